@@ -1,0 +1,1 @@
+//! Measures Wigeon beside its peers.

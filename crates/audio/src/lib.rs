@@ -1,0 +1,1 @@
+//! Sound for the Wigeon game engine.

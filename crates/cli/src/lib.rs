@@ -1,0 +1,1 @@
+//! The wigeon program: runs, cooks, checks and inspects games.

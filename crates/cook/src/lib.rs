@@ -1,0 +1,1 @@
+//! The asset cook of the Wigeon game engine.

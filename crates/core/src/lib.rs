@@ -1,0 +1,1 @@
+//! Maths, input state and reflection for the Wigeon game engine.

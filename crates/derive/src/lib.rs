@@ -1,0 +1,1 @@
+//! The Reflect derive of the Wigeon game engine.

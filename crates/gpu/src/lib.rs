@@ -1,0 +1,1 @@
+//! The rendering hardware interface of the Wigeon game engine.

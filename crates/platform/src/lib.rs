@@ -1,0 +1,1 @@
+//! Windows, events and clocks for the Wigeon game engine.

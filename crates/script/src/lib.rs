@@ -1,0 +1,1 @@
+//! Luau scripts for the Wigeon game engine.

@@ -1,0 +1,1 @@
+//! Text shaping, layout and glyph atlases for the Wigeon game engine.

@@ -1,0 +1,1 @@
+//! A 2D and 3D game engine for small teams.
