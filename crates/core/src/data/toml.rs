@@ -1,0 +1,84 @@
+//! Reads TOML into the same tree as JSON, so that one reflection checks both.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::parsed::{Span, number_out_of_range, too_deep};
+use super::{MAX_DEPTH, Map, Parsed, Value, decode_text, place_of};
+use crate::{Error, Result};
+
+/// Parses a TOML document. Dates become text. Errors have a place; the caller adds the file.
+pub fn parse_toml(bytes: &[u8]) -> Result<Parsed> {
+    let mut text = decode_text(bytes)?.into_owned();
+    if !text.contains('\n') {
+        // TOML knows no lines that end in a carriage return alone.
+        text = text.replace('\r', "\n");
+    }
+    let table = DeTable::parse(&text).map_err(|error| {
+        let fix = if error.message().contains("escape") || error.message().contains("unicode value") {
+            "write paths with `/`, or put text that has backslashes in single quotes"
+        } else {
+            "write settings as `key = value`, each once, with text in double quotes"
+        };
+        let offset = error.span().map_or(0, |span| span.start);
+        Error::new(error.message().trim_end()).with_fix(fix).at(place_of(&text, offset))
+    })?;
+    let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
+    let mut reader = Reader { text: &text, quoted_hashes: 0 };
+    let (value, spans) = reader.value(&root, 0)?;
+    let has_comments = hashes(&text) > reader.quoted_hashes;
+    Ok(Parsed::new(text, value, spans, has_comments))
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// The `#` signs inside keys and strings. Any other one starts a comment.
+    quoted_hashes: usize,
+}
+
+impl Reader<'_> {
+    fn value(&mut self, source: &Spanned<DeValue>, depth: usize) -> Result<(Value, Span)> {
+        let text = self.text;
+        let here = |error: Error| error.at(place_of(text, source.span().start));
+        let out_of_range = || here(number_out_of_range(&text[source.span()]));
+        let mut parts = Vec::new();
+        let value = match source.get_ref() {
+            DeValue::Boolean(flag) => Value::Bool(*flag),
+            DeValue::Datetime(date) => Value::Text(date.to_string()),
+            DeValue::Float(number) => Value::Float(number.as_str().parse().map_err(|_| out_of_range())?),
+            DeValue::Integer(number) => {
+                Value::Int(i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| out_of_range())?)
+            }
+            DeValue::String(string) => {
+                self.quoted_hashes += hashes(&text[source.span()]);
+                Value::Text(string.to_string())
+            }
+            _ if depth == MAX_DEPTH => return Err(here(too_deep())),
+            DeValue::Array(items) => {
+                let read = items.iter().map(|item| self.value(item, depth + 1));
+                let items;
+                (items, parts) = read.collect::<Result<_>>()?;
+                Value::List(items)
+            }
+            DeValue::Table(table) => Value::Map(self.table(table, &mut parts, depth + 1)?),
+        };
+        Ok((value, Span::new(source.span(), parts)))
+    }
+
+    fn table(&mut self, table: &DeTable, spans: &mut Vec<Span>, depth: usize) -> Result<Map> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        let mut map = Map::default();
+        for (key, source) in entries {
+            self.quoted_hashes += hashes(&self.text[key.span()]);
+            let (value, span) = self.value(source, depth)?;
+            map.insert(key.get_ref().to_string(), value);
+            spans.push(Span { start: key.span().start as u32, ..span });
+        }
+        Ok(map)
+    }
+}
+
+fn hashes(text: &str) -> usize {
+    text.matches('#').count()
+}

@@ -1,0 +1,6 @@
+//! Tests of `wigeon-core`.
+
+mod data;
+mod files;
+mod math;
+mod reflect;

@@ -1,0 +1,77 @@
+//! Reads `#[reflect(…)]` and doc comments.
+
+use syn::meta::ParseNestedMeta;
+use syn::{Attribute, Expr, ExprLit, ExprRange, Lit, LitStr, Meta, RangeLimits, Result};
+
+/// What the attributes stand on, which decides those that make sense.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Site {
+    TypeOrVariant,
+    StructField,
+    VariantField,
+}
+
+#[derive(Default)]
+pub(crate) struct Attributes {
+    pub(crate) docs: String,
+    pub(crate) rename: Option<String>,
+    pub(crate) former_names: Vec<String>,
+    pub(crate) unit: String,
+    pub(crate) min: Option<Box<Expr>>,
+    pub(crate) max: Option<Box<Expr>>,
+    pub(crate) positive: bool,
+    pub(crate) skip: bool,
+    pub(crate) default: Option<Expr>,
+}
+
+impl Attributes {
+    pub(crate) fn read(attributes: &[Attribute], site: Site) -> Result<Self> {
+        let mut read = Self { docs: docs(attributes), ..Self::default() };
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("reflect")) {
+            attribute.parse_nested_meta(|meta| read.option(&meta, site))?;
+        }
+        Ok(read)
+    }
+
+    fn option(&mut self, meta: &ParseNestedMeta, site: Site) -> Result<()> {
+        let text = || Ok::<_, syn::Error>(meta.value()?.parse::<LitStr>()?.value());
+        match meta.path.require_ident()?.to_string().as_str() {
+            "rename" => self.rename = Some(text()?),
+            "former" => self.former_names.push(text()?),
+            _ if site == Site::TypeOrVariant => {
+                return Err(meta.error("a type or variant takes only `rename` and `former`"));
+            }
+            "unit" => self.unit = text()?,
+            "positive" => self.positive = true,
+            "skip" => self.skip = true,
+            "range" => {
+                let range: ExprRange = meta.value()?.parse()?;
+                if range.end.is_some() && matches!(range.limits, RangeLimits::HalfOpen(_)) {
+                    return Err(meta.error("a range includes its upper end: write `..=`"));
+                }
+                (self.min, self.max) = (range.start, range.end);
+            }
+            "default" if site == Site::VariantField => self.default = Some(meta.value()?.parse()?),
+            "default" => return Err(meta.error("a struct's defaults come from its `Default` implementation")),
+            _ => {
+                return Err(meta
+                    .error("expected `range`, `positive`, `unit`, `skip`, `default`, `rename` or `former`"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The doc comment, with each paragraph on one line.
+fn docs(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
+            Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) => Some(line.value().trim().to_owned()),
+            _ => None,
+        },
+        _ => None,
+    });
+    let lines: Vec<String> = lines.collect();
+    let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
+    paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n")
+}
