@@ -1,0 +1,62 @@
+//! What a decoder may do besides reading its bytes: ask for other assets.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use wigeon_core::reflect::Links;
+
+use super::Priority;
+use super::loader::Loader;
+use super::table::Decoder;
+use crate::{AnyHandle, Asset, AssetPath, Handle};
+
+/// Given to [`Asset::decode`]. An asset becomes ready only once everything it asked for here has
+/// loaded or failed, and keeps those assets in memory while it lives.
+///
+/// It also serves as reflection's [`Links`], so the handle fields of a reflected value become
+/// dependencies.
+pub struct LoadContext {
+    job: Option<(Arc<Loader>, AssetPath, Priority)>,
+    dependencies: RefCell<Vec<AnyHandle>>,
+}
+
+impl LoadContext {
+    pub(super) fn new(loader: Arc<Loader>, path: AssetPath, priority: Priority) -> Self {
+        Self { job: Some((loader, path, priority)), dependencies: RefCell::default() }
+    }
+
+    pub(crate) fn detached() -> Self {
+        Self { job: None, dependencies: RefCell::default() }
+    }
+
+    pub(super) fn into_dependencies(self) -> Vec<AnyHandle> {
+        self.dependencies.into_inner()
+    }
+
+    /// The path of the asset being decoded; `None` under [`Cooked::decode`](crate::Cooked::decode).
+    pub fn path(&self) -> Option<&AssetPath> {
+        self.job.as_ref().map(|(_, path, _)| path)
+    }
+
+    /// Asks for an asset that this one needs. If it fails, that is reported, and this one still loads.
+    pub fn request<T: Asset>(&self, path: &AssetPath) -> Handle<T> {
+        let Some((loader, _, priority)) = &self.job else { return Handle::detached(path.clone()) };
+        let handle = loader.request(path, Decoder::of::<T>(), *priority, true);
+        self.dependencies.borrow_mut().push(handle.clone());
+        handle.typed()
+    }
+
+    /// Asks for an asset as whatever [registered](crate::Assets::register) type reads its kind, so a
+    /// later typed request finds it ready. What is missing or unregistered is left to that request.
+    pub fn preload(&self, path: &AssetPath) {
+        let Some((loader, _, priority)) = &self.job else { return };
+        self.dependencies.borrow_mut().extend(loader.request_any(path, *priority));
+    }
+}
+
+impl Links for LoadContext {
+    fn assets(&self) -> Option<&dyn Any> {
+        Some(self)
+    }
+}
