@@ -1,0 +1,273 @@
+//! Change tracking: a write leaves a stamp, and each consumer compares stamps with its own cursor.
+//!
+//! There is no event queue. A queue must know its readers, and grows when one falls behind.
+//! Here a cursor remembers who had the component when it last looked, so it can tell additions
+//! from changes and removals however long it slept, and the world need not know that it exists.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+
+use wigeon_core::{Entity, Reflect};
+
+use super::bits::{CHUNK, indices};
+use super::{Component, World};
+
+/// When each entity, and each chunk of entities, was last written.
+#[derive(Default)]
+pub(super) struct Stamps {
+    entities: Vec<AtomicU32>,
+    chunks: Vec<AtomicU32>,
+}
+
+impl Stamps {
+    fn grow(&mut self, slots: usize) {
+        self.entities.resize_with(slots, AtomicU32::default);
+        self.chunks.resize_with(slots / CHUNK, AtomicU32::default);
+    }
+
+    /// The entities of a chunk that were written after `time`, one bit each.
+    #[inline]
+    pub(super) fn since(&self, time: u32, chunk: usize) -> u64 {
+        if self.chunks[chunk].load(Relaxed) <= time {
+            return 0;
+        }
+        let stamps = self.entities[chunk * CHUNK..][..CHUNK].iter().enumerate();
+        stamps.fold(0, |word, (bit, stamp)| word | u64::from(stamp.load(Relaxed) > time) << bit)
+    }
+}
+
+/// The stamps of one kind of data. They take no memory until somebody reads them.
+#[derive(Default)]
+pub(super) struct Log(OnceLock<Stamps>);
+
+impl Log {
+    pub(super) fn follow(&self, slots: usize) -> &Stamps {
+        self.0.get_or_init(|| {
+            let mut stamps = Stamps::default();
+            stamps.grow(slots);
+            stamps
+        })
+    }
+
+    #[inline]
+    fn stamper(&self, now: u32) -> Stamper<'_> {
+        match self.0.get() {
+            Some(stamps) => Stamper { entities: &stamps.entities, chunks: &stamps.chunks, now },
+            None => Stamper::default(),
+        }
+    }
+}
+
+/// Writes the present time into one log.
+#[derive(Clone, Copy, Default)]
+pub struct Stamper<'w> {
+    entities: &'w [AtomicU32],
+    chunks: &'w [AtomicU32],
+    now: u32,
+}
+
+impl Stamper<'_> {
+    #[inline]
+    pub(super) fn stamp(&self, index: usize) {
+        if let Some(stamp) = self.entities.get(index) {
+            stamp.store(self.now, Relaxed);
+            self.chunks[index / CHUNK].store(self.now, Relaxed);
+        }
+    }
+
+    /// Stamps the entities of one chunk whose bits are set in `word`.
+    pub(super) fn stamp_chunk(&self, chunk: usize, word: u64) {
+        if let Some(stamps) = self.entities.get(chunk * CHUNK..(chunk + 1) * CHUNK) {
+            match word {
+                u64::MAX => stamps.iter().for_each(|stamp| stamp.store(self.now, Relaxed)),
+                _ => indices(0, word).for_each(|bit| stamps[bit].store(self.now, Relaxed)),
+            }
+            self.chunks[chunk].store(self.now, Relaxed);
+        }
+    }
+}
+
+/// The moment at which a consumer last read a log.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Seen {
+    epoch: u64,
+    time: u32,
+}
+
+/// All the logs of a world, and the clock that stamps them.
+pub(super) struct Changes {
+    /// Unique in the process. Times can be compared only within one epoch.
+    epoch: u64,
+    clock: AtomicU32,
+    components: hecs::TypeIdMap<Log>,
+    pub(super) poses: Log,
+}
+
+impl Default for Changes {
+    fn default() -> Self {
+        static EPOCHS: AtomicU64 = AtomicU64::new(1);
+        let epoch = EPOCHS.fetch_add(1, Relaxed);
+        Self { epoch, clock: AtomicU32::new(1), components: Default::default(), poses: Log::default() }
+    }
+}
+
+impl Changes {
+    pub(super) fn grow(&mut self, slots: usize) {
+        let logs = self.components.values_mut().chain([&mut self.poses]);
+        logs.filter_map(|log| log.0.get_mut()).for_each(|stamps| stamps.grow(slots));
+    }
+
+    pub(super) fn log(&self, component: TypeId) -> Option<&Log> {
+        self.components.get(&component)
+    }
+
+    #[inline]
+    pub(super) fn stamper(&self, component: TypeId) -> Stamper<'_> {
+        self.components.get(&component).map(|log| log.stamper(self.clock.load(Relaxed))).unwrap_or_default()
+    }
+
+    pub(super) fn pose_stamper(&self) -> Stamper<'_> {
+        self.poses.stamper(self.clock.load(Relaxed))
+    }
+
+    /// Records that an entity gained or lost a component.
+    #[inline]
+    pub(super) fn record(&mut self, component: TypeId, index: usize) {
+        self.components.entry(component).or_default().stamper(*self.clock.get_mut()).stamp(index);
+    }
+
+    /// Moves `seen` to the present and returns where it was, or `None` if it must read everything.
+    pub(super) fn catch_up(&self, seen: &mut Seen) -> Option<u32> {
+        let before =
+            std::mem::replace(seen, Seen { epoch: self.epoch, time: self.clock.fetch_add(1, Relaxed) });
+        (before.epoch == self.epoch).then_some(before.time)
+    }
+
+    /// Starts a new epoch well before the clock wraps, which takes weeks of play.
+    pub(super) fn rewind_if_late(&mut self) {
+        if *self.clock.get_mut() > u32::MAX / 2 {
+            let components = self.components.keys().map(|&component| (component, Log::default())).collect();
+            *self = Self { components, ..Self::default() };
+        }
+    }
+}
+
+/// Mutable access to a component. Writing through it records a change; reading does not.
+pub struct Mut<'w, T: ?Sized> {
+    value: &'w mut T,
+    stamper: Stamper<'w>,
+    index: u32,
+}
+
+impl<'w, T: ?Sized> Mut<'w, T> {
+    #[inline]
+    pub(super) fn new(value: &'w mut T, stamper: Stamper<'w>, index: u32) -> Self {
+        Self { value, stamper, index }
+    }
+
+    /// Records a change and gives the plain reference.
+    #[inline]
+    pub fn into_mut(self) -> &'w mut T {
+        self.stamper.stamp(self.index as usize);
+        self.value
+    }
+}
+
+impl<'w, T: Reflect> Mut<'w, T> {
+    pub(crate) fn erase(self) -> Mut<'w, dyn Reflect> {
+        Mut { value: self.value, stamper: self.stamper, index: self.index }
+    }
+}
+
+impl<T: ?Sized> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T: ?Sized> DerefMut for Mut<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.stamper.stamp(self.index as usize);
+        self.value
+    }
+}
+
+/// What happened to one entity's component since a [`Cursor`] last looked.
+#[derive(Debug, PartialEq)]
+pub enum Change<'w, T> {
+    /// The entity was spawned or enabled, or was given the component.
+    Added(Entity, &'w T),
+    /// The component was written to or replaced.
+    Changed(Entity, &'w T),
+    /// The entity was despawned or disabled, or lost the component.
+    Removed(Entity),
+}
+
+/// One consumer's place in the changes to components of type `T`.
+///
+/// A new cursor reports everything as added. It may be read at any rate, and keeps working when
+/// it is shown another world.
+pub struct Cursor<T> {
+    seen: Seen,
+    /// By index, the entity that had a `T` at the last read.
+    holders: Vec<Entity>,
+    component: PhantomData<fn() -> T>,
+}
+
+impl<T> Default for Cursor<T> {
+    fn default() -> Self {
+        Self { seen: Seen::default(), holders: Vec::new(), component: PhantomData }
+    }
+}
+
+impl<T: Component> Cursor<T> {
+    /// Reports the net change since the last read, in order of entity index. Where an index has
+    /// been reused, the old entity's removal comes before the new one's addition.
+    pub fn read<'w>(&mut self, world: &'w World, mut report: impl FnMut(Change<'w, T>)) {
+        let slots = world.entities.len();
+        // Until the first `T` is added there is no log, and so no stamp to have seen.
+        let Some(log) = world.changes.log(TypeId::of::<T>()) else {
+            self.seen = Seen::default();
+            let holders = self.holders.drain(..).filter(|&entity| entity != Entity::NONE);
+            return holders.map(Change::Removed).for_each(report);
+        };
+        let stamps = log.follow(slots);
+        let Some(time) = world.changes.catch_up(&mut self.seen) else {
+            return (0..slots.max(self.holders.len()))
+                .for_each(|index| self.compare(world, index, &mut report));
+        };
+        for chunk in 0..slots / CHUNK {
+            for index in indices(chunk, stamps.since(time, chunk)) {
+                self.compare(world, index, &mut report);
+            }
+        }
+    }
+
+    #[inline]
+    fn compare<'w>(&mut self, world: &'w World, index: usize, report: &mut impl FnMut(Change<'w, T>)) {
+        let before = self.holders.get(index).copied().unwrap_or(Entity::NONE);
+        let entity = world.entities.get(index).copied().unwrap_or(Entity::NONE);
+        let component = world.get::<T>(entity).filter(|_| !world.inactive.contains(index));
+        if let Some(component) = component.filter(|_| entity == before) {
+            return report(Change::Changed(entity, component));
+        }
+        if before != Entity::NONE {
+            self.holders[index] = Entity::NONE;
+            report(Change::Removed(before));
+        }
+        if let Some(component) = component {
+            if self.holders.len() <= index {
+                self.holders.resize(index + 1, Entity::NONE);
+            }
+            self.holders[index] = entity;
+            report(Change::Added(entity, component));
+        }
+    }
+}

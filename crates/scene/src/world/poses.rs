@@ -1,0 +1,315 @@
+//! Where each entity is in the world, at this step and at the one before.
+//!
+//! Most entities in a big scene are roots that are neither turned nor scaled. They have two
+//! positions and no matrix. Nothing is copied when a step begins: the previous pose is saved by the
+//! first move of the step, and is valid only while the entity's `moving` bit is set.
+
+use std::any::TypeId;
+
+use wigeon_core::Entity;
+use wigeon_core::math::{Affine, AffineKind, Mat3, Vec3};
+
+use super::bits::{Bits, CHUNK, indices};
+use super::changes::{Seen, Stamper};
+use super::{World, to_hecs};
+use crate::Transform;
+use crate::tree::Tree;
+
+#[derive(Clone, Copy, Default)]
+struct Steps<T> {
+    previous: T,
+    current: T,
+}
+
+/// The world poses of all entities, as of the last [`World::update_poses`].
+///
+/// These are for inner loops, and look at an entity's index alone: the entity must be alive.
+#[derive(Default)]
+pub struct Poses {
+    positions: Vec<Steps<Vec3>>,
+    /// Valid for entities that are `turned`, and no longer than the last of them needs.
+    matrices: Vec<Steps<Affine>>,
+    turned: Bits,
+    /// Moved during this step, and to be interpolated.
+    moving: Bits,
+    /// Spawned or teleported during this step, and not to be interpolated.
+    snapped: Bits,
+    /// May have a parent or children.
+    linked: Bits,
+    /// Scratch: linked entities whose poses are out of date.
+    stale: Bits,
+    /// Scratch: entities known to have no stale ancestor.
+    settled: Bits,
+    seen: Seen,
+    transforms: hecs::PreparedQuery<&'static Transform>,
+}
+
+impl Poses {
+    /// The position at `blend`, from 0 (the step before) to 1 (this step).
+    #[inline]
+    pub fn position(&self, entity: Entity, blend: f32) -> Vec3 {
+        let index = entity.index() as usize;
+        let Steps { previous, current } = self.positions[index];
+        if self.moving.contains(index) { current + (previous - current) * (1.0 - blend) } else { current }
+    }
+
+    /// Whether there may be more to the pose than its [`position`](Self::position).
+    #[inline]
+    pub fn is_turned(&self, entity: Entity) -> bool {
+        self.turned.contains(entity.index() as usize)
+    }
+
+    /// The pose at this step.
+    #[inline]
+    pub fn current(&self, entity: Entity) -> Affine {
+        self.at(entity.index() as usize)
+    }
+
+    /// The pose at `blend`, from 0 (the step before) to 1 (this step).
+    pub fn blended(&self, entity: Entity, blend: f32) -> Affine {
+        let (index, position) = (entity.index() as usize, self.position(entity, blend));
+        if !self.turned.contains(index) {
+            return Affine::from_translation(position);
+        }
+        let Steps { previous, current } = &self.matrices[index];
+        if !self.moving.contains(index) || blend >= 1.0 {
+            return *current;
+        }
+        let (from, to) = (previous.linear(), current.linear());
+        let axis = |n| blend_axis(from.col(n), to.col(n), blend);
+        Affine::from_linear(
+            if from == to { to } else { Mat3::from_cols(axis(0), axis(1), axis(2)) },
+            position,
+        )
+    }
+
+    #[inline]
+    fn at(&self, index: usize) -> Affine {
+        match self.turned.contains(index) {
+            true => self.matrices[index].current,
+            false => Affine::from_translation(self.positions[index].current),
+        }
+    }
+
+    pub(super) fn grow(&mut self, slots: usize) {
+        self.positions.resize(slots, Steps::default());
+        let Self { turned, moving, snapped, linked, stale, settled, .. } = self;
+        [turned, moving, snapped, linked, stale, settled].into_iter().for_each(|bits| bits.grow(slots));
+    }
+
+    /// Forgets a slot's last tenant.
+    pub(super) fn reset(&mut self, index: usize) {
+        self.positions[index] = Steps::default();
+        self.turned.set(index, false);
+        self.linked.set(index, false);
+        self.snap(index);
+    }
+
+    /// Stops the entity being interpolated in this step. Its descendants follow at the next update.
+    pub(super) fn snap(&mut self, index: usize) {
+        self.snapped.set(index, true);
+        self.moving.set(index, false);
+    }
+
+    pub(super) fn link(&mut self, child: usize, parent: Option<usize>) {
+        if let Some(parent) = parent {
+            self.linked.set(child, true);
+            self.linked.set(parent, true);
+        }
+    }
+
+    fn write(&mut self, index: usize, pose: Affine) {
+        let was_turned = self.turned.contains(index);
+        if !self.moving.contains(index) && !self.snapped.contains(index) {
+            self.moving.set(index, true);
+            self.positions[index].previous = self.positions[index].current;
+            if was_turned {
+                self.matrices[index].previous = self.matrices[index].current;
+            }
+        }
+        self.positions[index].current = pose.translation();
+        let is_plain = |pose: &Affine| matches!(pose.kind(), AffineKind::Identity | AffineKind::Translation);
+        if was_turned {
+            self.matrices[index].current = pose;
+            self.turned.set(index, !is_plain(&pose) || !is_plain(&self.matrices[index].previous));
+        } else if !is_plain(&pose) {
+            if self.matrices.len() <= index {
+                self.matrices.resize(index + 1, Steps::default());
+            }
+            let previous = Affine::from_translation(self.positions[index].previous);
+            self.matrices[index] = Steps { previous, current: pose };
+            self.turned.set(index, true);
+        }
+    }
+
+    /// Updates the entities `changed` of one chunk, none of which has a parent or children.
+    #[inline]
+    fn update_loners<'t>(&mut self, chunk: usize, changed: u64, transform: impl Fn(usize) -> &'t Transform) {
+        let starting = !(self.moving.words[chunk] | self.snapped.words[chunk]);
+        let mut turned = changed & self.turned.words[chunk];
+        let positions = &mut self.positions[chunk * CHUNK..][..CHUNK];
+        for bit in indices(0, changed & !turned) {
+            let (transform, steps) = (transform(chunk * CHUNK + bit), &mut positions[bit % CHUNK]);
+            if !transform.only_translates() {
+                turned |= 1 << bit;
+                continue;
+            }
+            if starting >> bit & 1 != 0 {
+                steps.previous = steps.current;
+            }
+            steps.current = transform.position;
+        }
+        self.moving.words[chunk] |= changed & !turned & starting;
+        for index in indices(chunk, turned) {
+            self.write(index, transform(index).to_affine());
+        }
+    }
+
+    /// The highest stale entity at or above `index`.
+    fn highest_stale(&mut self, tree: &Tree, index: usize) -> usize {
+        let (mut highest, mut at) = (index, index);
+        while let Some(parent) = tree.parent(at).filter(|&parent| !self.settled.contains(parent)) {
+            // Either it is clean, or it is about to be updated: nobody need climb past it again.
+            self.settled.set(parent, true);
+            if self.stale.contains(parent) {
+                highest = parent;
+            }
+            at = parent;
+        }
+        highest
+    }
+
+    fn update_subtrees<'t>(
+        &mut self,
+        tree: &Tree,
+        stamper: Stamper,
+        transform: impl Fn(usize) -> &'t Transform,
+    ) {
+        for chunk in 0..self.stale.words.len() {
+            while let Some(stale) = indices(chunk, self.stale.words[chunk]).next() {
+                for index in tree.walk(Some(self.highest_stale(tree, stale))) {
+                    let mut pose = transform(index).to_affine();
+                    if let Some(parent) = tree.parent(index) {
+                        pose = self.at(parent) * pose;
+                        if self.snapped.contains(parent) {
+                            self.snap(index);
+                        }
+                    }
+                    self.write(index, pose);
+                    self.stale.set(index, false);
+                    stamper.stamp(index);
+                }
+            }
+        }
+        self.settled.clear();
+    }
+}
+
+/// Turns one axis towards another without the shrinking of a straight blend. A flip is not blended.
+fn blend_axis(from: Vec3, to: Vec3, blend: f32) -> Vec3 {
+    if from.dot(to) < 0.0 {
+        return to;
+    }
+    from.lerp(to, blend).normalize_or_zero() * (from.length() + (to.length() - from.length()) * blend)
+}
+
+impl World {
+    /// Starts a fixed step: the present poses become the ones that drawing interpolates from.
+    pub fn begin_step(&mut self) {
+        self.update_poses();
+        self.poses.moving.clear();
+        self.poses.snapped.clear();
+        self.changes.rewind_if_late();
+    }
+
+    /// Recomputes the poses of the subtrees whose transforms changed. Calling it again is cheap.
+    pub fn update_poses(&mut self) {
+        let Self { components, entities, tree, poses, changes, .. } = self;
+        let Some(log) = changes.log(TypeId::of::<Transform>()) else { return };
+        let (stamps, since) = (log.follow(entities.len()), changes.catch_up(&mut poses.seen));
+        let stamper = changes.pose_stamper();
+        let mut prepared = std::mem::take(&mut poses.transforms);
+        let transforms = prepared.view_mut(components);
+        // A despawned entity's stamp remains. Giving its slot a pose is cheaper than avoiding that.
+        let transform =
+            |index: usize| transforms.get(to_hecs(entities[index])).unwrap_or(&Transform::IDENTITY);
+
+        let mut any_stale = false;
+        for chunk in 0..entities.len() / CHUNK {
+            let changed = since.map_or(u64::MAX, |time| stamps.since(time, chunk));
+            if changed != 0 {
+                let linked = changed & poses.linked.words[chunk];
+                poses.stale.words[chunk] = linked;
+                any_stale |= linked != 0;
+                poses.update_loners(chunk, changed & !linked, transform);
+                stamper.stamp_chunk(chunk, changed & !linked);
+            }
+        }
+        if any_stale {
+            poses.update_subtrees(tree, stamper, transform);
+        }
+        poses.transforms = prepared;
+    }
+
+    /// The entity's pose in the world, as of the last [`update_poses`](Self::update_poses).
+    pub fn pose(&self, entity: Entity) -> Option<Affine> {
+        self.slot(entity).map(|index| self.poses.at(index))
+    }
+
+    /// The poses of all entities, with interpolation, for drawing.
+    #[inline]
+    pub fn poses(&self) -> &Poses {
+        &self.poses
+    }
+
+    /// Marks this step's change to the entity's [`Transform`] as a jump: neither it nor anything
+    /// under it is drawn between the old place and the new.
+    pub fn teleport(&mut self, entity: Entity) {
+        if let Some(index) = self.slot(entity) {
+            self.poses.snap(index);
+            self.changes.stamper(TypeId::of::<Transform>()).stamp(index);
+        }
+    }
+}
+
+/// One consumer's place in the changes to world poses. A new cursor reports every entity.
+#[derive(Default)]
+pub struct PoseCursor {
+    seen: Seen,
+    /// What was being interpolated at the last read.
+    moving: Bits,
+}
+
+impl PoseCursor {
+    /// Reports each entity whose pose was recomputed since the last read, in order of index. An
+    /// entity moves when any of its ancestors does.
+    pub fn read(&mut self, world: &World, report: impl FnMut(Entity)) {
+        self.read_chunks(world, false, report);
+    }
+
+    /// Reports each entity that may be drawn elsewhere than at the last read: those that
+    /// [`read`](Self::read) gives, those being interpolated, and those that just came to rest.
+    #[inline]
+    pub fn read_drawn(&mut self, world: &World, report: impl FnMut(Entity)) {
+        self.read_chunks(world, true, report);
+    }
+
+    #[inline]
+    fn read_chunks(&mut self, world: &World, interpolated_too: bool, mut report: impl FnMut(Entity)) {
+        let stamps = world.changes.poses.follow(world.entities.len());
+        let since = world.changes.catch_up(&mut self.seen);
+        self.moving.grow(world.entities.len());
+        for (chunk, entities) in world.entities.chunks_exact(CHUNK).enumerate() {
+            let moving = if interpolated_too { world.poses.moving.words[chunk] } else { 0 };
+            let mut wanted = moving | std::mem::replace(&mut self.moving.words[chunk], moving);
+            if wanted != u64::MAX {
+                wanted |= since.map_or(u64::MAX, |time| stamps.since(time, chunk));
+            }
+            for bit in indices(0, wanted) {
+                if entities[bit % CHUNK] != Entity::NONE {
+                    report(entities[bit % CHUNK]);
+                }
+            }
+        }
+    }
+}

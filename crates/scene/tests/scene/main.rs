@@ -1,0 +1,6 @@
+//! Tests of the world and of scene files.
+
+mod changes;
+mod hierarchy;
+mod poses;
+mod world;
