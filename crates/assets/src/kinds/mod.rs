@@ -1,5 +1,15 @@
 //! The cooked layouts of the engine's own kinds of asset.
 
 mod blob;
+mod shader;
+mod sound;
+mod tag;
+mod texture;
 
 pub use blob::Blob;
+pub use shader::{EntryPoint, Shader, ShaderStage};
+pub use sound::Sound;
+pub use texture::{
+    ColorSpace, Sampler, Texture, TextureAlpha, TextureDesc, TextureFilter, TextureFormat, TextureLevel,
+    TextureWrap, bleed,
+};

@@ -4,6 +4,7 @@ mod background;
 mod folders;
 mod handles;
 mod hostile_packs;
+mod kinds;
 mod layout;
 mod mounting;
 mod packs;
