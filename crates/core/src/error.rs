@@ -87,6 +87,17 @@ impl Error {
         self
     }
 
+    /// Logs it as a warning, unless the same one has been logged. For a mistake made every step.
+    pub fn warn_once(&self) {
+        static WARNED: std::sync::Mutex<Vec<Error>> = std::sync::Mutex::new(Vec::new());
+        const MOST_WARNINGS: usize = 256;
+        let mut warned = WARNED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if warned.len() < MOST_WARNINGS && !warned.contains(self) {
+            log::warn!("{self}");
+            warned.push(self.clone());
+        }
+    }
+
     /// The file at fault.
     pub fn file(&self) -> Option<&str> {
         self.0.file.as_deref()

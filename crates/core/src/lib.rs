@@ -14,6 +14,7 @@ pub mod data;
 mod entity;
 mod error;
 pub mod fs;
+pub mod input;
 pub mod math;
 pub mod reflect;
 

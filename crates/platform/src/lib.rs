@@ -1,1 +1,20 @@
 //! Windows, events and clocks for the Wigeon game engine.
+//!
+//! Goals, in order:
+//! 1. One seam. A [`Platform`] owns the loop and calls an [`Application`] once a frame. All that
+//!    crosses is plain data and a raw window handle, so a port is an outside crate.
+//! 2. Nothing above this crate knows which operating system it runs on.
+//! 3. What a machine lacks (a gamepad service, a data folder) takes away that feature, not the game.
+
+mod desktop;
+mod folders;
+mod headless;
+mod seam;
+mod seats;
+
+pub use desktop::{Desktop, has_display};
+pub use folders::user_data_folder;
+pub use headless::Headless;
+pub use raw_window_handle;
+pub use seam::{Application, Display, Flow, Frame, Platform, Window, WindowDesc};
+pub use seats::Seats;

@@ -1,6 +1,8 @@
 //! Tests of `wigeon-core`.
 
+mod bindings;
 mod data;
 mod files;
+mod input;
 mod math;
 mod reflect;
