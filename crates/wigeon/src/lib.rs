@@ -1,1 +1,5 @@
 //! A 2D and 3D game engine for small teams.
+
+mod logging;
+
+pub use logging::init_logging;

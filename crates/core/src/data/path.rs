@@ -106,9 +106,9 @@ impl FromStr for FieldPath {
 }
 
 fn first_step(text: &str, starts_path: bool) -> Option<(Step, &str)> {
-    if text.starts_with("[\"") {
+    if let Some(inside) = text.strip_prefix("[\"") {
         let mut escaped = false;
-        let length = text[2..].find(|letter| {
+        let length = inside.find(|letter| {
             let closes = letter == '"' && !escaped;
             escaped = letter == '\\' && !escaped;
             closes

@@ -1,0 +1,31 @@
+//! One module a command.
+
+mod new;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use wigeon_core::Result;
+
+use crate::Tools;
+
+/// Makes, cooks, checks and runs Wigeon games.
+#[derive(Parser)]
+#[command(name = "wigeon", version, arg_required_else_help = true)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    New(new::New),
+}
+
+impl Command {
+    pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
+        match self {
+            Self::New(command) => command.run(tools),
+        }
+    }
+}

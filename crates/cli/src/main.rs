@@ -1,0 +1,5 @@
+//! The `wigeon` program.
+
+fn main() -> std::process::ExitCode {
+    wigeon_cli::Tools::new().main()
+}

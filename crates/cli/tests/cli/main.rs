@@ -1,0 +1,4 @@
+//! Tests that run the real `wigeon` program.
+
+mod new;
+mod sandbox;

@@ -1,0 +1,67 @@
+//! Messages for the person at the terminal.
+
+use std::io::{self, IsTerminal, Write};
+
+use log::{Level, LevelFilter, Log, Metadata, Record};
+
+/// Libraries that log what the engine either handles or reports in its own words.
+const CHATTY_LIBRARIES: &[&str] = &[
+    "calloop",
+    "cpal",
+    "gilrs",
+    "gpu_allocator",
+    "hyper",
+    "kira",
+    "naga",
+    "notify",
+    "object_store",
+    "reqwest",
+    "resvg",
+    "rustls",
+    "sctk",
+    "symphonia",
+    "tiny_skia",
+    "usvg",
+    "wgpu",
+    "winit",
+    "zune",
+];
+
+/// Sends the `log` crate's messages to standard error, unless the program has set a logger already.
+///
+/// `WIGEON_LOG` can be `error`, `warn`, `info` (the default), or `debug`, which includes libraries.
+pub fn init_logging() {
+    let level = std::env::var("WIGEON_LOG").ok().and_then(|level| level.parse().ok());
+    let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    if log::set_boxed_logger(Box::new(Terminal { colored })).is_ok() {
+        log::set_max_level(level.unwrap_or(LevelFilter::Info));
+    }
+}
+
+struct Terminal {
+    colored: bool,
+}
+
+impl Log for Terminal {
+    fn enabled(&self, metadata: &Metadata) -> bool {
+        log::max_level() > LevelFilter::Info
+            || !CHATTY_LIBRARIES.iter().any(|library| metadata.target().starts_with(library))
+    }
+
+    fn log(&self, record: &Record) {
+        if !self.enabled(record.metadata()) {
+            return;
+        }
+        let label = match (record.level(), self.colored) {
+            (Level::Error, true) => "\x1b[1;31merror:\x1b[0m ",
+            (Level::Error, false) => "error: ",
+            (Level::Warn, true) => "\x1b[1;33mwarning:\x1b[0m ",
+            (Level::Warn, false) => "warning: ",
+            _ => "",
+        };
+        // A closed standard error leaves nowhere to complain.
+        let _ = io::stderr().write_all(format!("{label}{}\n", record.args()).as_bytes());
+    }
+
+    fn flush(&self) {}
+}
