@@ -1,1 +1,0 @@
-//! Measures Wigeon beside its peers.

@@ -1,0 +1,37 @@
+//! Measures Wigeon beside its peers, in one run, and prints the ratios. Start it with `scripts/bench`.
+
+mod maths;
+mod table;
+mod timing;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use wigeon_core::Result;
+
+use crate::table::Table;
+
+type Subject = fn(&mut Table) -> Result;
+
+const SUBJECTS: &[(&str, Subject)] = &[("maths", maths::measure)];
+
+/// Measures Wigeon beside its peers
+#[derive(Parser)]
+struct Arguments {
+    /// What to measure [default: everything]
+    #[arg(value_parser = PossibleValuesParser::new(SUBJECTS.iter().map(|(name, _)| name)))]
+    subjects: Vec<String>,
+}
+
+fn main() -> Result {
+    wigeon::init_logging();
+    let Arguments { subjects } = Arguments::parse();
+    let mut table = Table::default();
+    for (name, measure) in SUBJECTS {
+        if subjects.is_empty() || subjects.iter().any(|subject| subject == name) {
+            log::info!("Measuring {name}");
+            measure(&mut table)?;
+        }
+    }
+    print!("{table}");
+    Ok(())
+}

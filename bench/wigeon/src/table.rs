@@ -1,0 +1,69 @@
+//! The results, as a Markdown table.
+
+use std::fmt;
+
+/// Something measured, of which less is better.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Figure {
+    Seconds(f64),
+}
+
+/// What a row should reach.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Target {
+    /// Reported only.
+    None,
+    /// The peer's figure is at least this many times Wigeon's.
+    TimesBetter(f64),
+}
+
+#[derive(Default)]
+pub(crate) struct Table {
+    rows: Vec<[String; 6]>,
+}
+
+impl Table {
+    /// Adds Wigeon's figure for some `work`, beside that of a `peer` or another baseline.
+    pub(crate) fn add(&mut self, work: &str, ours: Figure, peer: &str, theirs: Figure, target: Target) {
+        let better = theirs.amount() / ours.amount();
+        let verdict = |target: String, met: bool| format!("{target}: {}", if met { "met" } else { "MISSED" });
+        let (ratio, target) = match target {
+            Target::None if better < 1.0 => (format!("{:.2}x its cost", better.recip()), String::new()),
+            Target::None => (format!("{better:.1}x better"), String::new()),
+            Target::TimesBetter(times) => {
+                (format!("{better:.1}x better"), verdict(format!("{times}x"), better >= times))
+            }
+        };
+        let row = [work.into(), ours.to_string(), peer.into(), theirs.to_string(), ratio, target];
+        log::info!("  {}", row.join("  "));
+        self.rows.push(row);
+    }
+}
+
+impl Figure {
+    fn amount(self) -> f64 {
+        match self {
+            Self::Seconds(amount) => amount,
+        }
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (amount, unit) = match *self {
+            Self::Seconds(seconds @ 1.0..) => (seconds, "s"),
+            Self::Seconds(seconds @ 1e-3..) => (seconds * 1e3, "ms"),
+            Self::Seconds(seconds @ 1e-6..) => (seconds * 1e6, "µs"),
+            Self::Seconds(seconds) => (seconds * 1e9, "ns"),
+        };
+        let decimals = [100.0, 10.0].iter().filter(|&&limit| amount < limit).count();
+        write!(f, "{amount:.decimals$} {unit}")
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "| Work | Wigeon | Beside | Its figure | Ratio | Target |\n|---|--:|---|--:|--:|---|")?;
+        self.rows.iter().try_for_each(|row| writeln!(f, "| {} |", row.join(" | ")))
+    }
+}
