@@ -51,6 +51,7 @@ impl AssetPath {
         let Some(reduced) = reduce(text) else {
             return refuse("leads out of the assets folder", relative);
         };
+        let reduced = if is_nfc(&reduced) { reduced } else { reduced.nfc().collect() };
         let has_drive = matches!(reduced.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
         if has_drive || text.starts_with(['/', '\\']) {
             return refuse("is absolute", relative);
@@ -58,12 +59,10 @@ impl AssetPath {
         if reduced.is_empty() {
             return refuse("names no file", relative);
         }
-        let text: Arc<str> =
-            if is_nfc(&reduced) { reduced.into() } else { reduced.nfc().collect::<String>().into() };
-        if text.len() > Self::MAX_LEN {
+        if reduced.len() > Self::MAX_LEN {
             return too_long();
         }
-        Ok(Self { id: AssetId(xxh3_64(text.as_bytes())), text })
+        Ok(Self { id: AssetId(xxh3_64(reduced.as_bytes())), text: reduced.into() })
     }
 
     /// The path of `file`, which lies in the input folder `root`. Either may be absolute, relative
