@@ -1,0 +1,168 @@
+//! Immediate calls: drawing with no entity.
+
+use std::fmt::Display;
+
+use wigeon_assets::Handle;
+use wigeon_assets::kinds::Texture;
+use wigeon_core::Color;
+use wigeon_core::math::{Affine, Mat3, Rect, Vec2, Vec3};
+
+use crate::{Circle, Line, Rectangle, Sprite, Text};
+
+/// What one call draws.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Figure {
+    Sprite(Sprite),
+    Text(Text),
+    Line(Line),
+    Circle(Circle),
+    Rectangle(Rectangle),
+}
+
+#[derive(Debug)]
+pub(crate) struct Call {
+    pub(crate) pose: Affine,
+    /// Added to the figure's own layer.
+    pub(crate) layer: i16,
+    pub(crate) figure: Figure,
+}
+
+/// A list of things to draw, kept until it is cleared. Draw on it with a [`Pen`].
+#[derive(Debug, Default)]
+pub struct Canvas {
+    pub(crate) world: Vec<Call>,
+    pub(crate) screen: Vec<Call>,
+    /// The strings of cleared calls, so that steady drawing allocates nothing.
+    spare_strings: Vec<String>,
+}
+
+impl Canvas {
+    /// Forgets every call.
+    pub fn clear(&mut self) {
+        // Backwards, so that each call of the next frame gets the buffer it had in this one.
+        for call in self.world.drain(..).chain(self.screen.drain(..)).rev() {
+            if let Figure::Text(text) = call.figure {
+                self.spare_strings.push(text.text);
+            }
+        }
+    }
+
+    /// A pen in the world: metres, +Y up, seen by cameras and sorted with entities.
+    pub fn world(&mut self) -> Pen<'_> {
+        Pen::new(&mut self.world, &mut self.spare_strings, Affine::IDENTITY)
+    }
+
+    /// A pen on the screen: physical pixels from the top left corner, over what all cameras show.
+    pub fn screen(&mut self) -> Pen<'_> {
+        let upright = Affine::from_linear(Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)), Vec3::ZERO);
+        Pen::new(&mut self.screen, &mut self.spare_strings, upright)
+    }
+}
+
+/// Draws on a [`Canvas`]. Within a layer and depth, later calls lie over earlier ones and over entities.
+#[derive(Debug)]
+pub struct Pen<'a> {
+    calls: &'a mut Vec<Call>,
+    spare_strings: &'a mut Vec<String>,
+    /// Turns pictures and text the right way up in the pen's space.
+    upright: Affine,
+    transform: Affine,
+    layer: i16,
+}
+
+impl<'a> Pen<'a> {
+    fn new(calls: &'a mut Vec<Call>, spare_strings: &'a mut Vec<String>, upright: Affine) -> Self {
+        Self { calls, spare_strings, upright, transform: Affine::IDENTITY, layer: 0 }
+    }
+
+    /// The pen, drawing on `layer`. A component given to it has its own layer added to that.
+    #[must_use]
+    pub fn layer(self, layer: i16) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// The pen, with what it draws moved, turned and scaled by `transform`. Its z gives depth.
+    #[must_use]
+    pub fn transformed(self, transform: Affine) -> Self {
+        Self { transform: self.transform * transform, ..self }
+    }
+
+    /// The pen, with its unit `factor` times as long: for a display's scale, or a layout that
+    /// follows the window's height.
+    #[must_use]
+    pub fn scaled(self, factor: f32) -> Self {
+        self.transformed(Affine::from_linear(Mat3::from_diagonal(Vec3::new(factor, factor, 1.0)), Vec3::ZERO))
+    }
+
+    /// A plain box.
+    pub fn rect(&mut self, rect: Rect, color: Color) -> &mut Self {
+        self.put(rect.center(), Figure::Sprite(Sprite::plain(rect.size(), color)))
+    }
+
+    /// A box with round corners and smooth edges.
+    pub fn rounded_rect(&mut self, rect: Rect, corner_radius: f32, color: Color) -> &mut Self {
+        self.rectangle(
+            rect.center(),
+            Rectangle { size: rect.size(), corner_radius, color, ..Default::default() },
+        )
+    }
+
+    /// A frame `stroke` wide, inside `rect`.
+    pub fn frame(&mut self, rect: Rect, stroke: f32, color: Color) -> &mut Self {
+        self.rectangle(rect.center(), Rectangle { size: rect.size(), stroke, color, ..Default::default() })
+    }
+
+    /// Anything that a [`Rectangle`] can be.
+    pub fn rectangle(&mut self, center: Vec2, rectangle: Rectangle) -> &mut Self {
+        self.put(center, Figure::Rectangle(rectangle))
+    }
+
+    /// A line with round ends.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) -> &mut Self {
+        let to = self.upright.transform_vector((to - from).extend(0.0)).truncate();
+        self.put(from, Figure::Line(Line { to, width, color, ..Default::default() }))
+    }
+
+    /// A disc.
+    pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) -> &mut Self {
+        self.ring(center, radius, 0.0, color)
+    }
+
+    /// A ring `stroke` wide, inside `radius`.
+    pub fn ring(&mut self, center: Vec2, radius: f32, stroke: f32, color: Color) -> &mut Self {
+        self.put(center, Figure::Circle(Circle { radius, stroke, color, layer: 0 }))
+    }
+
+    /// A whole picture, stretched over `rect`.
+    pub fn texture(&mut self, texture: &Handle<Texture>, rect: Rect) -> &mut Self {
+        self.put(rect.center(), Figure::Sprite(Sprite { size: rect.size(), ..Sprite::new(texture.clone()) }))
+    }
+
+    /// The part of a picture given by `region`, in pixels from its top left corner, stretched over `rect`.
+    pub fn region(&mut self, texture: &Handle<Texture>, region: Rect, rect: Rect) -> &mut Self {
+        let sprite = Sprite { size: rect.size(), region: Some(region), ..Sprite::new(texture.clone()) };
+        self.put(rect.center(), Figure::Sprite(sprite))
+    }
+
+    /// Anything that a [`Sprite`] can be, with its pivot at `position`.
+    pub fn sprite(&mut self, position: Vec2, sprite: &Sprite) -> &mut Self {
+        self.put(position, Figure::Sprite(sprite.clone()))
+    }
+
+    /// Text in the default font, centred on `center`. `format_args!` needs no allocation.
+    pub fn text(&mut self, center: Vec2, words: impl Display, size: f32, color: Color) -> &mut Self {
+        self.styled_text(center, words, &Text { size, color, ..Default::default() })
+    }
+
+    /// `words` in the style of a [`Text`], whose own words are not drawn, with its pivot at `position`.
+    pub fn styled_text(&mut self, position: Vec2, words: impl Display, style: &Text) -> &mut Self {
+        let text = style.saying(words, self.spare_strings.pop().unwrap_or_default());
+        self.put(position, Figure::Text(text))
+    }
+
+    fn put(&mut self, position: Vec2, figure: Figure) -> &mut Self {
+        let pose = self.transform * Affine::from_translation(position.extend(0.0)) * self.upright;
+        self.calls.push(Call { pose, layer: self.layer, figure });
+        self
+    }
+}

@@ -1,0 +1,213 @@
+//! What an entity can look like. Everything is flat, in the entity's XY plane.
+
+use wigeon_assets::kinds::Texture;
+use wigeon_assets::{Assets, Handle};
+use wigeon_core::Color;
+use wigeon_core::math::{Rect, Vec2};
+use wigeon_core::reflect::Reflect;
+use wigeon_text::{Align, Font, Layout, LayoutOptions};
+
+use crate::engine_pack::FONT_PATH;
+
+const CENTER: Vec2 = Vec2::splat(0.5);
+
+/// A picture, part of a picture, or a plain box.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+pub struct Sprite {
+    /// The picture. Default: none, which draws a plain box.
+    pub texture: Handle<Texture>,
+    /// Width and height. Default: 1 by 1.
+    #[reflect(unit = "m")]
+    pub size: Vec2,
+    /// Multiplies the picture. Default: white.
+    pub color: Color,
+    /// Higher layers draw on top. Default: 0.
+    pub layer: i16,
+    /// The part of the picture to show, from its top left corner. Default: all of it.
+    #[reflect(unit = "px")]
+    pub region: Option<Rect>,
+    /// The point that sits on the entity, from (0, 0) at the bottom left to (1, 1). Default: the centre.
+    pub pivot: Vec2,
+    /// Swaps the picture's left and right.
+    pub flip_x: bool,
+    /// Swaps the picture's top and bottom.
+    pub flip_y: bool,
+}
+
+impl Default for Sprite {
+    fn default() -> Self {
+        Self::new(Handle::default())
+    }
+}
+
+impl Sprite {
+    /// The whole of `texture`, 1 by 1.
+    pub fn new(texture: Handle<Texture>) -> Self {
+        let (size, color) = (Vec2::ONE, Color::WHITE);
+        Self { texture, size, color, layer: 0, region: None, pivot: CENTER, flip_x: false, flip_y: false }
+    }
+
+    /// A plain box.
+    pub fn plain(size: Vec2, color: Color) -> Self {
+        Self { size, color, ..Self::default() }
+    }
+}
+
+/// Words, sharp at any size.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+pub struct Text {
+    /// What it says. A line feed starts a new line; nothing else is markup.
+    pub text: String,
+    /// Default: none, which uses `engine/font.ttf`.
+    pub font: Handle<Font>,
+    /// The font's em: capitals are about 0.7 of it high. Default: 1.
+    #[reflect(unit = "m", range = 0.0..)]
+    pub size: f32,
+    /// The letters' colour. Its alpha fades the outline and shadow too. Default: white.
+    pub color: Color,
+    /// Higher layers draw on top. Default: 0.
+    pub layer: i16,
+    /// Where shorter lines sit in the text's box. Default: center.
+    pub align: Align,
+    /// The point of the box that sits on the entity, from (0, 0) at the bottom left to (1, 1).
+    /// Default: the centre.
+    pub pivot: Vec2,
+    /// The width at which lines wrap. Default: none.
+    #[reflect(unit = "m")]
+    pub wrap_width: Option<f32>,
+    /// Multiplies the distance between lines. Default: 1.
+    pub line_spacing: f32,
+    /// The outline's width, up to the font's `range`. Default: 0, none.
+    #[reflect(unit = "em", range = 0.0..)]
+    pub outline: f32,
+    /// Default: black.
+    pub outline_color: Color,
+    /// Default: transparent, no shadow.
+    pub shadow_color: Color,
+    /// From the letters to their shadow; +Y is up. Default: 0.05 right and down.
+    #[reflect(unit = "em")]
+    pub shadow_offset: Vec2,
+    /// The width of the shadow's blurred edge. Default: 0.
+    #[reflect(unit = "em", range = 0.0..)]
+    pub shadow_softness: f32,
+}
+
+impl Default for Text {
+    fn default() -> Self {
+        Self::new(String::new(), 1.0)
+    }
+}
+
+impl Text {
+    /// White, centred text in the default font.
+    pub fn new(text: impl Into<String>, size: f32) -> Self {
+        Self {
+            text: text.into(),
+            font: Handle::default(),
+            size,
+            color: Color::WHITE,
+            layer: 0,
+            align: Align::Center,
+            pivot: CENTER,
+            wrap_width: None,
+            line_spacing: 1.0,
+            outline: 0.0,
+            outline_color: Color::BLACK,
+            shadow_color: Color::TRANSPARENT,
+            shadow_offset: Vec2::new(0.05, -0.05),
+            shadow_softness: 0.0,
+        }
+    }
+
+    /// The width and height of its box, or `None` unless its font is loaded.
+    pub fn measure(&self, assets: &Assets) -> Option<Vec2> {
+        let font = if self.font.is_empty() { &assets.load(FONT_PATH).ok()? } else { &self.font };
+        Some(Layout::new(&*assets.get(font)?, &self.text, &self.layout_options()).size() * self.size)
+    }
+
+    pub(crate) fn layout_options(&self) -> LayoutOptions {
+        let wrap_width = self.wrap_width.map(|width| width / self.size);
+        LayoutOptions { align: self.align, wrap_width, line_spacing: self.line_spacing }
+    }
+
+    /// A copy that says `words`, written into `buffer` so that nothing need be allocated.
+    pub(crate) fn saying(&self, words: impl std::fmt::Display, mut buffer: String) -> Self {
+        use std::fmt::Write;
+        buffer.clear();
+        // A string takes any write. If `words` itself fails, what it wrote so far is drawn.
+        _ = write!(buffer, "{words}");
+        Self { text: buffer, font: self.font.clone(), ..*self }
+    }
+}
+
+/// A straight line with smooth edges.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct Line {
+    /// One end, relative to the entity. Default: the entity.
+    #[reflect(unit = "m")]
+    pub from: Vec2,
+    /// The other end. Default: 1 to the right.
+    #[reflect(unit = "m")]
+    pub to: Vec2,
+    /// Default: 0.05.
+    #[reflect(unit = "m", range = 0.0..)]
+    pub width: f32,
+    /// Default: white.
+    pub color: Color,
+    /// Higher layers draw on top. Default: 0.
+    pub layer: i16,
+    /// Whether each end has a half circle, so that lines join without gaps. Default: on.
+    pub round_caps: bool,
+}
+
+impl Default for Line {
+    fn default() -> Self {
+        Self { from: Vec2::ZERO, to: Vec2::X, width: 0.05, color: Color::WHITE, layer: 0, round_caps: true }
+    }
+}
+
+/// A disc or ring with smooth edges, centred on the entity.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct Circle {
+    /// Default: 0.5.
+    #[reflect(unit = "m", range = 0.0..)]
+    pub radius: f32,
+    /// The width of a ring inside the radius. Default: 0, filled.
+    #[reflect(unit = "m", range = 0.0..)]
+    pub stroke: f32,
+    /// Default: white.
+    pub color: Color,
+    /// Higher layers draw on top. Default: 0.
+    pub layer: i16,
+}
+
+impl Default for Circle {
+    fn default() -> Self {
+        Self { radius: 0.5, stroke: 0.0, color: Color::WHITE, layer: 0 }
+    }
+}
+
+/// A box or frame with smooth edges, centred on the entity. For boxes that must meet without a
+/// seam, use a [`Sprite`] with no texture.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct Rectangle {
+    /// Width and height. Default: 1 by 1.
+    #[reflect(unit = "m")]
+    pub size: Vec2,
+    /// Default: 0.
+    #[reflect(unit = "m", range = 0.0..)]
+    pub corner_radius: f32,
+    /// The width of a frame inside the box. Default: 0, filled.
+    #[reflect(unit = "m", range = 0.0..)]
+    pub stroke: f32,
+    /// Default: white.
+    pub color: Color,
+    /// Higher layers draw on top. Default: 0.
+    pub layer: i16,
+}
+
+impl Default for Rectangle {
+    fn default() -> Self {
+        Self { size: Vec2::ONE, corner_radius: 0.0, stroke: 0.0, color: Color::WHITE, layer: 0 }
+    }
+}

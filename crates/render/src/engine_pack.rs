@@ -1,0 +1,21 @@
+//! The assets that the engine brings with it.
+
+use wigeon_assets::kinds::Shader;
+use wigeon_assets::{AssetPath, Memory};
+use wigeon_core::Result;
+use wigeon_text::{FieldSettings, Font};
+
+pub(crate) const SHADER_PATH: &str = "engine/sprite.wgsl";
+pub(crate) const FONT_PATH: &str = "engine/font.ttf";
+pub(crate) const SHADER: &str = include_str!("../engine/sprite.wgsl");
+
+/// The engine's own assets: `engine/sprite.wgsl` and `engine/font.ttf` (Noto Sans).
+///
+/// Mount it at priority 0. A game replaces either by having an asset at the same path.
+pub fn engine_pack() -> Result<Memory> {
+    let pack = Memory::new("the engine's pack");
+    pack.insert(AssetPath::new(SHADER_PATH)?, Shader::from_wgsl(SHADER).encode());
+    let font = Font::new(notosans::REGULAR_TTF.to_vec(), FieldSettings::default())?;
+    pack.insert(AssetPath::new(FONT_PATH)?, font.encode(&[]));
+    Ok(pack)
+}

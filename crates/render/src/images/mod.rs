@@ -1,0 +1,14 @@
+//! Textures and glyphs in GPU memory.
+//!
+//! Small textures share the pages of one texture array, so that any number of them fit in one draw.
+//! They are packed while the game runs, not by the cook, so that mods and reloads keep working.
+
+mod glyphs;
+mod mips;
+mod pages;
+mod slot;
+mod textures;
+
+pub(crate) use glyphs::Glyphs;
+pub(crate) use pages::Cell;
+pub(crate) use textures::{Image, Textures};

@@ -1,0 +1,179 @@
+//! Turns each kind of component into quads, in its own space.
+
+use wigeon_assets::Assets;
+use wigeon_core::Color;
+use wigeon_core::math::{Rect, Vec2};
+use wigeon_text::Layout;
+
+use crate::canvas::Figure;
+use crate::images::{Glyphs, Image, Textures};
+use crate::reports::Reports;
+use crate::stream::{GlyphPass, Need, Quad};
+use crate::{Circle, Line, Rectangle, Sprite, Text};
+
+/// What painting needs, and where the quads go.
+pub(crate) struct Painter {
+    pub(crate) assets: Assets,
+    pub(crate) textures: Textures,
+    pub(crate) glyphs: Glyphs,
+    pub(crate) reports: Reports,
+    layout: Layout,
+    quads: Vec<(Quad, Need)>,
+}
+
+impl Painter {
+    pub(crate) fn new(assets: Assets, textures: Textures, glyphs: Glyphs, reports: Reports) -> Self {
+        Self { assets, textures, glyphs, reports, layout: Layout::default(), quads: Vec::new() }
+    }
+
+    /// The quads of `what`, from back to front.
+    pub(crate) fn paint(&mut self, what: &(impl Paint + ?Sized)) -> &[(Quad, Need)] {
+        self.quads.clear();
+        what.paint(self);
+        &self.quads
+    }
+
+    fn shape(&mut self, bounds: Rect, color: Color, direction: Vec2, corner_radius: f32, stroke: f32) {
+        if bounds.size().min_element() > 0.0 {
+            self.quads.push((Quad::shape(bounds, color, direction, corner_radius, stroke), Need::EVERYTHING));
+        }
+    }
+}
+
+/// Something that can be drawn.
+pub(crate) trait Paint {
+    fn layer(&self) -> i16;
+
+    fn paint(&self, painter: &mut Painter);
+
+    /// Whether an asset that it shows has come, gone or changed in this frame.
+    fn is_stale(&self, _: &Painter) -> bool {
+        false
+    }
+}
+
+impl Figure {
+    pub(crate) fn as_paint(&self) -> &dyn Paint {
+        match self {
+            Self::Sprite(sprite) => sprite,
+            Self::Text(text) => text,
+            Self::Line(line) => line,
+            Self::Circle(circle) => circle,
+            Self::Rectangle(rectangle) => rectangle,
+        }
+    }
+}
+
+impl Paint for Sprite {
+    fn layer(&self) -> i16 {
+        self.layer
+    }
+
+    fn paint(&self, painter: &mut Painter) {
+        let mut bounds = Rect { min: -self.pivot * self.size, max: (1.0 - self.pivot) * self.size };
+        if self.flip_x {
+            std::mem::swap(&mut bounds.min.x, &mut bounds.max.x);
+        }
+        if self.flip_y {
+            std::mem::swap(&mut bounds.min.y, &mut bounds.max.y);
+        }
+        let quad = match painter.textures.find(&self.texture, &painter.assets) {
+            Image::Coming => None,
+            Image::Ready(texture) => texture.quad(bounds, self.color, self.region),
+            Image::Plain(white) => white.quad(bounds, self.color, None),
+            // Untinted, or a dark sprite would hide that it is broken.
+            Image::Missing(placeholder) => {
+                placeholder.quad(bounds, Color::WHITE.with_alpha(self.color.a), None)
+            }
+        };
+        painter.quads.extend(quad);
+    }
+
+    fn is_stale(&self, painter: &Painter) -> bool {
+        painter.textures.has_changed(&self.texture)
+    }
+}
+
+impl Paint for Text {
+    fn layer(&self) -> i16 {
+        self.layer
+    }
+
+    fn paint(&self, painter: &mut Painter) {
+        let Painter { assets, glyphs, reports, layout, quads, .. } = painter;
+        let Some((font_index, font)) = glyphs.font(&self.font, assets) else { return };
+        layout.set(&font, &self.text, &self.layout_options());
+        let top_left = Vec2::new(-self.pivot.x, 1.0 - self.pivot.y) * layout.size();
+
+        let faded = |color: Color| color.with_alpha(color.a * self.color.a);
+        let texels = |ems: f32| ems.max(0.0) * font.resolution() as f32;
+        let by = texels(self.outline);
+        let shadow = GlyphPass::Grown { by, softness: texels(self.shadow_softness), hollow: false };
+        // Under opaque letters the outline is solid, which leaves no seam between the two.
+        let outline = GlyphPass::Grown { by, softness: 0.0, hollow: self.color.a < 1.0 };
+        // Coat by coat, so that no letter's outline or shadow covers its neighbour.
+        let coats = [
+            (shadow, faded(self.shadow_color), self.shadow_offset),
+            (outline, if by > 0.0 { faded(self.outline_color) } else { Color::TRANSPARENT }, Vec2::ZERO),
+            (GlyphPass::Fill, self.color, Vec2::ZERO),
+        ];
+        for (pass, color, offset) in coats.into_iter().filter(|(_, color, _)| color.a > 0.0) {
+            for placed in layout.glyphs() {
+                let Some(glyph) = glyphs.find(font_index, &font, placed.id, reports) else { continue };
+                let origin = top_left + placed.position + offset;
+                let [min, max] = [glyph.quad.min, glyph.quad.max].map(|corner| (origin + corner) * self.size);
+                let quad = Quad::glyph(Rect { min, max }, color, glyph.cell, font.range_texels(), pass);
+                quads.push((quad, Need::EVERYTHING));
+            }
+        }
+    }
+
+    fn is_stale(&self, painter: &Painter) -> bool {
+        painter.glyphs.have_changed()
+    }
+}
+
+impl Paint for Line {
+    fn layer(&self) -> i16 {
+        self.layer
+    }
+
+    fn paint(&self, painter: &mut Painter) {
+        let along = self.to - self.from;
+        let caps = if self.round_caps { self.width } else { 0.0 };
+        let bounds = centred(self.from + along / 2.0, Vec2::new(along.length() + caps, self.width));
+        painter.shape(bounds, self.color, along.normalize_or(Vec2::X), caps / 2.0, 0.0);
+    }
+}
+
+impl Paint for Circle {
+    fn layer(&self) -> i16 {
+        self.layer
+    }
+
+    fn paint(&self, painter: &mut Painter) {
+        let bounds = centred(Vec2::ZERO, Vec2::splat(2.0 * self.radius));
+        painter.shape(bounds, self.color, Vec2::X, self.radius, self.stroke);
+    }
+}
+
+impl Paint for Rectangle {
+    fn layer(&self) -> i16 {
+        self.layer
+    }
+
+    fn paint(&self, painter: &mut Painter) {
+        painter.shape(
+            centred(Vec2::ZERO, self.size.abs()),
+            self.color,
+            Vec2::X,
+            self.corner_radius,
+            self.stroke,
+        );
+    }
+}
+
+/// Inside out, and so not drawn, if `size` is negative.
+fn centred(center: Vec2, size: Vec2) -> Rect {
+    Rect { min: center - size / 2.0, max: center + size / 2.0 }
+}

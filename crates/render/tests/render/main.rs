@@ -1,0 +1,12 @@
+//! The renderer, judged by its pictures. Each test that draws runs on Vulkan and on OpenGL.
+//!
+//! Set `WIGEON_TEST_PICTURES` to a folder to have every picture saved there.
+
+mod batching;
+mod cameras;
+mod order;
+mod primitives;
+mod reloading;
+mod studio;
+mod text;
+mod textures;
