@@ -1,1 +1,50 @@
-//! The asset cook of the Wigeon game engine.
+//! The asset cook of the Wigeon game engine: source files to cooked bytes to a pack.
+//!
+//! Goals, in order:
+//!
+//! 1. **Never stale.** An incremental cook gives the bytes of a clean one, in any folder, on any
+//!    number of threads, after any edit, kill or damage to its cache. It can say why it did work.
+//! 2. **One bad file costs that file.** Errors, panics, crashes and hangs stay with their asset.
+//! 3. **No waiting.** With nothing to do, a cook costs about one `stat` for each file.
+//!
+//! A [`Cook`] gives each file of a [`Project`] to one of its [`Processors`]. A [`Processor`] sees
+//! the world only through its [`Context`], so the cook knows everything that a result depends on.
+
+mod cache;
+mod catalog;
+mod codec;
+mod context;
+mod cook;
+mod globs;
+mod jobs;
+mod pass;
+mod plan;
+mod processor;
+pub mod processors;
+mod project;
+mod record;
+mod registry;
+mod report;
+mod scan;
+mod shard;
+mod shared;
+mod sidecar;
+mod single;
+mod sources;
+mod step;
+mod survey;
+mod table;
+mod watch;
+mod worker;
+
+pub use catalog::CookedAssets;
+pub use context::Context;
+pub use cook::{Cook, CookDesc};
+pub use processor::{NoSettings, Processor};
+pub use project::{DEFAULT_TARGET, PROJECT_FILE, Project};
+pub use record::Reason;
+pub use registry::Processors;
+pub use report::{Failure, PackReport, Progress, Rebuilt, Report};
+pub use shard::Shard;
+pub use single::{CookedFile, cook_file};
+pub use watch::{Update, Watcher};

@@ -7,12 +7,14 @@
 //! 3. What a machine lacks (a gamepad service, a data folder) takes away that feature, not the game.
 
 mod desktop;
+mod file_stamp;
 mod folders;
 mod headless;
 mod seam;
 mod seats;
 
 pub use desktop::{Desktop, has_display};
+pub use file_stamp::FileStamp;
 pub use folders::user_data_folder;
 pub use headless::Headless;
 pub use raw_window_handle;

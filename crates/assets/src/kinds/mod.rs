@@ -1,12 +1,14 @@
 //! The cooked layouts of the engine's own kinds of asset.
 
 mod blob;
+mod game;
 mod shader;
 mod sound;
 mod tag;
 mod texture;
 
 pub use blob::Blob;
+pub use game::{GameSettings, WindowSettings};
 pub use shader::{EntryPoint, Shader, ShaderStage};
 pub use sound::Sound;
 pub use texture::{

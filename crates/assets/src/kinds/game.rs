@@ -1,0 +1,75 @@
+//! The part of `wigeon.toml` that a running game reads.
+
+use wigeon_core::Result;
+use wigeon_core::data::parse_json;
+use wigeon_core::reflect::{NoLinks, Reflect, to_value};
+
+use crate::layout::damaged;
+use crate::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext};
+
+/// A game's own settings. Every pack of a project holds them, at [`PATH`](Self::PATH).
+///
+/// The cooked layout is one line of JSON. It is read once and is tiny, and so a new setting needs
+/// no code beyond its field.
+#[derive(Clone, Debug, PartialEq, Reflect)]
+pub struct GameSettings {
+    /// The window's title, and the name of the shipped program. Default: `game`.
+    pub name: String,
+    /// The path of the scene that the game starts in. Default: none.
+    pub start_scene: Option<String>,
+    /// Steps of the simulation each second. Default: 60.
+    #[reflect(range = 1..=1000, unit = "Hz")]
+    pub tick_rate: u32,
+    /// The `[window]` table.
+    pub window: WindowSettings,
+}
+
+/// How the game's window starts out.
+#[derive(Clone, Debug, PartialEq, Eq, Reflect)]
+pub struct WindowSettings {
+    /// Width and height. Default: 1280 by 720.
+    #[reflect(range = 1..=16384, unit = "px")]
+    pub size: [u32; 2],
+    /// Default: false.
+    pub fullscreen: bool,
+    /// Whether each frame waits for the display. Default: true.
+    pub vsync: bool,
+    /// Default: true.
+    pub resizable: bool,
+}
+
+impl Default for GameSettings {
+    fn default() -> Self {
+        Self { name: "game".into(), start_scene: None, tick_rate: 60, window: WindowSettings::default() }
+    }
+}
+
+impl Default for WindowSettings {
+    fn default() -> Self {
+        Self { size: [1280, 720], fullscreen: false, vsync: true, resizable: true }
+    }
+}
+
+impl GameSettings {
+    /// Their path in a pack, and the name of the file they come from.
+    pub const PATH: &str = "wigeon.toml";
+
+    /// [`start_scene`](Self::start_scene) in its one spelling.
+    pub fn start_scene_path(&self) -> Result<Option<AssetPath>> {
+        self.start_scene.as_deref().filter(|path| !path.is_empty()).map(AssetPath::new).transpose()
+    }
+
+    /// Their cooked form.
+    pub fn to_cooked(&self) -> Cooked {
+        Cooked::new::<Self>(to_value(self, &NoLinks).to_string().into_bytes())
+    }
+}
+
+impl Asset for GameSettings {
+    const KIND: AssetKind = AssetKind::new("game_settings");
+    const VERSION: u32 = 1;
+
+    fn decode(bytes: Bytes, _: &mut LoadContext) -> Result<Self> {
+        parse_json(&bytes).map_err(damaged)?.read().map_err(damaged)
+    }
+}

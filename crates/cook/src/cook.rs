@@ -1,0 +1,77 @@
+//! The cook as its callers see it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use wigeon_core::{Error, Errors};
+
+use crate::pass::Pass;
+use crate::worker::Workers;
+use crate::{CookedAssets, DEFAULT_TARGET, Processors, Progress, Project, Report, Shard};
+
+/// How to cook a project.
+#[derive(Clone, Debug)]
+pub struct CookDesc {
+    /// Selects input folders and settings. Default: [`DEFAULT_TARGET`].
+    pub target: String,
+    /// How many assets are cooked at once. Default: 0, for as many as there are cores.
+    pub jobs: usize,
+    /// Where to write a pack. Default: nowhere, so the results stay in the cache.
+    pub pack: Option<PathBuf>,
+    /// A folder or URL to share results through. Default: what `wigeon.toml` names, if anything.
+    pub shared_cache: Option<String>,
+    /// Cooks only this share of the assets. Default: all.
+    pub shard: Option<Shard>,
+}
+
+impl Default for CookDesc {
+    fn default() -> Self {
+        Self { target: DEFAULT_TARGET.into(), jobs: 0, pack: None, shared_cache: None, shard: None }
+    }
+}
+
+/// Cooks one project, once or [again and again](Self::watch).
+pub struct Cook {
+    pub(crate) project: Project,
+    pub(crate) processors: Processors,
+    pub(crate) desc: CookDesc,
+    pub(crate) assets: CookedAssets,
+    pub(crate) workers: Option<Arc<Workers>>,
+    /// The errors and warnings of the latest run, which a watcher does not repeat.
+    pub(crate) reported: HashSet<Error>,
+}
+
+impl Cook {
+    /// Prepares a cook, and touches no file yet.
+    pub fn new(project: Project, processors: &Processors, desc: CookDesc) -> Self {
+        Self {
+            assets: CookedAssets::new(project.root().display().to_string()),
+            workers: processors.worker_command.clone().map(|command| Arc::new(Workers::new(command))),
+            processors: processors.clone(),
+            project,
+            desc,
+            reported: HashSet::default(),
+        }
+    }
+
+    /// The results, to mount. They are empty until the first run, and follow every run.
+    pub fn assets(&self) -> CookedAssets {
+        self.assets.clone()
+    }
+
+    /// Brings the cache, the [results](Self::assets) and any pack up to date.
+    ///
+    /// An asset that fails is in the report, and keeps what an earlier run of this `Cook` made of
+    /// it. `Err` is for what stops the whole cook, such as a wrong rule or a full disk.
+    pub fn run(&mut self) -> Result<Report, Errors> {
+        self.run_with(|_| {})
+    }
+
+    /// [`run`](Self::run), telling `progress` on this thread how far it has come.
+    pub fn run_with(&mut self, mut progress: impl FnMut(Progress)) -> Result<Report, Errors> {
+        let report = Pass::run(self, &mut progress)?;
+        self.reported = report.errors().into_iter().chain(&report.warnings).cloned().collect();
+        Ok(report)
+    }
+}

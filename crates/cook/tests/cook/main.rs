@@ -1,0 +1,4 @@
+//! Tests of the cook and of the engine's processors.
+
+mod basics;
+mod support;
