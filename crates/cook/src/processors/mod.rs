@@ -1,6 +1,9 @@
 //! The engine's own processors.
 
 pub mod copy;
+pub mod shader;
+pub mod sound;
+pub mod texture;
 
 use crate::Processors;
 
@@ -8,5 +11,8 @@ impl Processors {
     /// The engine's own processors, to which a game can [add](Self::add) its own.
     pub fn standard() -> Self {
         Self::new()
+            .with(shader::ShaderProcessor)
+            .with(sound::SoundProcessor)
+            .with(texture::TextureProcessor::default())
     }
 }

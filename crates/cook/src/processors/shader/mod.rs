@@ -1,0 +1,111 @@
+//! Preprocesses and validates WGSL, with errors placed in the file that a person wrote.
+
+mod defines;
+mod preprocess;
+
+use std::collections::BTreeMap;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use wigeon_assets::Cooked;
+use wigeon_assets::kinds::{EntryPoint, Shader, ShaderStage};
+use wigeon_core::data::Value;
+use wigeon_core::{Error, Reflect, Result};
+
+use self::defines::Defines;
+use self::preprocess::{Preprocessed, preprocess};
+use crate::{Context, Processor};
+
+/// What a `.meta` file may say about a shader.
+#[derive(Clone, Debug, Default, Reflect)]
+pub struct ShaderSettings {
+    /// Names for `#if` and for replacing in the text, each a boolean, a number or text. They win
+    /// over a `#define` of the same name.
+    pub defines: BTreeMap<String, Value>,
+    /// The `@vertex` function to use. Default: the first.
+    pub vertex: Option<String>,
+    /// The `@fragment` function to use. Default: the first.
+    pub fragment: Option<String>,
+    /// The `@compute` function to use. Default: the first.
+    pub compute: Option<String>,
+    /// The file is whole only once it is included, so it is checked as part of the shaders that
+    /// include it and not alone. Default: false.
+    pub include_only: bool,
+}
+
+/// Cooks WGSL files.
+pub struct ShaderProcessor;
+
+impl Processor for ShaderProcessor {
+    type Settings = ShaderSettings;
+    const NAME: &'static str = "shader";
+    const VERSION: u32 = 1;
+
+    fn endings(&self) -> &[&str] {
+        &["wgsl"]
+    }
+
+    fn cook(&self, settings: &ShaderSettings, context: &mut Context) -> Result<Cooked> {
+        if settings.include_only {
+            return Ok(Shader::default().encode());
+        }
+        // A long enough expression overflows naga's stack.
+        context.isolate()?;
+        let source = preprocess(Defines::new(&settings.defines)?, context)?;
+        let module = compile(&source)?;
+        Ok(Shader { entry_points: entry_points(&module, settings)?, wgsl: source.text }.encode())
+    }
+}
+
+fn compile(source: &Preprocessed) -> Result<naga::Module> {
+    let locate = |error: Error, span: Option<naga::Span>| match span.and_then(naga::Span::to_range) {
+        Some(range) => source.locate(error, range.start),
+        None => error,
+    };
+    let module = naga::front::wgsl::parse_str(&source.text).map_err(|error| {
+        let (span, label) = error.labels().next().unzip();
+        let details = label.into_iter().chain(error.notes());
+        let mut parts = vec![error.message()];
+        parts.extend(details.filter(|detail| !error.message().contains(detail)));
+        let has_entry_point =
+            ShaderStage::ALL.iter().any(|stage| source.text.contains(&format!("@{}", stage.name())));
+        let fix = if label == Some("unknown identifier") && !has_entry_point {
+            "define it, or set `include_only` if the files that include this one do"
+        } else {
+            MEND
+        };
+        locate(Error::new(parts.join(": ")).with_fix(fix), span)
+    })?;
+
+    // What the player's GPU can do is not known here; the renderer checks that when it loads.
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
+        let causes =
+            std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| error.source());
+        let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+        // The spans go from the function inwards.
+        locate(Error::new(cause).with_fix(MEND), error.spans().last().map(|(span, _)| *span))
+    })?;
+    Ok(module)
+}
+
+const MEND: &str = "mend the shader there";
+
+/// Every entry point, with the one that the settings choose first in its stage.
+fn entry_points(module: &naga::Module, settings: &ShaderSettings) -> Result<Vec<EntryPoint>> {
+    let mut all = Vec::new();
+    for (stage, naga_stage, chosen) in [
+        (ShaderStage::Vertex, naga::ShaderStage::Vertex, &settings.vertex),
+        (ShaderStage::Fragment, naga::ShaderStage::Fragment, &settings.fragment),
+        (ShaderStage::Compute, naga::ShaderStage::Compute, &settings.compute),
+    ] {
+        let of_stage = module.entry_points.iter().filter(|entry| entry.stage == naga_stage);
+        let mut names: Vec<&str> = of_stage.map(|entry| entry.name.as_str()).collect();
+        if let Some(chosen) = chosen {
+            let Some(index) = names.iter().position(|name| name == chosen) else {
+                return Err(Error::unknown(&format!("@{} entry point", stage.name()), chosen, names));
+            };
+            names[..=index].rotate_right(1);
+        }
+        all.extend(names.into_iter().map(|name| EntryPoint { stage, name: name.to_owned() }));
+    }
+    Ok(all)
+}

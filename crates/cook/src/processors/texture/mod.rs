@@ -1,0 +1,72 @@
+//! Pictures of every format to [`Texture`]s.
+//!
+//! `source` reads a file into a texture as it was saved, `plan` decides what it should become, and
+//! `levels` makes those bytes.
+
+mod coverage;
+mod encode;
+mod levels;
+mod plan;
+mod preview;
+mod resample;
+mod settings;
+mod source;
+mod texels;
+
+use wigeon_assets::Cooked;
+use wigeon_assets::kinds::Texture;
+use wigeon_core::Result;
+
+pub use self::preview::{Preview, mean_rgba, psnr};
+pub use self::settings::{Compression, Quality, SourceColorSpace, TextureSettings};
+use crate::{Context, Processor};
+
+/// Cooks PNG, JPEG, TGA, BMP, WebP, HDR, EXR, DDS, KTX2 and SVG files.
+#[derive(Default)]
+pub struct TextureProcessor {
+    reference: bool,
+}
+
+impl TextureProcessor {
+    /// Cooks only the top level, and never compresses it: what [`psnr`] compares a texture with.
+    pub fn reference() -> Self {
+        Self { reference: true }
+    }
+}
+
+impl Processor for TextureProcessor {
+    type Settings = TextureSettings;
+    const NAME: &'static str = "texture";
+    const VERSION: u32 = 1;
+
+    fn endings(&self) -> &[&str] {
+        &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr", "exr", "dds", "ktx2", "svg", "svgz"]
+    }
+
+    /// The block encoders agree across the CPUs of one architecture, but not between architectures.
+    fn key(&self, _: &TextureSettings) -> String {
+        format!("{}{}", std::env::consts::ARCH, if self.reference { " reference" } else { "" })
+    }
+
+    fn cook(&self, settings: &TextureSettings, context: &mut Context) -> Result<Cooked> {
+        settings.validate()?;
+        let mut settings = settings.clone();
+        if self.reference {
+            (settings.compression, settings.mipmaps) = (Compression::None, Some(false));
+        } else if settings.compression.block_format().is_some() || source::is_named_svg(context.path()) {
+            // The block encoders are foreign code, and a drawing can ask for any amount of time and
+            // stack. Isolating starts the step again, so it comes before decoding where it can.
+            context.isolate()?;
+        }
+
+        let source = source::read(&settings, context)?;
+        let plain = source.texture.decompressed();
+        let plan = plan::plan(&source, &plain, &settings);
+        if plan.desc.format.is_compressed() && !plan.passes_through {
+            context.isolate()?;
+        }
+        plan.warnings.iter().for_each(|warning| context.warn(warning.clone()));
+        let texels = levels::build(&source.texture, &plain, &plan, &settings);
+        Ok(Texture::new(plan.desc, texels)?.encode())
+    }
+}

@@ -1,0 +1,82 @@
+//! Reads a picture file into a texture that holds what the file holds.
+
+mod dds;
+mod edit;
+mod exr;
+mod ktx2;
+mod layout;
+mod raster;
+mod svg;
+
+use std::fmt::Display;
+
+use wigeon_assets::AssetPath;
+use wigeon_assets::kinds::{ColorSpace, Texture, TextureDesc, TextureFormat};
+use wigeon_core::math::UVec2;
+use wigeon_core::{Error, Result};
+
+use super::settings::TextureSettings;
+use crate::Context;
+
+pub(super) struct Source {
+    pub(super) texture: Texture,
+    /// Drawn from shapes, whose hard edges block compression would spoil.
+    pub(super) is_vector: bool,
+}
+
+/// Reads the step's source. Its first bytes tell the format, since files are often misnamed.
+pub(super) fn read(settings: &TextureSettings, context: &Context) -> Result<Source> {
+    let bytes = context.source();
+    let name = context.path().as_str().to_ascii_lowercase();
+    let mut is_vector = false;
+    let mut texture = if bytes.is_empty() {
+        return Err(Error::new("the file is empty").with_fix("save the picture again"));
+    } else if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Error::new("this is a Git LFS pointer, not the picture").with_fix("run `git lfs pull`"));
+    } else if bytes.starts_with(dds::MAGIC) {
+        dds::read(bytes)?
+    } else if bytes.starts_with(&::ktx2::MAGIC) {
+        ktx2::read(bytes)?
+    } else if bytes.starts_with(exr::MAGIC) {
+        exr::read(bytes)?
+    } else if let Some(format) = raster::format_of(bytes, &name) {
+        raster::read(bytes, format)?
+    } else if is_named_svg(context.path()) {
+        is_vector = true;
+        svg::read(settings, context)?
+    } else {
+        return Err(Error::new("this is not a PNG, JPEG, TGA, BMP, WebP, HDR, EXR, DDS or KTX2 picture")
+            .with_fix("export it again in one of those formats"));
+    };
+
+    if settings.cube || settings.layers > 1 {
+        texture = edit::cut(&texture, settings)?;
+    }
+    if settings.flip_green {
+        texture = edit::map_texels(&texture, |[r, g, b, a]| [r, 1.0 - g, b, a])?;
+    }
+    Ok(Source { texture, is_vector })
+}
+
+pub(super) fn is_named_svg(path: &AssetPath) -> bool {
+    let name = path.file_name().to_ascii_lowercase();
+    name.ends_with(".svg") || name.ends_with(".svgz")
+}
+
+/// One uncompressed picture, refused if it is past the limits.
+fn checked_desc(width: u32, height: u32, format: TextureFormat) -> Result<TextureDesc> {
+    let color_space = if format.is_hdr() { ColorSpace::Linear } else { ColorSpace::Srgb };
+    let desc = TextureDesc { format, color_space, ..TextureDesc::new(UVec2::new(width, height)) };
+    desc.validate()?;
+    Ok(desc)
+}
+
+fn damaged(format: &str, cause: impl Display) -> Error {
+    let cause = cause.to_string();
+    Error::new(format!("cannot read this {format} file: {}", cause.trim_end().trim_end_matches('.')))
+        .with_fix("export it again, or restore it from version control")
+}
+
+fn cut_short(format: &str) -> Error {
+    damaged(format, "it ends before the picture does")
+}
