@@ -1,6 +1,7 @@
 //! One module a command.
 
 mod new;
+mod pak;
 
 use std::process::ExitCode;
 
@@ -20,12 +21,14 @@ pub(crate) struct Arguments {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     New(new::New),
+    Pak(pak::Pak),
 }
 
 impl Command {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         match self {
             Self::New(command) => command.run(tools),
+            Self::Pak(command) => command.run(),
         }
     }
 }

@@ -1,4 +1,5 @@
 //! Tests that run the real `wigeon` program.
 
 mod new;
+mod pak;
 mod sandbox;
