@@ -15,6 +15,7 @@
 //! 2. It holds arguments, progress and messages. The work is done by the crates below.
 
 mod commands;
+mod cooking;
 mod output;
 mod tools;
 

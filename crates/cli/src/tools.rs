@@ -3,12 +3,20 @@
 use std::process::ExitCode;
 
 use clap::Parser;
+use wigeon_cook::{Processor, Processors};
 
 use crate::commands::Arguments;
 
 /// The `wigeon` program, with whatever a Rust game adds to it.
-#[derive(Default)]
-pub struct Tools {}
+pub struct Tools {
+    pub(crate) processors: Processors,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self { processors: Processors::standard() }
+    }
+}
 
 impl Tools {
     /// The program as it is installed: it knows the engine's components and processors.
@@ -16,9 +24,17 @@ impl Tools {
         Self::default()
     }
 
+    /// Adds a game's own processor, or replaces the engine's of the same name.
+    #[must_use]
+    pub fn processor(mut self, processor: impl Processor) -> Self {
+        self.processors.add(processor);
+        self
+    }
+
     /// Runs the command that the process's arguments name.
-    pub fn main(self) -> ExitCode {
+    pub fn main(mut self) -> ExitCode {
         wigeon::init_logging();
+        self.processors.enable_workers(&[]);
         Arguments::parse().command.run(&self).unwrap_or_else(|error| {
             log::error!("{error}");
             ExitCode::FAILURE

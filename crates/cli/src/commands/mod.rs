@@ -1,5 +1,6 @@
 //! One module a command.
 
+mod cook;
 mod new;
 mod pak;
 
@@ -22,6 +23,7 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     New(new::New),
     Pak(pak::Pak),
+    Cook(cook::Cook),
 }
 
 impl Command {
@@ -29,6 +31,7 @@ impl Command {
         match self {
             Self::New(command) => command.run(tools),
             Self::Pak(command) => command.run(),
+            Self::Cook(command) => command.run(tools),
         }
     }
 }
