@@ -13,7 +13,8 @@ const ORDER_FILE: &str = "order.txt";
 
 /// The packs (`*.pak`) and folders in a `mods` folder, in the order to mount them: a later one wins.
 ///
-/// They are sorted by name, ignoring letter case. Those named in `order.txt`, one a line, come after
+/// They are sorted by name, ignoring letter case and with numbers by value.
+/// Those named in `order.txt`, one a line, come after
 /// the rest, in the file's order. Names that start with `.` are left out, and so is a missing folder.
 pub fn mods_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let failed = |error| Error::io(folder, &error);
@@ -28,7 +29,7 @@ pub fn mods_in(folder: &Path) -> Result<Vec<PathBuf>> {
         let child = child.map_err(failed)?;
         let (name, path) = (fold(&child.file_name().to_string_lossy()), child.path());
         if !name.starts_with('.') && (name.ends_with(".pak") || path.is_dir()) {
-            mods.push((None, name, path));
+            mods.push((None, sort_key(&name), name, path));
         }
     }
 
@@ -39,7 +40,7 @@ pub fn mods_in(folder: &Path) -> Result<Vec<PathBuf>> {
         }
         let wanted = fold(text.trim_end_matches(['/', '\\']));
         let is_named = |name: &str| name == wanted || name.strip_suffix(".pak") == Some(&wanted);
-        match mods.iter_mut().find(|(_, name, _)| is_named(name)) {
+        match mods.iter_mut().find(|(_, _, name, _)| is_named(name)) {
             Some((rank, ..)) => *rank = Some(line),
             None => log::warn!("{}:{}: there is no mod called `{text}`", order_file.display(), line + 1),
         }
@@ -50,6 +51,21 @@ pub fn mods_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn fold(name: &str) -> String {
     name.to_lowercase().nfc().collect()
+}
+
+/// Pads each number with zeros, so that `1.9` sorts before `1.10`.
+fn sort_key(name: &str) -> Vec<u8> {
+    const DIGITS: usize = 20;
+    let mut key = Vec::new();
+    for run in
+        name.trim_end_matches(".pak").as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
+    {
+        if run[0].is_ascii_digit() {
+            key.resize(key.len() + DIGITS.saturating_sub(run.len()), b'0');
+        }
+        key.extend(run);
+    }
+    key
 }
 
 fn read_order(file: &Path) -> Result<String> {

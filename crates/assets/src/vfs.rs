@@ -9,6 +9,7 @@ use std::sync::Arc;
 use parking_lot::{Mutex, RwLock};
 use wigeon_core::{Error, Result};
 
+use crate::kinds::GameSettings;
 use crate::{AssetId, AssetKind, AssetPath, Content, Cooked, Entry, Source};
 
 /// How many former paths a lookup follows, one to the next.
@@ -58,6 +59,8 @@ pub struct Found {
     pub fingerprint: u64,
     /// The source that won.
     pub source: Arc<dyn Source>,
+    /// The priority it was mounted at.
+    pub priority: i32,
 }
 
 impl Found {
@@ -88,6 +91,10 @@ impl std::fmt::Display for Override {
 }
 
 impl Mount {
+    fn found(&self, path: AssetPath, kind: AssetKind, fingerprint: u64) -> Found {
+        Found { path, kind, fingerprint, source: self.source.clone(), priority: self.priority }
+    }
+
     /// A patch that drops a game's own version of an engine asset must uncover the engine's.
     fn survives_deletion(&self, path: &AssetPath) -> bool {
         self.priority <= Vfs::ENGINE && path.as_str().starts_with("engine/")
@@ -151,7 +158,7 @@ impl Vfs {
                 match content {
                     _ if deleted && !mount.survives_deletion(&path) => {}
                     Content::Asset { kind, fingerprint } => {
-                        return Ok(Some(Found { path, kind, fingerprint, source: mount.source.clone() }));
+                        return Ok(Some(mount.found(path, kind, fingerprint)));
                     }
                     Content::Moved { to } => moved = moved.or(Some(to)),
                     Content::Deleted { moved_to } => (deleted, moved) = (true, moved.or(moved_to)),
@@ -161,6 +168,19 @@ impl Vfs {
             id = to.id();
         }
         Ok(None)
+    }
+
+    /// Each source's own asset at the path with this id, highest first, hidden ones included.
+    pub fn versions(&self, id: AssetId) -> Result<Vec<Found>> {
+        let mut versions = Vec::new();
+        for mount in self.mounts().iter() {
+            if let Some(Entry { path, content: Content::Asset { kind, fingerprint } }) =
+                mount.source.find(id)?
+            {
+                versions.push(mount.found(path, kind, fingerprint));
+            }
+        }
+        Ok(versions)
     }
 
     /// Like [`find`](Self::find), but a missing asset is an error that names the likely spelling.
@@ -177,14 +197,16 @@ impl Vfs {
     pub fn list(&self) -> Result<Vec<Found>> {
         let winners = self.claims()?.into_iter().filter_map(|(path, claims)| {
             let (mount, &Content::Asset { kind, fingerprint }) = winner(&path, &claims)? else { return None };
-            Some(Found { kind, fingerprint, source: mount.source.clone(), path })
+            Some(mount.found(path, kind, fingerprint))
         });
         Ok(winners.collect())
     }
 
-    /// Who overrides what, sorted by path.
+    /// Who overrides what, sorted by path. It leaves out the settings, which every project's pack
+    /// holds and which [follow a rule of their own](GameSettings::read).
     pub fn overrides(&self) -> Result<Vec<Override>> {
-        let overrides = self.claims()?.into_iter().filter_map(|(path, claims)| {
+        let claims = self.claims()?.into_iter().filter(|(path, _)| *path != GameSettings::PATH);
+        let overrides = claims.filter_map(|(path, claims)| {
             let shown = winner(&path, &claims).map(|(mount, _)| mount.id);
             let ((top, content), below) = claims.split_first()?;
             let hidden: Vec<String> = below

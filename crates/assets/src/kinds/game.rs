@@ -5,7 +5,7 @@ use wigeon_core::data::parse_json;
 use wigeon_core::reflect::{NoLinks, Reflect, to_value};
 
 use crate::layout::damaged;
-use crate::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext};
+use crate::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext, Vfs};
 
 /// A game's own settings. Every pack of a project holds them, at [`PATH`](Self::PATH).
 ///
@@ -53,6 +53,26 @@ impl Default for WindowSettings {
 impl GameSettings {
     /// Their path in a pack, and the name of the file they come from.
     pub const PATH: &str = "wigeon.toml";
+
+    /// The settings of the game that is mounted, or the defaults if it has none.
+    ///
+    /// A mod's pack holds settings too, which must not replace the game's, while a patch's must. So
+    /// above [`Vfs::GAME`] only those count that have the game's name and a start scene.
+    pub fn read(vfs: &Vfs) -> Result<Self> {
+        let mut settings = Self::default();
+        for found in vfs.versions(AssetPath::new(Self::PATH)?.id())?.iter().rev() {
+            let read = found.read().and_then(|cooked| cooked.decode::<Self>());
+            if found.priority <= Vfs::GAME {
+                settings = read.map_err(|error| error.about(Self::PATH).in_file(found.source.name()))?;
+            } else if let Ok(other) = read
+                && other.name == settings.name
+                && other.start_scene.is_some()
+            {
+                settings = other;
+            }
+        }
+        Ok(settings)
+    }
 
     /// [`start_scene`](Self::start_scene) in its one spelling.
     pub fn start_scene_path(&self) -> Result<Option<AssetPath>> {

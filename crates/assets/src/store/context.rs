@@ -8,7 +8,7 @@ use wigeon_core::reflect::Links;
 
 use super::Priority;
 use super::loader::Loader;
-use super::table::Decoder;
+use super::slot::Decoder;
 use crate::{AnyHandle, Asset, AssetPath, Handle};
 
 /// Given to [`Asset::decode`]. An asset becomes ready only once everything it asked for here has

@@ -77,8 +77,8 @@ impl Subscribers {
 /// Logs each error once, however often its asset is asked for again.
 #[derive(Default)]
 pub(super) struct Reports {
-    /// Messages already logged, by asset. Invalid paths share `None`.
-    told: HashMap<Option<AssetId>, foldhash::HashSet<String>>,
+    /// What was logged, and the asset that met it first. One damaged pack can fail many alike.
+    told: HashMap<Error, Option<AssetId>>,
     latest: VecDeque<Error>,
     count: usize,
 }
@@ -87,9 +87,10 @@ impl Reports {
     const KEPT: usize = 100;
 
     pub(super) fn report(&mut self, asset: Option<AssetId>, error: Error) {
-        if !self.told.entry(asset).or_default().insert(error.to_string()) {
+        if self.told.contains_key(&error) {
             return;
         }
+        self.told.insert(error.clone(), asset);
         log::error!("{error}");
         self.count += 1;
         if self.latest.len() == Self::KEPT {
@@ -100,7 +101,7 @@ impl Reports {
 
     /// The asset was mended, so breaking it again is news.
     pub(super) fn forgive(&mut self, asset: AssetId) {
-        self.told.remove(&Some(asset));
+        self.told.retain(|_, first| *first != Some(asset));
     }
 
     pub(super) fn count(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use wigeon_core::{Errors, Result};
 
+use super::slot::Slot;
 use super::{Assets, Priority, Status};
 use crate::{AnyHandle, Asset, Handle};
 
@@ -73,8 +74,7 @@ impl Group {
     pub fn wait(&self) -> Result<(), Errors> {
         self.assets.loader().finish(self.members.clone());
         let mut errors = Errors::default();
-        let collect =
-            |slot: Option<&super::table::Slot>| errors.extend(slot.and_then(|slot| slot.error.clone()));
+        let collect = |slot: Option<&Slot>| errors.extend(slot.and_then(|slot| slot.error.clone()));
         self.assets.loader().table().visit(&self.members, collect);
         errors.or(())
     }

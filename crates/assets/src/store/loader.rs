@@ -2,13 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use foldhash::HashSet;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use wigeon_core::Error;
 
-use super::table::{Decoder, Job, Outcome, Table, Work, stamp_of};
+use super::slot::{Decoder, Job, Outcome, Work, stamp_of};
+use super::table::Table;
 use super::{AssetsDesc, LoadContext, Priority};
 use crate::asset::expect_kind;
 use crate::{AnyHandle, AssetPath, Vfs};
@@ -23,7 +23,6 @@ pub(super) struct Loader {
     table: Mutex<Table>,
     job_queued: Condvar,
     job_ended: Condvar,
-    has_threads: AtomicBool,
 }
 
 impl Loader {
@@ -33,7 +32,6 @@ impl Loader {
             table: Mutex::default(),
             job_queued: Condvar::new(),
             job_ended: Condvar::new(),
-            has_threads: AtomicBool::new(false),
         });
         for number in 0..desc.threads {
             let shared = loader.clone();
@@ -43,7 +41,7 @@ impl Loader {
                 .spawn(move || shared.serve())
                 .is_ok()
             {
-                loader.has_threads.store(true, Ordering::Relaxed);
+                loader.table().has_threads = true;
             }
         }
         loader
@@ -62,9 +60,9 @@ impl Loader {
     pub(super) fn edit<R>(&self, edit: impl FnOnce(&mut MutexGuard<'_, Table>) -> R) -> R {
         let mut table = self.table();
         let result = edit(&mut table);
-        let (_discarded, has_queued) = (std::mem::take(&mut table.discarded), table.has_queued());
+        let (_discarded, has_work) = (std::mem::take(&mut table.discarded), table.has_work());
         drop(table);
-        if has_queued {
+        if has_work {
             self.job_queued.notify_all();
         }
         self.job_ended.notify_all();
@@ -98,7 +96,7 @@ impl Loader {
         while self.edit(|table| table.free_unused()) {}
         self.edit(|table| {
             table.refresh(&self.vfs);
-            let mut budget = if self.has_threads.load(Ordering::Relaxed) { 0 } else { BYTES_PER_UPDATE };
+            let mut budget = if table.has_threads { 0 } else { BYTES_PER_UPDATE };
             while budget > 0
                 && let Some(job) = table.next_job()
             {
@@ -162,29 +160,38 @@ impl Loader {
     fn serve(self: &Arc<Self>) {
         let mut table = self.table();
         while !table.stopped {
-            match table.next_job() {
-                Some(job) => _ = self.run(&mut table, &job),
-                None => self.job_queued.wait(&mut table),
+            if let Some(value) = table.bulk.pop() {
+                MutexGuard::unlocked(&mut table, || drop(value));
+            } else if let Some(job) = table.next_job() {
+                self.run(&mut table, &job);
+            } else {
+                self.job_queued.wait(&mut table);
             }
         }
     }
 
     /// Does a job with the lock let go, and gives the number of bytes it read.
     fn run(self: &Arc<Self>, table: &mut MutexGuard<'_, Table>, job: &Job) -> usize {
-        let (outcome, size) = MutexGuard::unlocked(table, || self.read_and_decode(job));
+        let outcome = MutexGuard::unlocked(table, || self.read_and_decode(job));
+        let size = outcome.size;
         table.end_job(job, outcome);
         self.job_ended.notify_all();
         size
     }
 
-    fn read_and_decode(self: &Arc<Self>, job: &Job) -> (Outcome, usize) {
+    fn read_and_decode(self: &Arc<Self>, job: &Job) -> Outcome {
         let revision = self.vfs.revision();
         let mut context = LoadContext::new(self.clone(), job.path.clone(), job.priority);
         let (mut stamp, mut size) = (None, 0);
         let load = AssertUnwindSafe(|| {
             let found = self.vfs.locate(&job.path)?;
             stamp = stamp_of(Some(&found));
-            let in_asset = |error: Error| error.in_file(found.path.as_str());
+            let in_asset = |error: Error| {
+                // Whoever reads the error will otherwise look for the fault in the game's own file.
+                let is_mod = found.priority > Vfs::GAME;
+                if is_mod { error.about(format_args!("in {}", found.source.name())) } else { error }
+                    .in_file(&found.path)
+            };
             expect_kind(found.kind, job.decoder.kind).map_err(in_asset)?;
             let cooked = found.read()?;
             size = cooked.bytes.len();
@@ -196,6 +203,6 @@ impl Loader {
             Err(Error::new(cause).with_fix("report this as a bug").in_file(job.path.as_str()))
         });
         let dependencies = if result.is_ok() { context.into_dependencies() } else { Vec::new() };
-        (Outcome { result, dependencies, stamp, revision }, size)
+        Outcome { result, dependencies, stamp, size, revision }
     }
 }

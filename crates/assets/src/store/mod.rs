@@ -4,6 +4,7 @@ mod context;
 mod events;
 mod group;
 mod loader;
+mod slot;
 mod table;
 
 use std::any::Any;
@@ -17,7 +18,7 @@ pub use context::LoadContext;
 pub use events::{AssetEvent, Change, EventCursor};
 pub use group::{Group, Progress};
 use loader::Loader;
-use table::Decoder;
+use slot::Decoder;
 
 use crate::{AnyHandle, Asset, AssetPath, Handle, Vfs};
 

@@ -141,6 +141,16 @@ fn with_no_threads_each_update_loads_a_bounded_amount() {
 }
 
 #[test]
+fn a_large_asset_is_freed_on_the_loading_thread() {
+    let (gate, assets, _slow) = held_up(&[("large", &"x".repeat(1 << 20))]);
+    let value = Arc::downgrade(&assets.get(&assets.load::<Note>("large").unwrap()).unwrap());
+    assets.update();
+    assert_eq!((assets.loaded_count(), value.strong_count()), (0, 1));
+    run_dry(&gate, &assets);
+    assert_eq!(value.strong_count(), 0);
+}
+
+#[test]
 fn a_panicking_decoder_costs_only_its_asset() {
     let assets = store(memory("game", &[("bad", "panic"), ("good", "+bad")]), 1);
     assert!(assets.load::<Note>("good").is_ok());

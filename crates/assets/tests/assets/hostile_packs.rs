@@ -4,7 +4,7 @@ use wigeon_assets::{Pack, Patch, Source};
 use wigeon_core::math::Rng;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::support::{assert_says, note, pack, pack_bytes, path};
+use crate::support::{Note, assert_says, note, pack, pack_bytes, path, store};
 
 const RECORD: usize = 96;
 const FOOTER: usize = 40;
@@ -79,6 +79,16 @@ fn a_damaged_asset_is_named_and_the_others_still_read() {
     assert_says(pack.read(&path("a")).unwrap_err(), &["game.pak", "`a`", "checksum"]);
     assert_eq!(pack.read(&path("dir/b")).unwrap(), note(&long()));
     assert_eq!(pack.verify().unwrap_err().len(), 1);
+}
+
+#[test]
+fn a_damaged_directory_is_one_error_however_many_assets_it_costs() {
+    let mut bytes = pack_bytes(&[("a", "")]);
+    bytes[16] ^= 1;
+    let assets = store(Pack::from_bytes("game.pak", bytes).unwrap(), 0);
+    let _handles = ["a", "b", "c"].map(|at| assets.request::<Note>(at));
+    assets.update();
+    assert_eq!(assets.error_count(), 1);
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use wigeon_assets::kinds::GameSettings;
 use wigeon_assets::{Vfs, mods_in};
 
 use crate::support::{Note, assert_says, memory, pack, path, read, store, text};
@@ -55,6 +56,39 @@ fn a_missing_asset_names_the_likely_spelling() {
     assert_says(error("ping"), &["moved to `pong`, which is missing"]);
     vfs.mount(memory("mod", &[("Swan.png", "")]), Vfs::MODS);
     assert_says(error("swan.png"), &["`Swan.png`"]);
+}
+
+#[test]
+fn a_patch_can_change_the_games_settings_and_a_mod_cannot() {
+    let vfs = Vfs::new();
+    let tick_rate_with = |name: &str, start_scene: Option<&str>, tick_rate, priority| {
+        let (name, start_scene) = (name.into(), start_scene.map(Into::into));
+        let source = memory("pack", &[]);
+        let settings = GameSettings { name, start_scene, tick_rate, ..Default::default() };
+        source.insert(path(GameSettings::PATH), settings.to_cooked());
+        vfs.mount(source, priority);
+        GameSettings::read(&vfs).unwrap().tick_rate
+    };
+    assert_eq!(tick_rate_with("pond", Some("main"), 30, Vfs::GAME), 30);
+    assert_eq!(tick_rate_with("pond", None, 1, Vfs::MODS), 30);
+    assert_eq!(tick_rate_with("winter", Some("main"), 2, Vfs::MODS), 30);
+    assert_eq!(tick_rate_with("pond", Some("main"), 120, Vfs::COMMAND_LINE), 120);
+    assert_eq!(vfs.overrides().unwrap(), []);
+}
+
+#[test]
+fn numbers_in_names_sort_by_value() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["1.9.pak", "1.9.1.pak", "1.10.pak", "2.pak", "10.pak"].map(|name| folder.path().join(name));
+    files.iter().for_each(|file| std::fs::write(file, "").unwrap());
+    assert_eq!(mods_in(folder.path()).unwrap(), files);
+}
+
+#[test]
+fn a_mods_broken_asset_names_the_mod() {
+    let assets = store(pack("game.pak", &[("a", "good")]), 0);
+    assets.vfs().mount(pack("mod.pak", &[("a", "broken")]), Vfs::MODS);
+    assert_says(assets.load::<Note>("a").unwrap_err(), &["a: in mod.pak: the note is broken"]);
 }
 
 #[test]
