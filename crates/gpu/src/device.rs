@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use raw_window_handle::HasDisplayHandle;
 use wigeon_core::{Error, Result};
 
 use crate::faults::{self, Faults};
@@ -86,6 +87,10 @@ impl Gpu {
             return Err("this operating system does not have it".into());
         }
         let window = window.filter(|_| backend != Backend::Null);
+        // wgpu panics on a window that has no display.
+        if let Some(Err(error)) = window.map(|window| window.display_handle()) {
+            return Err(format!("cannot draw to the window: {error}"));
+        }
         let instance = instance(backend, window);
         let surface = window.map(|window| instance.create_surface(Arc::clone(window)));
         let surface = surface.transpose().map_err(|error| format!("cannot draw to the window: {error}"))?;

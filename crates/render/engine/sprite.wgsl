@@ -39,7 +39,7 @@ struct Quad {
     source: array<vec2f, 2>,
     // Half floats.
     color: vec2u,
-    // Paged images: origin and size in the page. Glyphs: growth and softness, then range.
+    // Images: origin in the page, then size, in texels. Glyphs: growth and softness, then range.
     detail: vec2u,
     style: u32,
     item: u32,
@@ -67,6 +67,13 @@ struct Fragment {
     @location(2) @interpolate(flat, either) source: vec4f,
     // `Quad.detail` and `Quad.style`.
     @location(3) @interpolate(flat, either) detail: vec3u,
+}
+
+struct Level {
+    index: u32,
+    // The share of the next smaller level.
+    blend: f32,
+    is_minified: bool,
 }
 
 // A draw has one instance, whose number is the draw's first place in `order`.
@@ -116,39 +123,56 @@ fn split(word: u32) -> vec2u {
     return vec2(word & 0xffffu, word >> 16u);
 }
 
-// One mip level of a paged image. Levels after the first are stacked to the right of it.
+// The mip level to show, and whether the image is drawn smaller than its `size`.
+fn choose_level(in: Fragment, size: vec2f, across: vec2f, down: vec2f) -> Level {
+    let shrink = 0.5 * log2(max(dot(across * size, across * size), dot(down * size, down * size)));
+    let level = clamp(shrink + MIP_BIAS, 0.0, f32((in.detail.z >> 8u) & 0xffu));
+    return Level(u32(level), fract(level), shrink > NUDGE);
+}
+
+// Where to sample a level of `size` texels, so that nothing outside the region is read. Each level
+// has its own bounds, which is why the two of a trilinear blend are sampled apart.
+fn within_region(in: Fragment, size: vec2f, level: u32) -> vec2f {
+    // Smaller levels keep to texels that are wholly inside it.
+    let inset = select(1.0 - NUDGE, NUDGE, level == 0u);
+    return clamp(in.at * size, floor(in.source.xy * size + inset) + 0.5, ceil(in.source.zw * size - inset) - 0.5);
+}
+
+// Levels after the first are stacked to the right of it.
 fn paged_level(in: Fragment, level: u32, nearest: bool) -> vec4f {
     let full = split(in.detail.y);
-    let size = vec2f(max(full >> vec2(level), vec2(1u)));
     let stacked = vec2(full.x, full.y - (full.y >> (level - 1u)) + level - 1u);
     let corner = vec2f(split(in.detail.x) + select(stacked, vec2(0u), level == 0u));
-    // Nothing outside the region is ever read. Smaller levels keep to texels wholly inside it.
-    let inset = select(1.0 - NUDGE, NUDGE, level == 0u);
-    let texel = clamp(in.at * size, floor(in.source.xy * size + inset) + 0.5, ceil(in.source.zw * size - inset) - 0.5);
+    let texel = within_region(in, vec2f(max(full >> vec2(level), vec2(1u))), level);
     let at = corner + select(texel, floor(texel + NUDGE) + 0.5, nearest);
     return textureSampleLevel(image_pages, bilinear, at / PAGE_SIDE, in.detail.z >> 16u, 0.0);
 }
 
 fn paged(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
-    let style = in.detail.z;
-    let size = vec2f(split(in.detail.y));
-    let shrink = 0.5 * log2(max(dot(across * size, across * size), dot(down * size, down * size)));
-    let nearest = (style & select(NEAREST_MAG, NEAREST_MIN, shrink > NUDGE)) != 0u;
-    let lod = clamp(shrink + MIP_BIAS, 0.0, f32((style >> 8u) & 0xffu));
-    var color = paged_level(in, u32(lod), nearest);
-    if fract(lod) > 0.0 {
-        color = mix(color, paged_level(in, u32(lod) + 1u, nearest), fract(lod));
+    let level = choose_level(in, vec2f(split(in.detail.y)), across, down);
+    let nearest = (in.detail.z & select(NEAREST_MAG, NEAREST_MIN, level.is_minified)) != 0u;
+    var color = paged_level(in, level.index, nearest);
+    if level.blend > 0.0 {
+        color = mix(color, paged_level(in, level.index + 1u, nearest), level.blend);
     }
     return color;
 }
 
-fn slotted(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
-    let footprint = max(1.0 / vec2f(textureDimensions(slot)), abs(across) + abs(down));
-    let inset = 0.5 * min(footprint, in.source.zw - in.source.xy);
-    let inside = min(max(in.at, in.source.xy + inset), in.source.zw - inset);
-    let at = select(in.at, inside, (in.detail.z & CLAMPED) != 0u);
-    let color = textureSampleGrad(slot, slot_sampler, at, across * exp2(MIP_BIAS), down * exp2(MIP_BIAS));
+fn slotted_level(in: Fragment, level: u32, is_minified: bool) -> vec4f {
+    let size = vec2f(max(split(in.detail.y) >> vec2(level), vec2(1u)));
+    let at = select(in.at, within_region(in, size, level) / size, (in.detail.z & CLAMPED) != 0u);
+    // The sampler rounds the level. Any fraction makes it use its minifying filter.
+    let color = textureSampleLevel(slot, slot_sampler, at, f32(level) + select(0.0, 0.25, is_minified));
     return vec4(color.rgb * color.a, color.a);
+}
+
+fn slotted(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
+    let level = choose_level(in, vec2f(split(in.detail.y)), across, down);
+    var color = slotted_level(in, level.index, level.is_minified);
+    if level.blend > 0.0 {
+        color = mix(color, slotted_level(in, level.index + 1u, true), level.blend);
+    }
+    return color;
 }
 
 // How much of the pixel a rounded box covers. Circles and lines are rounded boxes.

@@ -1,7 +1,7 @@
-//! A small texture as it lies in a page: premultiplied, with its mip levels beside it.
+//! Mip levels for sprites that were cooked without them, and how a small texture lies in a page.
 //!
-//! The page's own mip levels would mix neighbours unless every texture had a wide, aligned gutter.
-//! Here each level is a rectangle like any other, and the shader keeps within it.
+//! A page's own mip levels would mix neighbours unless every texture had a wide, aligned gutter.
+//! Instead each level is a rectangle like any other, and the shader keeps within it.
 //!
 //! ```text
 //! +--------+----+
@@ -11,12 +11,16 @@
 //! +--------+3-+
 //! ```
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use wide::f32x4;
-use wigeon_assets::kinds::{Texture, TextureFilter};
+use wigeon_assets::kinds::{ColorSpace, Texture, TextureDesc, TextureFilter, TextureFormat};
 use wigeon_core::Color;
 use wigeon_core::math::UVec2;
+
+/// Filtering texels takes about this many times as long as sending them.
+pub(super) const COST: usize = 4;
 
 /// Enough steps that every sRGB byte has one of its own, even near black.
 const LINEAR_STEPS: usize = 8191;
@@ -33,6 +37,31 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
     }),
 });
 
+/// Whether it is ordinary, uncompressed colour.
+pub(super) fn is_plain(desc: &TextureDesc) -> bool {
+    (desc.format, desc.color_space) == (TextureFormat::Rgba8, ColorSpace::Srgb)
+}
+
+/// The texture as it will be on the GPU: with a whole chain if one can be made, and none for pixel art.
+pub(super) fn with_levels(desc: &TextureDesc) -> TextureDesc {
+    let mip_count = match desc.sampler.min_filter {
+        TextureFilter::Nearest => 1,
+        TextureFilter::Linear if is_plain(desc) => desc.full_mip_count(),
+        TextureFilter::Linear => desc.mip_count,
+    };
+    TextureDesc { mip_count, ..*desc }
+}
+
+/// Adds `rows` of a level of size `to` to `level`, from the level `above`. Both have straight alpha.
+pub(super) fn extend_level(level: &mut Vec<u8>, to: UVec2, rows: Range<u32>, above: &[u8], from: UVec2) {
+    let (tables, above) = (&*TABLES, above.as_chunks().0);
+    for color in shrink(|index| tables.premultiply(above[index]), from, to, rows) {
+        let alpha = color.to_array()[3];
+        let [r, g, b, _] = tables.encode(color / alpha.max(f32::MIN_POSITIVE));
+        level.extend([r, g, b, (alpha * 255.0 + 0.5) as u8]);
+    }
+}
+
 /// Where a level starts. `paged_level` in the shader does the same sum.
 fn corner(full: UVec2, level: u32) -> UVec2 {
     level
@@ -40,22 +69,22 @@ fn corner(full: UVec2, level: u32) -> UVec2 {
         .map_or(UVec2::ZERO, |before| UVec2::new(full.x, full.y - (full.y >> before) + before))
 }
 
-/// The size and the texels of the cell for an sRGB `Rgba8` texture. Levels that were not cooked are made.
+/// The size and the premultiplied texels of the cell for a plain texture.
 pub(super) fn stacked(texture: &Texture) -> (UVec2, Vec<[u8; 4]>) {
     let (desc, tables) = (texture.desc(), &*TABLES);
-    let count = if desc.sampler.min_filter == TextureFilter::Nearest { 1 } else { desc.full_mip_count() };
+    let count = with_levels(desc).mip_count;
     let end = |level| corner(desc.stored_size, level) + desc.level_size(level);
     let cell = (0..count).map(end).fold(UVec2::ZERO, UVec2::max);
     let mut texels = vec![[0; 4]; cell.element_product() as usize];
 
-    let mut linear = Vec::new();
+    let mut linear: Vec<f32x4> = Vec::new();
     for level in 0..count {
         let size = desc.level_size(level);
         linear = if level < desc.mip_count {
             let picture = &texture.level(level).bytes.as_chunks().0[..size.element_product() as usize];
             picture.iter().map(|&texel| tables.premultiply(texel)).collect()
         } else {
-            shrink(&linear, desc.level_size(level - 1), size)
+            shrink(|index| linear[index], desc.level_size(level - 1), size, 0..size.y)
         };
         let corner = corner(desc.stored_size, level);
         let rows = texels.chunks_exact_mut(cell.x as usize).skip(corner.y as usize);
@@ -83,25 +112,28 @@ impl Tables {
 }
 
 /// Averages by area, so that an odd side neither drops a row nor shifts the picture.
-fn shrink(source: &[f32x4], from: UVec2, to: UVec2) -> Vec<f32x4> {
-    let columns: Vec<_> = taps(from.x, to.x).collect();
-    let mut shrunk = Vec::with_capacity(to.element_product() as usize);
-    for rows in taps(from.y, to.y) {
-        shrunk.extend(columns.iter().map(|columns| {
-            let across = |y: usize| {
-                columns.iter().map(|&(x, share)| source[y * from.x as usize + x] * share).sum::<f32x4>()
-            };
-            rows.iter().map(|&(y, share)| across(y) * share).sum::<f32x4>()
-        }));
+fn shrink(source: impl Fn(usize) -> f32x4, from: UVec2, to: UVec2, rows: Range<u32>) -> Vec<f32x4> {
+    let mut shrunk = Vec::with_capacity(to.x as usize * rows.len());
+    let mut blended = vec![f32x4::ZERO; from.x as usize];
+    for row in rows {
+        blended.fill(f32x4::ZERO);
+        for (y, share) in taps(row, from.y, to.y) {
+            let start = y * from.x as usize;
+            (start..).zip(&mut blended).for_each(|(index, sum)| *sum += source(index) * share);
+        }
+        let across = |column| taps(column, from.x, to.x).map(|(x, share)| blended[x] * share).sum::<f32x4>();
+        shrunk.extend((0..to.x).map(across));
     }
     shrunk
 }
 
-/// For each texel of the smaller side, the three of the larger that it may cover, and their shares.
-fn taps(from: u32, to: u32) -> impl Iterator<Item = [(usize, f32); 3]> {
-    (0..to).map(move |index| {
-        let shares = if from.is_multiple_of(2) { [to, to, 0] } else { [to - index, to, index + 1] };
-        let total = shares.iter().sum::<u32>() as f32;
-        [0, 1, 2].map(|tap| ((2 * index + tap).min(from - 1) as usize, shares[tap as usize] as f32 / total))
-    })
+/// The texels of the longer side that texel `index` of the shorter one covers, and their shares.
+fn taps(index: u32, from: u32, to: u32) -> impl Iterator<Item = (usize, f32)> {
+    let shares = match from {
+        1 => [1, 0, 0],
+        _ if from.is_multiple_of(2) => [to, to, 0],
+        _ => [to - index, to, index + 1],
+    };
+    let covered = (2 * index as usize..).zip(shares).take_while(|&(_, share)| share > 0);
+    covered.map(move |(texel, share)| (texel, share as f32 / from as f32))
 }

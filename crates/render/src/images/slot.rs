@@ -3,10 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use wigeon_assets::kinds::{ColorSpace, Texture, TextureDesc, TextureFilter, TextureFormat, TextureWrap};
+use wigeon_assets::kinds::{
+    ColorSpace, Texture, TextureDesc, TextureFilter, TextureFormat, TextureLevel, TextureWrap,
+};
 use wigeon_core::math::UVec2;
 use wigeon_core::{Error, Result};
 use wigeon_gpu::Gpu;
+
+use super::mips;
 
 /// Bounds the memory that one write takes, when there is no budget to do so.
 const LARGEST_STRIP_BYTES: usize = 16 << 20;
@@ -17,12 +21,15 @@ pub(super) struct Upload {
     /// What has to be sent next: a level, and a row of its texels or blocks.
     level: u32,
     row: u32,
+    /// Levels that were not cooked: the one above, and as much of this one as has been needed.
+    made_above: Vec<u8>,
+    made: Vec<u8>,
 }
 
 impl Upload {
     /// Takes the first picture of an array or a cube.
     pub(super) fn start(gpu: &Gpu, source: Arc<Texture>) -> Result<Self> {
-        let (desc, limit) = (source.desc(), gpu.max_texture_size());
+        let (desc, limit) = (mips::with_levels(source.desc()), gpu.max_texture_size());
         let UVec2 { x: width, y: height } = desc.stored_size;
         if width.max(height) > limit {
             return Err(Error::new(format!(
@@ -38,65 +45,92 @@ impl Upload {
                 mip_level_count: desc.mip_count,
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
-                format: format(desc, takes_blocks),
+                format: format(&desc, takes_blocks),
                 usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
                 view_formats: &[],
             })
         })?;
-        Ok(Self { source, texture, level: 0, row: 0 })
+        Ok(Self { source, texture, level: 0, row: 0, made_above: Vec::new(), made: Vec::new() })
     }
 
     pub(super) fn desc(&self) -> TextureDesc {
-        *self.source.desc()
+        mips::with_levels(self.source.desc())
     }
 
     pub(super) fn is_done(&self) -> bool {
-        self.level == self.source.desc().mip_count
+        self.level == self.texture.mip_level_count()
     }
 
-    /// Sends about `budget` bytes, and at least a row. Returns how many it sent.
+    /// Sends about `budget` bytes' worth, and at least a row. Returns what it spent.
     pub(super) fn send_strip(&mut self, gpu: &Gpu, budget: usize) -> usize {
-        let (level, format) = (self.source.level(self.level), self.source.desc().format);
-        let row_height = if format.is_compressed() { 4 } else { 1 };
-        let sent_format = self.texture.format();
-        let (block_side, block_bytes) = (sent_format.block_dimensions().0, sent_format.block_copy_size(None));
-        let stride = level.size.x.div_ceil(block_side) * block_bytes.unwrap_or(4);
-        let row_cost = (stride * row_height / block_side) as usize;
+        let (TextureLevel { size, rows: all_rows, .. }, format) = (self.level(), self.texture.format());
+        let is_made = self.level >= self.source.desc().mip_count;
+        let block_side = format.block_dimensions().0;
+        let stride = size.x.div_ceil(block_side) * format.block_copy_size(None).unwrap_or(4);
+        let row_height = self.row_height();
+        // A made row is filtered from four times its texels.
+        let row_cost = (stride * row_height / block_side) as usize * if is_made { 4 * mips::COST } else { 1 };
         let count = (budget.min(LARGEST_STRIP_BYTES) / row_cost).max(1) as u32;
-        let rows = self.row..level.rows.min(self.row + count);
+        let rows = self.row..all_rows.min(self.row + count);
+        // Colour bleeds in from the rows above and below, so those are prepared too.
+        let wider = rows.start.saturating_sub(1)..all_rows.min(rows.end + 1);
+        if is_made {
+            self.make_rows(wider.end);
+        }
 
         let prepared;
-        let bytes = if sent_format.is_compressed() {
-            &level.bytes[rows.start as usize * level.row_bytes as usize..]
+        let bytes = if format.is_compressed() {
+            &self.level().bytes[rows.start as usize * stride as usize..]
         } else {
-            // Colour bleeds in from the rows above and below, so those are prepared too.
-            let wider = rows.start.saturating_sub(1)..level.rows.min(rows.end + 1);
-            let skipped = ((rows.start - wider.start) * row_height * stride) as usize;
-            prepared = self.strip(wider, row_height).for_gpu(false);
-            &prepared.bytes()[skipped..]
+            let skipped = (rows.start - wider.start) * row_height * stride;
+            prepared = self.strip(wider).for_gpu(false);
+            &prepared.bytes()[skipped as usize..]
         };
-        let [top, bottom] = [rows.start, rows.end].map(|row| row * row_height);
-        let whole_blocks = level.size.map(|side| side.next_multiple_of(block_side));
+        let whole_blocks = size.map(|side| side.next_multiple_of(block_side));
+        let [top, bottom] = [rows.start, rows.end].map(|row| whole_blocks.y.min(row * row_height));
         let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
         gpu.queue().write_texture(
             wgpu::TexelCopyTextureInfo { mip_level: self.level, origin, ..self.texture.as_image_copy() },
             bytes,
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() },
-            wgpu::Extent3d {
-                width: whole_blocks.x,
-                height: bottom.min(whole_blocks.y) - top,
-                depth_or_array_layers: 1,
-            },
+            wgpu::Extent3d { width: whole_blocks.x, height: bottom - top, depth_or_array_layers: 1 },
         );
-        (self.level, self.row) =
-            if rows.end == level.rows { (self.level + 1, 0) } else { (self.level, rows.end) };
+        self.row = rows.end;
+        if self.row == all_rows {
+            (self.level, self.row, self.made_above) = (self.level + 1, 0, std::mem::take(&mut self.made));
+        }
         rows.len() * row_cost
     }
 
+    /// The texels in a row of the source's blocks.
+    fn row_height(&self) -> u32 {
+        if self.source.desc().format.is_compressed() { 4 } else { 1 }
+    }
+
+    fn level(&self) -> TextureLevel<'_> {
+        if self.level < self.source.desc().mip_count {
+            return self.source.level(self.level);
+        }
+        let size = self.source.desc().level_size(self.level);
+        TextureLevel { size, row_bytes: size.x * 4, rows: size.y, bytes: &self.made }
+    }
+
+    fn make_rows(&mut self, end: u32) {
+        let desc = self.source.desc();
+        let [from, to] = [self.level - 1, self.level].map(|level| desc.level_size(level));
+        let above = if self.level == desc.mip_count {
+            self.source.level(self.level - 1).bytes
+        } else {
+            &self.made_above
+        };
+        let start = (self.made.len() / 4) as u32 / to.x;
+        mips::extend_level(&mut self.made, to, start..end, above, from);
+    }
+
     /// Some rows of the present level, as a texture of their own.
-    fn strip(&self, rows: Range<u32>, row_height: u32) -> Texture {
-        let level = self.source.level(self.level);
-        let size = UVec2::new(level.size.x, rows.len() as u32 * row_height);
+    fn strip(&self, rows: Range<u32>) -> Texture {
+        let level = self.level();
+        let size = UVec2::new(level.size.x, rows.len() as u32 * self.row_height());
         let desc =
             TextureDesc { size, stored_size: size, mip_count: 1, layers: 1, cube: false, ..self.desc() };
         let [start, end] = [rows.start, rows.end].map(|row| row as usize * level.row_bytes as usize);
@@ -111,10 +145,8 @@ impl Upload {
             address_mode_v: address_mode(sampler.wrap_v),
             mag_filter: filter(sampler.mag_filter),
             min_filter: filter(sampler.min_filter),
-            mipmap_filter: match sampler.min_filter {
-                TextureFilter::Linear => wgpu::MipmapFilterMode::Linear,
-                TextureFilter::Nearest => wgpu::MipmapFilterMode::Nearest,
-            },
+            // The shader blends levels itself.
+            mipmap_filter: wgpu::MipmapFilterMode::Nearest,
             ..Default::default()
         });
         let view = self.texture.create_view(&Default::default());

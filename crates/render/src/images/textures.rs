@@ -4,9 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use wigeon_assets::kinds::{
-    ColorSpace, Sampler, Texture, TextureDesc, TextureFilter, TextureFormat, TextureWrap,
-};
+use wigeon_assets::kinds::{Sampler, Texture, TextureDesc, TextureFilter, TextureWrap};
 use wigeon_assets::{AssetEvent, AssetPath, Assets, Change, Handle, Status};
 use wigeon_core::math::{Rect, Vec2};
 use wigeon_core::{Color, Error, Result};
@@ -20,8 +18,7 @@ use crate::stream::{Need, Quad};
 /// The longest side of a texture that shares a page.
 const LARGEST_PAGED: u32 = 512;
 const MOST_PAGES: usize = 256;
-/// Making a paged texture's levels takes about this many times as long as sending its bytes.
-const PAGING_COST: usize = 4;
+
 /// What any upload costs, in bytes of the budget, however small the texture.
 const LEAST_COST: usize = 8 << 10;
 
@@ -32,6 +29,7 @@ enum Home {
 
 /// A texture on the GPU.
 pub(crate) struct Resident {
+    /// With the mip levels that it has there.
     desc: TextureDesc,
     home: Home,
 }
@@ -47,13 +45,8 @@ impl Resident {
             Rect::new(a, b)
         });
         (uv.size().min_element() > 0.0).then(|| match self.home {
-            Home::Page(cell) => {
-                (Quad::paged(bounds, color, cell, self.desc.stored_size, uv, sampler), Need::PAGES)
-            }
-            Home::Slot { index, .. } => {
-                let is_part = uv != whole && uv.union(whole) == whole;
-                (Quad::slotted(bounds, color, uv, is_part), Need::slot(index))
-            }
+            Home::Page(cell) => (Quad::paged(bounds, color, uv, &self.desc, cell), Need::PAGES),
+            Home::Slot { index, .. } => (Quad::slotted(bounds, color, uv, &self.desc), Need::slot(index)),
         })
     }
 }
@@ -193,7 +186,7 @@ impl Textures {
     fn begin(&mut self, index: u32, texture: Arc<Texture>, reports: &mut Reports) -> usize {
         if let Some(resident) = page(&mut self.pages, &texture) {
             self.settle(index, Some(resident));
-            return texture.desc().level_bytes(0) * PAGING_COST;
+            return texture.desc().level_bytes(0) * mips::COST;
         }
         match slot::Upload::start(&self.gpu, texture) {
             Ok(upload) => self.under_way = Some((index, upload)),
@@ -258,10 +251,9 @@ impl Textures {
 
 /// Puts a texture in a page, if it is of the kind that can share one and there is room.
 fn page(pages: &mut Pages, texture: &Texture) -> Option<Resident> {
-    let desc = *texture.desc();
-    let is_plain = (desc.format, desc.color_space) == (TextureFormat::Rgba8, ColorSpace::Srgb);
+    let desc = mips::with_levels(texture.desc());
     let clamps = [desc.sampler.wrap_u, desc.sampler.wrap_v] == [TextureWrap::Clamp; 2];
-    if !is_plain || !clamps || desc.stored_size.max_element() > LARGEST_PAGED {
+    if !mips::is_plain(&desc) || !clamps || desc.stored_size.max_element() > LARGEST_PAGED {
         return None;
     }
     let (size, texels) = mips::stacked(texture);

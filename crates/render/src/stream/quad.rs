@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use half::f16;
-use wigeon_assets::kinds::{Sampler, TextureFilter};
+use wigeon_assets::kinds::{TextureDesc, TextureFilter};
 use wigeon_core::Color;
 use wigeon_core::math::{Rect, UVec2, Vec2};
 
@@ -75,34 +75,18 @@ impl Quad {
         Self { item: item.0, ..self }
     }
 
-    /// The part `uv` of an image of `size` texels at the corner of `cell`.
-    pub(crate) fn paged(
-        bounds: Rect,
-        color: Color,
-        cell: Cell,
-        size: UVec2,
-        uv: Rect,
-        sampler: Sampler,
-    ) -> Self {
-        let is_nearest = |filter| u32::from(filter == TextureFilter::Nearest);
-        let last_level = if sampler.min_filter == TextureFilter::Nearest {
-            0
-        } else if (uv.min, uv.max) == (Vec2::ZERO, Vec2::ONE) {
-            size.max_element().ilog2()
-        } else {
-            // The last level that is sure to have a texel wholly inside the region.
-            let shortest = ((uv.max - uv.min) * size.as_vec2()).min_element().round() as u32;
-            (shortest / 2).max(1).ilog2()
-        };
-        let filters =
-            (is_nearest(sampler.mag_filter) * NEAREST_MAG) | (is_nearest(sampler.min_filter) * NEAREST_MIN);
-        let detail = [cell.origin, size].map(|pair| pair.x | pair.y << 16);
-        Self::new(bounds, uv, color, detail, PAGED | filters | last_level << 8 | cell.page << 16)
+    /// The part `uv` of a texture that lies at the corner of `cell`.
+    pub(crate) fn paged(bounds: Rect, color: Color, uv: Rect, desc: &TextureDesc, cell: Cell) -> Self {
+        let flag = |filter, flag| if filter == TextureFilter::Nearest { flag } else { 0 };
+        let filters = flag(desc.sampler.mag_filter, NEAREST_MAG) | flag(desc.sampler.min_filter, NEAREST_MIN);
+        let style = PAGED | filters | last_level(uv, desc) << 8 | cell.page << 16;
+        Self::new(bounds, uv, color, [cell.origin, desc.stored_size].map(pack), style)
     }
 
-    /// The part `uv` of the texture in the draw's slot. Unless `clamped`, its sampler's wrap applies.
-    pub(crate) fn slotted(bounds: Rect, color: Color, uv: Rect, clamped: bool) -> Self {
-        Self::new(bounds, uv, color, [0; 2], SLOTTED | (u32::from(clamped) * CLAMPED))
+    /// The part `uv` of the texture in the draw's slot.
+    pub(crate) fn slotted(bounds: Rect, color: Color, uv: Rect, desc: &TextureDesc) -> Self {
+        let style = SLOTTED | if is_part(uv) { CLAMPED } else { 0 } | last_level(uv, desc) << 8;
+        Self::new(bounds, uv, color, [0, pack(desc.stored_size)], style)
     }
 
     /// A rounded box, turned about its centre so that its x axis is the unit vector `direction`.
@@ -138,6 +122,23 @@ impl Quad {
             GLYPH | flags | cell.page << 16,
         )
     }
+}
+
+fn pack(pair: UVec2) -> u32 {
+    pair.x | pair.y << 16
+}
+
+/// Whether `uv` has neighbours within its texture, as a frame in a sheet has.
+fn is_part(uv: Rect) -> bool {
+    let whole = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+    uv != whole && uv.union(whole) == whole
+}
+
+/// The smallest mip level to show. For a part, it is sure to have a texel wholly inside `uv`.
+fn last_level(uv: Rect, desc: &TextureDesc) -> u32 {
+    let shortest = (uv.size() * desc.stored_size.as_vec2()).min_element().round() as u32;
+    let limit = if is_part(uv) { (shortest / 2).max(1).ilog2() } else { u32::MAX };
+    limit.min(desc.mip_count - 1)
 }
 
 pub(crate) fn premultiplied(Color { r, g, b, a }: Color) -> [f32; 4] {

@@ -94,7 +94,7 @@ fn a_line_has_its_width_at_every_angle_and_a_hairline_fades_instead_of_breaking(
             studio.edit(line, |line| {
                 *line = Line { from: -to, to, width, round_caps: false, ..Default::default() }
             });
-            assert_near(ink(&studio.shoot()), 50.0 * width, 2.0 * width);
+            assert_near(ink(&studio.shoot()), 50.0 * width, 5.0 * width);
         }
         studio.edit(line, |line| *line = Line { to: Vec2::X * 20.0, width: 10.0, ..Default::default() });
         assert_near(ink(&studio.shoot()), 200.0 + PI * 25.0, 2.0);

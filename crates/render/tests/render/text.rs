@@ -110,13 +110,12 @@ fn an_outline_surrounds_the_letters_and_a_shadow_lies_behind_both() {
 fn tiny_heavily_outlined_text_leaves_its_quads_corners_clear() {
     on_both([16, 16], |studio| {
         let style =
-            Text { outline: 5.0, outline_color: Color::WHITE, shadow_softness: 5.0, ..Text::new("o", 6.0) };
+            Text { outline: 5.0, outline_color: Color::WHITE, shadow_softness: 5.0, ..Text::new("L", 6.0) };
         studio.spawn(0.0, 0.0, Text { shadow_color: Color::WHITE, shadow_offset: Vec2::ZERO, ..style });
         let picture = studio.shoot();
         let [left, top, right, bottom] = extent(&picture, |pixel| pixel != BLACK);
-        let corners = [(left, top), (right - 1, top), (left, bottom - 1), (right - 1, bottom - 1)];
-        assert!(right - left >= 4 && corners.iter().all(|&(x, y)| linear(picture.pixel(x, y)[0]) < 0.3));
-        assert!(corners.iter().any(|&(x, y)| picture.pixel(x, y) == BLACK));
+        assert!(right - left >= 4 && bottom - top >= 5);
+        assert_eq!([picture.pixel(right - 1, top), picture.pixel(right - 1, top + 1)], [BLACK; 2]);
     });
 }
 

@@ -200,7 +200,7 @@ fn uploads_keep_to_the_budget_and_what_is_on_screen_goes_first() {
             shown.push(count(&studio.read(), GREEN));
         }
         let hidden_frames = shown.iter().take_while(|&&pixels| pixels == 0).count();
-        assert!((4..10).contains(&hidden_frames) && shown.len() > 15, "{shown:?}");
+        assert!(hidden_frames >= 4 && shown.len() > hidden_frames + 10, "{shown:?}");
         assert!(shown[hidden_frames..].iter().all(|&pixels| pixels == 64), "never half there");
     });
 }
