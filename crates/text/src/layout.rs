@@ -150,7 +150,9 @@ impl Layout {
                 }
             }
             pen = glyph.advance(pen);
-            if pen > width && !paragraph[glyph.cluster..].starts_with(hangs) {
+            let end = glyphs.get(index + 1).map_or(paragraph.len(), |next| next.cluster);
+            let may_hang = || paragraph.get(glyph.cluster..end).is_none_or(|text| text.chars().all(hangs));
+            if pen > width && !may_hang() {
                 // A word longer than the line breaks between characters.
                 let cluster_start = || glyphs.partition_point(|other| other.cluster < glyph.cluster);
                 let next_line = last_chance.take().unwrap_or_else(cluster_start);
@@ -198,7 +200,8 @@ impl Layout {
 
 /// Whether a character may hang past the end of a wrapped line.
 fn hangs(character: char) -> bool {
-    character.is_whitespace() && !matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
+    (character.is_whitespace() || character.is_control())
+        && !matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
 }
 
 /// The stretches between explicit line breaks, each with its offset in `text`.

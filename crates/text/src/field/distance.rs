@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::edges::{Reach, Segment};
+use super::edges::{Bounds, Reach, Segment};
 use super::outline::Framed;
 use super::{SHARP_RANGE, median};
 
@@ -37,7 +37,7 @@ impl Grid {
 
     /// The columns and rows whose centres lie in the segment's bounds grown by `margin`.
     fn around(&self, segment: &Segment, margin: f32) -> (Range<usize>, Range<usize>) {
-        let (min, max) = segment.bounds(margin);
+        let Bounds { min, max } = segment.bounds(margin);
         let span = |min: f32, max: f32, limit: usize| (min + 0.5) as usize..((max + 0.5) as usize).min(limit);
         (span(min.x, max.x, self.width), span(min.y, max.y, self.height))
     }

@@ -61,9 +61,27 @@ impl Segment {
         Reach { squared, across }
     }
 
-    /// The corners of the bounding box, grown by `margin`.
-    pub(super) fn bounds(&self, margin: f32) -> (Vec2, Vec2) {
-        (self.from.min(self.to) - margin, self.from.max(self.to) + margin)
+    /// The bounding box, grown by `margin`.
+    pub(super) fn bounds(&self, margin: f32) -> Bounds {
+        Bounds { min: self.from.min(self.to) - margin, max: self.from.max(self.to) + margin }
+    }
+}
+
+/// A box that includes its sides, so that a level segment's is not empty.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub(super) min: Vec2,
+    pub(super) max: Vec2,
+}
+
+impl Bounds {
+    fn around(edge: &[Segment], margin: f32) -> Self {
+        let union = |a: Self, b: Self| Self { min: a.min.min(b.min), max: a.max.max(b.max) };
+        edge.iter().map(|segment| segment.bounds(margin)).fold(edge[0].bounds(margin), union)
+    }
+
+    pub(super) fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & self.max.cmpge(other.min)).all()
     }
 }
 
@@ -106,17 +124,11 @@ fn find_breaks(path: &mut [Segment]) -> Vec<usize> {
 
 /// For each edge, the edges near it and what it costs to share their colour.
 fn rivals(segments: &[Segment], edges: &[Range<usize>]) -> Vec<Vec<(usize, f32)>> {
-    let bounds_of = |edge: &Range<usize>| {
-        let boxes = segments[edge.clone()].iter().map(|segment| segment.bounds(NEAR / 2.0));
-        boxes.fold((Vec2::MAX, Vec2::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)))
-    };
-    let bounds: Vec<_> = edges.iter().map(bounds_of).collect();
+    let bounds: Vec<_> =
+        edges.iter().map(|edge| Bounds::around(&segments[edge.clone()], NEAR / 2.0)).collect();
     let mut rivals = vec![Vec::new(); edges.len()];
-    for (a, &(min, max)) in bounds.iter().enumerate() {
-        for (b, &(other_min, other_max)) in bounds[..a].iter().enumerate() {
-            if (min.cmpgt(other_max) | max.cmplt(other_min)).any() {
-                continue;
-            }
+    for a in 0..edges.len() {
+        for b in (0..a).filter(|&b| bounds[a].overlaps(bounds[b])) {
             let (first, second) = (&segments[edges[a].clone()], &segments[edges[b].clone()]);
             let cost = cost_of_sharing(first, second) + cost_of_sharing(second, first);
             if cost > 0.0 {
@@ -132,10 +144,11 @@ fn cost_of_sharing(edge: &[Segment], other: &[Segment]) -> f32 {
     let (last, first) = (&edge[edge.len() - 1], &other[0]);
     let meet_at_corner = last.to == first.from && last.direction.dot(first.direction) < CORNER;
     let mut cost = if meet_at_corner { 100.0 } else { 0.0 };
-    for segment in edge {
+    let others_reach = Bounds::around(other, NEAR);
+    for segment in edge.iter().filter(|segment| segment.bounds(0.0).overlaps(others_reach)) {
         let samples = segment.length.ceil();
-        for sample in 0..samples as u32 {
-            let point = segment.from.lerp(segment.to, (sample as f32 + 0.5) / samples);
+        let points = (0..samples as u32).map(|at| segment.from.lerp(segment.to, (at as f32 + 0.5) / samples));
+        for point in points.filter(|&point| others_reach.overlaps(Bounds { min: point, max: point })) {
             // Pieces that run the same way are one smooth line, which one colour draws well.
             let unlike = other.iter().filter(|other| other.direction.dot(segment.direction) < 0.5);
             let gap = unlike.map(|other| other.reach(point).squared).fold(NEAR * NEAR, f32::min).sqrt();

@@ -7,7 +7,7 @@
 use glam::{Vec2, Vec3};
 
 use super::distance::Grid;
-use super::edges::{Reach, Segment};
+use super::edges::{Bounds, Reach, Segment};
 use super::median;
 use super::outline::{Side, is_inside};
 
@@ -15,6 +15,8 @@ use super::outline::{Side, is_inside};
 const SAMPLES: usize = 5;
 /// Texels from the edge within which the median shades a pixel, wherever it is used alone.
 const VISIBLE: f32 = 0.5;
+/// Texels of difference that nobody can see.
+const UNSEEN: f32 = 0.03;
 /// A cell with a smaller sum of squared errors is left alone.
 const HARMLESS: f32 = 0.005;
 
@@ -55,9 +57,19 @@ fn corners(grid: &Grid, cell: usize) -> [Vec3; 4] {
     [cell, cell + 1, cell + grid.width, cell + grid.width + 1].map(|texel| grid.texels[texel].sharp)
 }
 
-/// If the same two channels agree at all four corners, the median is simply their blend.
+/// Whether the cell shows just the blend of its corners' medians, which flattening would not change.
 fn filters_plainly(corners: [Vec3; 4]) -> bool {
-    [(0, 1), (1, 2), (2, 0)].into_iter().any(|(a, b)| corners.iter().all(|corner| corner[a] == corner[b]))
+    let agree = |(a, b): (usize, usize)| corners.iter().all(|corner| corner[a] == corner[b]);
+    [(0, 1), (1, 2), (2, 0)].into_iter().any(agree) || {
+        let flat = corners.map(|corner| Vec3::splat(median(corner)));
+        (0..SAMPLES * SAMPLES).all(|sample| (shown(corners, sample) - shown(flat, sample)).abs() < UNSEEN)
+    }
+}
+
+/// The filtered median at one of a cell's points.
+fn shown([a, b, c, d]: [Vec3; 4], sample: usize) -> f32 {
+    let at = sample_offset(sample);
+    median(a.lerp(b, at.x).lerp(c.lerp(d, at.x), at.y)).clamp(-VISIBLE, VISIBLE)
 }
 
 fn sample_offset(sample: usize) -> Vec2 {
@@ -76,12 +88,11 @@ impl Judge<'_> {
     }
 
     fn error(&mut self, grid: &Grid, cell: usize) -> f32 {
-        let [a, b, c, d] = corners(grid, cell);
+        let corners = corners(grid, cell);
         let truth =
             self.truths[cell].get_or_insert_with(|| Box::new(truth(grid, cell, self.segments, self.sides)));
         let errors = truth.iter().enumerate().map(|(sample, &(least, greatest))| {
-            let at = sample_offset(sample);
-            let shown = median(a.lerp(b, at.x).lerp(c.lerp(d, at.x), at.y)).clamp(-VISIBLE, VISIBLE);
+            let shown = shown(corners, sample);
             let error = (least - shown).max(shown - greatest).max(0.0);
             // On the wrong side of the edge it shows at every size.
             let is_flipped = shown * least < 0.0 && shown * greatest < 0.0;
@@ -93,11 +104,8 @@ impl Judge<'_> {
 
 fn truth(grid: &Grid, cell: usize, segments: &[Segment], sides: &[Side]) -> Truth {
     let corner = grid.centre(cell);
-    let is_near = |segment: &&Segment| {
-        let (min, max) = segment.bounds(VISIBLE);
-        (min.cmple(corner + 1.0) & max.cmpge(corner)).all()
-    };
-    let near: Vec<_> = segments.iter().filter(is_near).collect();
+    let visible = Bounds { min: corner - VISIBLE, max: corner + 1.0 + VISIBLE };
+    let near: Vec<_> = segments.iter().filter(|segment| segment.bounds(0.0).overlaps(visible)).collect();
     let spans_row = |side: &&Side| {
         side.from.y.min(side.to.y) <= f64::from(corner.y + 1.0)
             && side.from.y.max(side.to.y) >= f64::from(corner.y)

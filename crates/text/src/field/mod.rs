@@ -32,7 +32,7 @@ pub(crate) const MAX_SIDE: u32 = 2048;
 /// How finely and how far a font's fields are sampled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FieldSettings {
-    /// Texels to the em, 16 to 256. Default: 48.
+    /// Texels to the em, 16 to 256. Default: 64.
     pub resolution: u32,
     /// Ems that outlines and shadows can reach beyond a glyph, 0.05 to 0.5. Default: 0.16.
     pub range: f32,
@@ -40,7 +40,7 @@ pub struct FieldSettings {
 
 impl Default for FieldSettings {
     fn default() -> Self {
-        Self { resolution: 48, range: 0.16 }
+        Self { resolution: 64, range: 0.16 }
     }
 }
 

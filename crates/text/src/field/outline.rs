@@ -7,8 +7,8 @@ use wigeon_core::Error;
 use super::MAX_SIDE;
 use crate::GlyphId;
 
-/// Texels by which a polygon may stray from its curve: a tenth of a pixel at ten times the field's size.
-const TOLERANCE: f64 = 0.01;
+/// Texels by which a polygon may stray from its curve: a tenth of a pixel at 400 px by default.
+const TOLERANCE: f64 = 1.0 / 64.0;
 /// Points snap to this many steps a texel, which makes cross products of sides exact.
 const STEPS: f64 = 1024.0;
 /// Bounds the work, which is quadratic in the number of sides.

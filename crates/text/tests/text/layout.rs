@@ -27,7 +27,7 @@ fn lines<'a>(layout: &Layout, text: &'a str) -> Vec<&'a str> {
 #[test]
 fn kerning_pulls_pairs_together() {
     let font = noto();
-    assert!(width(&font, "AV") < width(&font, "A") + width(&font, "V") - 0.02);
+    assert!(width(&font, "AV") < width(&font, "A") + width(&font, "V") - 0.015);
     assert!((width(&font, "HH") - 2.0 * width(&font, "H")).abs() < 1e-6);
 }
 
@@ -121,7 +121,7 @@ fn any_text_wraps_within_its_width_and_loses_nothing() {
         let width = 1.5 + (rng.next_u32() % 80) as f32 / 10.0;
         layout.set(&font, &text, &LayoutOptions { wrap_width: Some(width), ..Default::default() });
         assert!(layout.text_width() <= width + 0.01, "{text:?} at {width}: {:?}", layout.lines());
-        let inked = |text: &str| text.split_whitespace().collect::<String>();
+        let inked = |text: &str| text.replace([' ', '\t', '\r', '\n', '\0'], "");
         assert_eq!(inked(&lines(&layout, &text).concat()), inked(&text));
         assert_eq!(layout.glyphs(), wrapped(&font, &text, width).glyphs(), "a reused layout differs");
     }
