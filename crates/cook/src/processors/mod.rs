@@ -1,6 +1,7 @@
 //! The engine's own processors.
 
 pub mod copy;
+pub mod font;
 pub mod shader;
 pub mod sound;
 pub mod texture;
@@ -11,6 +12,7 @@ impl Processors {
     /// The engine's own processors, to which a game can [add](Self::add) its own.
     pub fn standard() -> Self {
         Self::new()
+            .with(font::FontProcessor)
             .with(shader::ShaderProcessor)
             .with(sound::SoundProcessor)
             .with(texture::TextureProcessor::default())
