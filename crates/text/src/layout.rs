@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 use wigeon_core::reflect::Reflect;
 
+use crate::breaks::{paragraphs, wrap};
 use crate::shape::Shaper;
 use crate::{Font, GlyphId};
 
@@ -88,19 +89,15 @@ impl Layout {
         self.glyphs.clear();
         self.lines.clear();
         let wrap_width = options.wrap_width.filter(|width| width.is_finite()).map(|width| width.max(0.0));
-        for (start, paragraph) in paragraphs(text) {
-            self.shaper.shape(font, paragraph);
-            match wrap_width.filter(|width| self.shaped_width() > width + SLACK) {
-                None => self.push_shaped_line(start..start + paragraph.len()),
-                Some(width) => {
-                    self.wrap(paragraph, width + SLACK);
-                    for index in 0..self.wrapped.len() {
-                        // Shaped afresh: kerning and ligatures must not reach across a break.
-                        let line = self.wrapped[index].clone();
-                        self.shaper.shape(font, &paragraph[line.clone()]);
-                        self.push_shaped_line(start + line.start..start + line.end);
-                    }
-                }
+        for paragraph in paragraphs(text) {
+            let mut next = Some(paragraph.start);
+            while let Some(start) = next {
+                next = self.push_lines(
+                    font,
+                    text,
+                    start..paragraph.end,
+                    wrap_width.unwrap_or(f32::INFINITY) + SLACK,
+                );
             }
         }
         self.arrange(font, wrap_width.unwrap_or_else(|| self.text_width()), options);
@@ -127,49 +124,35 @@ impl Layout {
         self.lines.iter().map(|line| line.width).fold(0.0, f32::max)
     }
 
-    fn shaped_width(&self) -> f32 {
-        self.shaper.glyphs.iter().fold(0.0, |pen, glyph| glyph.advance(pen))
-    }
-
-    /// Fills `wrapped` from the shaped paragraph, giving each line as many words as fit.
-    fn wrap(&mut self, paragraph: &str, width: f32) {
-        let glyphs = &self.shaper.glyphs;
-        let mut chances = unicode_linebreak::linebreaks(paragraph).map(|(offset, _)| offset).peekable();
-        let trimmed =
-            |line: Range<usize>| line.start..line.start + paragraph[line].trim_end_matches(hangs).len();
-        self.wrapped.clear();
-
-        let (mut line_start, mut first_glyph, mut pen) = (0, 0, 0.0);
-        let mut last_chance = None;
-        let mut index = 0;
-        while let Some(glyph) = glyphs.get(index) {
-            let may_break = index > first_glyph && glyph.cluster > glyphs[index - 1].cluster;
-            while let Some(offset) = chances.next_if(|&offset| offset <= glyph.cluster) {
-                if offset == glyph.cluster && may_break {
-                    last_chance = Some(index);
-                }
-            }
-            pen = glyph.advance(pen);
-            let end = glyphs.get(index + 1).map_or(paragraph.len(), |next| next.cluster);
-            let may_hang = || paragraph.get(glyph.cluster..end).is_none_or(|text| text.chars().all(hangs));
-            if pen > width && !may_hang() {
-                // A word longer than the line breaks between characters.
-                let cluster_start = || glyphs.partition_point(|other| other.cluster < glyph.cluster);
-                let next_line = last_chance.take().unwrap_or_else(cluster_start);
-                if next_line > first_glyph && glyphs[next_line].cluster > line_start {
-                    self.wrapped.push(trimmed(line_start..glyphs[next_line].cluster));
-                    (line_start, first_glyph, pen) = (glyphs[next_line].cluster, next_line, 0.0);
-                    index = next_line;
-                    continue;
-                }
-            }
-            index += 1;
+    /// Adds the lines of `span`. If it has to stop short, returns where the rest starts.
+    fn push_lines(&mut self, font: &Font, text: &str, span: Range<usize>, width: f32) -> Option<usize> {
+        self.shaper.shape(font, &text[span.clone()]);
+        if self.shaper.width() <= width {
+            self.push_shaped_line(span);
+            return None;
         }
-        self.wrapped.push(trimmed(line_start..paragraph.len()));
+        wrap(&self.shaper.glyphs, text, span, width, &mut self.wrapped);
+        for index in 0..self.wrapped.len() {
+            // Shaped afresh: kerning and ligatures must not reach across a break.
+            let line = self.wrapped[index].clone();
+            self.shaper.shape(font, &text[line.clone()]);
+            if self.shaper.width() > width {
+                // Without them it no longer fits, so it ends sooner and the lines after it change.
+                let mut parts = Vec::new();
+                wrap(&self.shaper.glyphs, text, line.clone(), width, &mut parts);
+                if let [first, second, ..] = &parts[..] {
+                    self.shaper.shape(font, &text[first.clone()]);
+                    self.push_shaped_line(first.clone());
+                    return Some(second.start);
+                }
+            }
+            self.push_shaped_line(line);
+        }
+        None
     }
 
     fn push_shaped_line(&mut self, text: Range<usize>) {
-        let (first, width) = (self.glyphs.len(), self.shaped_width());
+        let (first, width) = (self.glyphs.len(), self.shaper.width());
         let mut pen = 0.0;
         for glyph in &self.shaper.glyphs {
             let next = glyph.advance(pen);
@@ -196,24 +179,4 @@ impl Layout {
         }
         self.size = Vec2::new(width, metrics.ascent + (self.lines.len() - 1) as f32 * step + metrics.descent);
     }
-}
-
-/// Whether a character may hang past the end of a wrapped line.
-fn hangs(character: char) -> bool {
-    (character.is_whitespace() || character.is_control())
-        && !matches!(character, '\u{a0}' | '\u{2007}' | '\u{202f}')
-}
-
-/// The stretches between explicit line breaks, each with its offset in `text`.
-fn paragraphs(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    const BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
-    let mut next = Some(0);
-    std::iter::from_fn(move || {
-        let start = next?;
-        let (paragraph, rest) =
-            text[start..].split_at(text[start..].find(BREAKS).unwrap_or(text.len() - start));
-        let after = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(BREAKS));
-        next = after.map(|after| text.len() - after.len());
-        Some((start, paragraph))
-    })
 }

@@ -10,6 +10,7 @@
 //!
 //! Lengths are in ems unless they say texels, and +Y is up. Multiply by the text's size to draw.
 
+mod breaks;
 mod field;
 mod font;
 mod layout;

@@ -61,6 +61,10 @@ pub(crate) struct Shaper {
 }
 
 impl Shaper {
+    pub(crate) fn width(&self) -> f32 {
+        self.glyphs.iter().fold(0.0, |pen, glyph| glyph.advance(pen))
+    }
+
     /// Shapes `text` as one run, in the script and direction of its first letter.
     pub(crate) fn shape(&mut self, font: &Font, text: &str) {
         let buffer = &mut self.buffer;

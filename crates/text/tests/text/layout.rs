@@ -93,6 +93,20 @@ fn text_wrapped_to_its_own_width_stays_on_one_line() {
 }
 
 #[test]
+fn a_line_that_fits_only_by_kerning_with_the_next_ends_sooner() {
+    let font = noto();
+    let text = "HHToo";
+    assert_eq!(lines(&wrapped(&font, text, width(&font, "HHT") - 0.01), text), ["HH", "Too"]);
+}
+
+#[test]
+fn right_to_left_text_starts_at_the_right() {
+    let layout = plain(&noto(), "بط");
+    let [first, second] = layout.glyphs() else { panic!("{:?}", layout.glyphs()) };
+    assert!(first.cluster < second.cluster && first.position.x > second.position.x);
+}
+
+#[test]
 fn tabs_line_columns_up() {
     let font = noto();
     let last_x = |text| plain(&font, text).glyphs().last().unwrap().position.x;
