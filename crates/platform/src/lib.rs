@@ -12,6 +12,7 @@ mod folders;
 mod headless;
 mod seam;
 mod seats;
+mod sound_driver;
 
 pub use desktop::{Desktop, has_display};
 pub use file_stamp::FileStamp;
@@ -20,3 +21,4 @@ pub use headless::Headless;
 pub use raw_window_handle;
 pub use seam::{Application, Display, Flow, Frame, Platform, Window, WindowDesc};
 pub use seats::Seats;
+pub use sound_driver::hush_sound_driver;

@@ -1,5 +1,6 @@
 //! The cooked layouts of the engine's own kinds of asset.
 
+mod audio_settings;
 mod blob;
 mod game;
 mod shader;
@@ -7,6 +8,7 @@ mod sound;
 mod tag;
 mod texture;
 
+pub use audio_settings::{AudioEffect, AudioSettings, BusSettings};
 pub use blob::Blob;
 pub use game::{GameSettings, WindowSettings};
 pub use shader::{EntryPoint, Shader, ShaderStage};

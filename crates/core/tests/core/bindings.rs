@@ -69,7 +69,7 @@ fn a_mistake_in_the_table_gets_its_line_and_a_fix() {
         ("\ndead_zone = 15", "from 0 to 0.9"),
     ] {
         let message = settings(text).unwrap_err().to_string();
-        assert!(message.contains("2:1") && message.contains(fix), "{message}");
+        assert!(message.contains("line 2") && message.contains(fix), "{message}");
     }
 }
 

@@ -42,7 +42,7 @@ impl GameWindow {
         Ok(Self {
             size: UVec2::new(size.width, size.height),
             scale: window.scale_factor() as f32,
-            // With no window manager nobody ever says so, and keys come all the same.
+            // As `Input` assumes, until the system says otherwise.
             focused: true,
             occluded: false,
             cursor: CursorMode::Visible,

@@ -77,8 +77,7 @@ fn run(program: &str, arguments: &[&str]) -> String {
     String::from_utf8_lossy(&output.stdout).trim().into()
 }
 
-/// Sets the screen's scale as a desktop's settings page does.
-pub(crate) fn set_scale(scale: f32) {
+fn set_scale(scale: f32) {
     let resources = format!("Xft.dpi:\t{}\n", 96.0 * scale);
     run("xprop", &["-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", &resources]);
 }
@@ -166,6 +165,16 @@ impl Game {
     pub(crate) fn wait_frames(&self, count: u64) {
         let until = self.seen().frames + count;
         self.wait("more frames", |seen| seen.frames >= until);
+    }
+
+    /// A desktop's settings daemon would tell winit to read the scale again; this property does too.
+    pub(crate) fn change_scale(&self, scale: f32) {
+        set_scale(scale);
+        let window = self.seen().window.unwrap().to_string();
+        run(
+            "xprop",
+            &["-id", &window, "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "changed"],
+        );
     }
 
     /// Runs xdotool, with `WINDOW` standing for the game's window.

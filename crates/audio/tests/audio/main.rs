@@ -1,0 +1,8 @@
+//! Tests of `wigeon-audio`, on the samples that its mixer makes.
+
+mod buses;
+mod following;
+mod placing;
+mod playing;
+mod simulation;
+mod stage;
