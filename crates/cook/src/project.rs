@@ -196,6 +196,7 @@ impl Project {
         top.apply(&mut self.settings, KEYS, &mut errors);
         errors
             .extend(self.settings.start_scene_path().err().map(|error| top.get("start_scene").locate(error)));
+        errors.extend(self.settings.audio.buses_in_order().err().map(|bus| top.get("audio").problem(bus)));
         top.get("cook").apply(&mut self.cook, &[], &mut errors);
         self.common = self.read_scope(&top, &mut errors);
         for (name, table) in top.get("targets").entries(&mut errors) {

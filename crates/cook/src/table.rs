@@ -33,6 +33,11 @@ impl Node {
         error.at(self.file.place(&self.at))
     }
 
+    /// The error for a problem with a part of this value.
+    pub(crate) fn problem(&self, problem: wigeon_core::reflect::Problem) -> Error {
+        self.file.locate(&self.at, problem)
+    }
+
     fn expected(&self, wanted: &str, found: &Value) -> Error {
         let error = Error::new(format!("expected {wanted}, but found {}", found.describe()));
         self.locate(if self.at.is_empty() { error } else { error.about(&self.at) })

@@ -2,8 +2,10 @@
 
 use wigeon_core::Result;
 use wigeon_core::data::parse_json;
+use wigeon_core::input::InputSettings;
 use wigeon_core::reflect::{NoLinks, Reflect, to_value};
 
+use super::AudioSettings;
 use crate::layout::damaged;
 use crate::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext, Vfs};
 
@@ -22,6 +24,10 @@ pub struct GameSettings {
     pub tick_rate: u32,
     /// The `[window]` table.
     pub window: WindowSettings,
+    /// The `[input]` table.
+    pub input: InputSettings,
+    /// The `[audio]` table.
+    pub audio: AudioSettings,
 }
 
 /// How the game's window starts out.
@@ -40,7 +46,14 @@ pub struct WindowSettings {
 
 impl Default for GameSettings {
     fn default() -> Self {
-        Self { name: "game".into(), start_scene: None, tick_rate: 60, window: WindowSettings::default() }
+        Self {
+            name: "game".into(),
+            start_scene: None,
+            tick_rate: 60,
+            window: WindowSettings::default(),
+            input: InputSettings::default(),
+            audio: AudioSettings::default(),
+        }
     }
 }
 

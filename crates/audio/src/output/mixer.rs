@@ -17,6 +17,7 @@ use super::decoder::Decoded;
 use super::effects::{Effect, decibels};
 use super::placing::{gains, reach_and_side};
 use super::player::{DECLICK_SECONDS, Orders, Player, Remote, State};
+use crate::components::within;
 use crate::{Audio, AudioSpace, Voice, VoiceId};
 
 /// A waiting voice must be this much louder to push out one that is heard, or they would flutter.
@@ -90,7 +91,7 @@ impl<B: Backend> Mixer<B> {
 
     pub(super) fn follow(&mut self, audio: &Audio, assets: &Assets, muted: bool, frozen: bool) {
         // A fade moves once a step; ramps of that length join the steps into a line.
-        let ramp_seconds = audio.step_seconds.max(DECLICK_SECONDS).min(0.1);
+        let ramp_seconds = within(audio.step_seconds, DECLICK_SECONDS, 0.1);
         let glide = Tween { duration: Duration::from_secs_f32(ramp_seconds), ..Default::default() };
         if std::mem::replace(&mut self.muted, muted) != muted {
             self.manager.main_track().set_volume(decibels(if muted { 0.0 } else { 1.0 }), glide);

@@ -94,7 +94,7 @@ fn a_loop_plays_its_opening_once_and_joins_to_the_sample() {
     }
 }
 
-/// The files hold 3.5 s of `sweep`, encoded by oggenc, lame and flac.
+/// The files hold 3.5 s of `sweep`, encoded by `oggenc -q 1`, `lame -V 6` and `flac -8`.
 #[test]
 fn compressed_music_streams_seeks_and_loops_without_a_gap() {
     const FRAMES: usize = 168_000;
