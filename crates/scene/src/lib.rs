@@ -6,12 +6,32 @@
 //! 2. The same history gives the same world, down to the order in which queries visit it.
 //! 3. Cost follows what changed, not what exists.
 
+mod check;
+mod cooked;
+mod document;
+mod edit;
+mod fault;
+pub mod limits;
+mod merge;
+mod prefab;
 mod registry;
+mod rewrite;
+mod schema;
 mod transform;
 mod tree;
 mod world;
 
+pub use cooked::Scene;
+pub use document::{Document, Entry, FORMAT};
+pub use edit::{Applied, Edit, EntryState, History, PrefabUpdate, fresh_seed};
+pub use fault::{Finding, Severity};
+pub use merge::{Merged, merge};
+pub use prefab::{Files, Library};
 pub use registry::{ComponentType, Reflected, Registry};
+pub use rewrite::rewrite_asset_references;
+pub use schema::scene_schema;
 pub use transform::{Fit, Transform};
 pub use wigeon_core::Entity;
-pub use world::{Bundle, Change, Component, Cursor, Matches, Mut, PoseCursor, Poses, Query, ReadOnly, World};
+pub use world::{
+    Bundle, Change, Component, Cursor, Matches, Mut, PoseCursor, Poses, Query, ReadOnly, SceneId, World,
+};

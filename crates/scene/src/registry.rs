@@ -27,9 +27,12 @@ struct Functions {
     insert: fn(&mut World, Entity, &dyn Reflect) -> Result<()>,
     remove: fn(&mut World, Entity) -> bool,
     each: fn(&World, &mut Visit),
+    add_copy: fn(&mut hecs::EntityBuilder, &dyn Reflect),
+    add_new: fn(&mut hecs::EntityBuilder, &mut Fill),
 }
 
 type Visit<'a> = dyn FnMut(Entity, &dyn Reflect) + 'a;
+type Fill<'a> = dyn FnMut(&mut dyn Reflect) + 'a;
 
 impl ComponentType {
     fn of<T: Reflected>() -> Self {
@@ -46,6 +49,14 @@ impl ComponentType {
                 for (entity, component) in world.read::<(Entity, &T)>().including_disabled() {
                     visit(entity, component);
                 }
+            },
+            add_copy: |builder, value| {
+                builder.add(value.downcast_ref::<T>().expect("a prototype has its component's type").clone());
+            },
+            add_new: |builder, fill| {
+                let mut value = T::default();
+                fill(&mut value);
+                builder.add(value);
             },
         };
         Self { info: T::type_info(), id: TypeId::of::<T>(), functions }
@@ -94,6 +105,18 @@ impl ComponentType {
     /// Visits every component of this type, those of disabled entities too.
     pub fn for_each(&self, world: &World, mut visit: impl FnMut(Entity, &dyn Reflect)) {
         (self.functions.each)(world, &mut visit);
+    }
+
+    pub(crate) fn type_id(self) -> TypeId {
+        self.id
+    }
+
+    pub(crate) fn add_copy(&self, builder: &mut hecs::EntityBuilder, value: &dyn Reflect) {
+        (self.functions.add_copy)(builder, value);
+    }
+
+    pub(crate) fn add_new(&self, builder: &mut hecs::EntityBuilder, fill: &mut Fill) {
+        (self.functions.add_new)(builder, fill);
     }
 }
 

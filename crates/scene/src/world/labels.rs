@@ -4,13 +4,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use wigeon_core::Entity;
 
-use super::World;
+use super::{SceneId, World};
 
 #[derive(Clone, Default)]
-pub(crate) struct Label {
-    pub(crate) name: Option<Arc<str>>,
+pub(super) struct Label {
+    pub(super) name: Option<Arc<str>>,
     /// The id it had in its scene file, with prefabs expanded.
-    pub(crate) id: Option<Arc<str>>,
+    pub(super) id: Option<Arc<str>>,
+    /// The copy of a scene that it came from.
+    pub(super) scene: Option<SceneId>,
+    /// Whether it outlives a change of scene.
+    pub(super) kept: bool,
 }
 
 impl Label {
@@ -39,6 +43,22 @@ impl Labels {
         &mut self.labels[index]
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, &Label)> {
+        self.labels.iter().enumerate()
+    }
+
+    pub(super) fn reserve(&mut self, slots: usize) {
+        self.labels.reserve(slots.saturating_sub(self.labels.len()));
+    }
+
+    pub(super) fn rename(&mut self, index: usize, name: Option<Arc<str>>) {
+        self.get_mut(index).name = name;
+        // This entity may be older than the one last found by its new name.
+        if let Some(name) = self.labels[index].name() {
+            self.found.get_mut().unwrap_or_else(PoisonError::into_inner).remove(name);
+        }
+    }
+
     pub(super) fn clear(&mut self, index: usize) {
         if let Some(label) = self.labels.get_mut(index) {
             *label = Label::default();
@@ -55,9 +75,7 @@ impl World {
     /// Names an entity. Names need not be unique.
     pub fn set_name(&mut self, entity: Entity, name: impl Into<Arc<str>>) {
         if let Some(index) = self.slot(entity) {
-            let name = name.into();
-            self.labels.found.get_mut().unwrap_or_else(PoisonError::into_inner).remove(&*name);
-            self.labels.get_mut(index).name = Some(name);
+            self.labels.rename(index, Some(name.into()));
         }
     }
 
@@ -107,7 +125,7 @@ impl World {
     }
 
     fn oldest(&self, wanted: impl Fn(&Label) -> bool) -> Option<Entity> {
-        let matches = self.labels.labels.iter().enumerate().filter(|(_, label)| wanted(label));
+        let matches = self.labels.iter().filter(|(_, label)| wanted(label));
         matches.min_by_key(|&(index, _)| self.spawn_orders[index]).map(|(index, _)| self.entities[index])
     }
 }

@@ -22,13 +22,17 @@ macro_rules! for_tuples {
 }
 
 mod bits;
+mod blueprint;
 mod bundle;
 mod changes;
+mod export;
 mod hash;
 mod hierarchy;
 mod labels;
 mod poses;
 mod query;
+mod reload;
+mod scenes;
 
 use std::any::TypeId;
 
@@ -41,6 +45,8 @@ pub use self::changes::{Change, Cursor, Mut};
 use self::labels::Labels;
 pub use self::poses::{PoseCursor, Poses};
 pub use self::query::{Matches, Query, ReadOnly};
+pub use self::scenes::SceneId;
+use self::scenes::Scenes;
 use crate::tree::Tree;
 use crate::{Reflected, Registry, Transform};
 
@@ -73,6 +79,7 @@ pub struct World {
     labels: Labels,
     changes: Changes,
     registry: Registry,
+    scenes: Scenes,
 }
 
 impl World {
@@ -89,6 +96,7 @@ impl World {
     /// Makes a component known by name: to scene files, scripts and the state hash.
     pub fn register<T: Reflected>(&mut self) -> &mut Self {
         self.registry.register::<T>();
+        self.scenes.blueprints.iter_mut().for_each(|blueprint| blueprint.learn(&self.registry));
         self
     }
 

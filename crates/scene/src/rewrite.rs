@@ -1,0 +1,70 @@
+//! Mends the references to a moved asset in a scene file, and touches nothing else.
+
+use wigeon_assets::AssetPath;
+use wigeon_core::data::{FieldPath, Value, parse_json};
+use wigeon_core::reflect::Reference;
+use wigeon_core::{Error, Result};
+
+use crate::check::references;
+use crate::fault::in_entity;
+use crate::{Document, Registry};
+
+/// The scene file `bytes`, with each asset path for which `new_path` gives another replaced.
+/// Comments, layout, line ends and encoding stay as they are. `None` if no path changes.
+///
+/// In a component that `registry` lacks, only paths marked `{ "$asset": … }` are found.
+pub fn rewrite_asset_references(
+    bytes: &[u8],
+    registry: &Registry,
+    mut new_path: impl FnMut(&AssetPath) -> Option<AssetPath>,
+) -> Result<Option<Vec<u8>>> {
+    let parsed = parse_json(bytes)?;
+    let document = Document::parse("", bytes).map_err(without_file)?;
+    let prefab = |node| Some((in_entity(node, &["prefab"]), document.entry(node).prefab.clone()?));
+    let in_components =
+        references(&document, registry).into_iter().filter(|found| found.kind != Reference::Entity);
+    let mentions = in_components
+        .map(|found| (found.path, found.target))
+        .chain(document.tree.walk(None).filter_map(prefab));
+
+    let replacement = |(at, target): (FieldPath, String)| {
+        let new = new_path(&AssetPath::new(&target).ok()?)?;
+        Some((parsed.span(&at)?, Value::from(new.as_str()).to_string()))
+    };
+    let mut replacements: Vec<_> = mentions.filter_map(replacement).collect();
+    if replacements.is_empty() {
+        return Ok(None);
+    }
+    replacements.sort_by_key(|(span, _)| span.start);
+    let (old, mut text, mut copied) = (parsed.text(), String::new(), 0);
+    for (span, literal) in replacements {
+        text.extend([&old[copied..span.start], &literal]);
+        copied = span.end;
+    }
+    text.push_str(&old[copied..]);
+    Ok(Some(encode_like(bytes, &text)))
+}
+
+/// The first error, for the caller to name the file in.
+fn without_file(errors: wigeon_core::Errors) -> Error {
+    let mut error = Error::new(errors[0].cause()).with_fix(errors[0].fix().unwrap_or("mend the scene first"));
+    if let Some(place) = errors[0].place() {
+        error = error.at(place);
+    }
+    error
+}
+
+/// `text` in the encoding of `original`, with a byte-order mark if that has one.
+fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let utf16 = |mark: &[u8], unit: fn(u16) -> [u8; 2]| {
+        mark.iter().copied().chain(text.encode_utf16().flat_map(unit)).collect()
+    };
+    match original {
+        [0xff, 0xfe, ..] => utf16(&original[..2], u16::to_le_bytes),
+        [0xfe, 0xff, ..] => utf16(&original[..2], u16::to_be_bytes),
+        [_, 0, ..] => utf16(&[], u16::to_le_bytes),
+        [0, ..] => utf16(&[], u16::to_be_bytes),
+        [0xef, 0xbb, 0xbf, ..] => [&original[..3], text.as_bytes()].concat(),
+        _ => text.into(),
+    }
+}
