@@ -11,6 +11,7 @@ mod cooked;
 mod document;
 mod edit;
 mod fault;
+mod fingerprint;
 pub mod limits;
 mod merge;
 mod prefab;

@@ -2,6 +2,7 @@
 
 pub mod copy;
 pub mod font;
+pub mod scene;
 pub mod shader;
 pub mod sound;
 pub mod texture;
@@ -13,6 +14,7 @@ impl Processors {
     pub fn standard() -> Self {
         Self::new()
             .with(font::FontProcessor)
+            .with(scene::SceneProcessor::new(wigeon_scene::Registry::new()))
             .with(shader::ShaderProcessor)
             .with(sound::SoundProcessor)
             .with(texture::TextureProcessor::default())
