@@ -5,4 +5,6 @@ mod following;
 mod placing;
 mod playing;
 mod simulation;
+#[cfg(target_os = "linux")]
+mod speakers;
 mod stage;
