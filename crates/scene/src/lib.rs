@@ -15,6 +15,7 @@ mod fingerprint;
 pub mod limits;
 mod merge;
 mod prefab;
+pub mod api;
 mod registry;
 mod rewrite;
 mod schema;
