@@ -7,6 +7,8 @@ use wigeon_core::reflect::Reflect;
 use wigeon_core::{Color, Entity};
 use wigeon_scene::World;
 
+use crate::Canvas;
+
 /// How a camera flattens the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 pub enum Projection {
@@ -77,6 +79,12 @@ impl Camera {
     pub fn perspective(fov: f32) -> Self {
         Self { projection: Projection::Perspective, fov, ..Self::default() }
     }
+
+    /// The enabled camera that draws first.
+    pub fn main(world: &World) -> Option<Entity> {
+        let cameras = world.read::<(Entity, &Self)>();
+        cameras.min_by_key(|&(entity, camera)| camera_rank(world, entity, camera)).map(|(entity, _)| entity)
+    }
 }
 
 /// Where a camera comes among the others.
@@ -119,13 +127,26 @@ impl View {
         (area.size().min_element() > 0.0 && zoom.is_normal()).then_some(view)
     }
 
-    /// The view of the camera that draws first, or of the default camera if `world` has none.
+    /// The view of `camera` at the latest step. `None` too if the entity has no [`Camera`].
+    pub fn of(world: &World, camera: Entity, screen: Vec2) -> Option<Self> {
+        Self::new(world.get(camera)?, world.pose(camera)?, screen)
+    }
+
+    /// The view of the [main](Camera::main) camera at the latest step, or of the default camera if
+    /// `world` has none.
     pub fn main(world: &World, screen: Vec2) -> Option<Self> {
-        let cameras = world.read::<(Entity, &Camera)>();
-        match cameras.min_by_key(|&(entity, camera)| camera_rank(world, entity, camera)) {
-            Some((entity, camera)) => Self::new(camera, world.pose(entity)?, screen),
-            None => Self::new(&Camera::default(), Affine::IDENTITY, screen),
-        }
+        Camera::main(world).map_or_else(|| Self::of_default(screen), |camera| Self::of(world, camera, screen))
+    }
+
+    /// As [`main`](Self::main), but as a frame shows it: at `blend` between two steps, or where
+    /// `canvas` has [put](Canvas::set_camera_pose) it.
+    pub fn drawn(world: &World, canvas: &Canvas, blend: f32, screen: Vec2) -> Option<Self> {
+        let Some(camera) = Camera::main(world) else { return Self::of_default(screen) };
+        Self::new(world.get(camera)?, canvas.camera_pose(world, camera, blend), screen)
+    }
+
+    pub(crate) fn of_default(screen: Vec2) -> Option<Self> {
+        Self::new(&Camera::default(), Affine::IDENTITY, screen)
     }
 
     /// Where a point of the world is on the screen. `None` if it is behind a perspective camera.

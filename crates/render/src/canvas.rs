@@ -4,10 +4,11 @@ use std::fmt::Display;
 
 use wigeon_assets::Handle;
 use wigeon_assets::kinds::Texture;
-use wigeon_core::Color;
 use wigeon_core::math::{Affine, Mat3, Rect, Vec2, Vec3};
+use wigeon_core::{Color, Entity};
+use wigeon_scene::World;
 
-use crate::{Circle, Line, Rectangle, Sprite, Text};
+use crate::{Align, Circle, Line, Rectangle, Sprite, Text};
 
 /// What one call draws.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +33,7 @@ pub(crate) struct Call {
 pub struct Canvas {
     pub(crate) world: Vec<Call>,
     pub(crate) screen: Vec<Call>,
+    camera_poses: Vec<(Entity, Affine)>,
     /// The strings of cleared calls, so that steady drawing allocates nothing.
     spare_strings: Vec<String>,
 }
@@ -39,6 +41,7 @@ pub struct Canvas {
 impl Canvas {
     /// Forgets every call.
     pub fn clear(&mut self) {
+        self.camera_poses.clear();
         // Backwards, so that each call of the next frame gets the buffer it had in this one.
         for call in self.world.drain(..).chain(self.screen.drain(..)).rev() {
             if let Figure::Text(text) = call.figure {
@@ -56,6 +59,35 @@ impl Canvas {
     pub fn screen(&mut self) -> Pen<'_> {
         let upright = Affine::from_linear(Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0)), Vec3::ZERO);
         Pen::new(&mut self.screen, &mut self.spare_strings, upright)
+    }
+
+    /// Shows `camera`'s view from `pose`, in world space, until the canvas is cleared. The world is
+    /// not touched, so mouse-look can follow the pointer between steps and a run still replays.
+    pub fn set_camera_pose(&mut self, camera: Entity, pose: Affine) {
+        self.camera_poses.retain(|&(other, _)| other != camera);
+        self.camera_poses.push((camera, pose));
+    }
+
+    pub(crate) fn camera_pose(&self, world: &World, camera: Entity, blend: f32) -> Affine {
+        let set = self.camera_poses.iter().find(|&&(other, _)| other == camera);
+        set.map_or_else(|| world.poses().blended(camera, blend), |&(_, pose)| pose)
+    }
+
+    /// Shows `words` on a panel at the top of a screen of `size` pixels, over everything else.
+    /// `scale` is the display's.
+    pub fn error_panel(&mut self, words: impl Display, size: Vec2, scale: f32) {
+        let (em, padding) = (16.0 * scale, 0.75);
+        let inset = em * (padding + 0.5);
+        let style = Text {
+            size: em,
+            align: Align::Left,
+            pivot: Vec2::Y,
+            wrap_width: Some((size.x - 2.0 * inset).max(em)),
+            background_color: Color::hex(0x5c1018).with_alpha(0.97),
+            padding,
+            ..Text::default()
+        };
+        self.screen().layer(i16::MAX).styled_text(Vec2::splat(inset), words, &style);
     }
 }
 

@@ -63,7 +63,7 @@ pub struct Text {
     /// The font's em: capitals are about 0.7 of it high. Default: 1.
     #[reflect(unit = "m", range = 0.0..)]
     pub size: f32,
-    /// The letters' colour. Its alpha fades the outline and shadow too. Default: white.
+    /// The letters' colour. Its alpha fades the outline, shadow and panel too. Default: white.
     pub color: Color,
     /// Higher layers draw on top. Default: 0.
     pub layer: i16,
@@ -90,6 +90,11 @@ pub struct Text {
     /// The width of the shadow's blurred edge. Default: 0.
     #[reflect(unit = "em", range = 0.0..)]
     pub shadow_softness: f32,
+    /// A panel behind the text's box. Default: transparent, none.
+    pub background_color: Color,
+    /// How far the panel reaches past the box. Default: 0.25.
+    #[reflect(unit = "em", range = 0.0..)]
+    pub padding: f32,
 }
 
 impl Default for Text {
@@ -116,6 +121,8 @@ impl Text {
             shadow_color: Color::TRANSPARENT,
             shadow_offset: Vec2::new(0.05, -0.05),
             shadow_softness: 0.0,
+            background_color: Color::TRANSPARENT,
+            padding: 0.25,
         }
     }
 

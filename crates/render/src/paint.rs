@@ -106,6 +106,15 @@ impl Paint for Text {
         let top_left = Vec2::new(-self.pivot.x, 1.0 - self.pivot.y) * layout.size();
 
         let faded = |color: Color| color.with_alpha(color.a * self.color.a);
+        if faded(self.background_color).a > 0.0 && !self.text.is_empty() {
+            let middle = (0.5 - self.pivot) * layout.size();
+            let panel = centred(middle * self.size, (layout.size() + 2.0 * self.padding) * self.size);
+            let radius = self.padding * self.size / 2.0;
+            quads.push((
+                Quad::shape(panel, faded(self.background_color), Vec2::X, radius, 0.0),
+                Need::EVERYTHING,
+            ));
+        }
         let texels = |ems: f32| ems.max(0.0) * font.resolution() as f32;
         let by = texels(self.outline);
         let shadow = GlyphPass::Grown { by, softness: texels(self.shadow_softness), hollow: false };

@@ -2,7 +2,7 @@
 
 use wigeon_assets::kinds::{Shader, Texture};
 use wigeon_assets::{Asset, Assets, Change, EventCursor, Handle};
-use wigeon_core::math::{Affine, UVec2, Vec2, Vec3};
+use wigeon_core::math::{UVec2, Vec2, Vec3};
 use wigeon_core::{Entity, Error, Result};
 use wigeon_gpu::{Gpu, Target};
 use wigeon_scene::World;
@@ -153,7 +153,7 @@ impl Renderer {
         stats.texture_bytes = self.painter.textures.bytes() + self.painter.glyphs.bytes();
 
         let screen = UVec2::from(target.size).as_vec2();
-        self.find_cameras(world, blend, screen);
+        self.find_cameras(world, canvas, blend, screen);
         self.plan_shots(target.size);
         stats.sorted_quads = self.orders[SCREEN_ORDER].update(&self.screen_stage, Vec3::Z);
         for (order, &axis) in self.orders[SCREEN_ORDER + 1..].iter_mut().zip(&self.axes) {
@@ -188,17 +188,16 @@ impl Renderer {
         }
     }
 
-    fn find_cameras(&mut self, world: &World, blend: f32, screen: Vec2) {
+    fn find_cameras(&mut self, world: &World, canvas: &Canvas, blend: f32, screen: Vec2) {
         self.cameras.clear();
         let mut has_any = false;
         for (entity, camera) in world.read::<(Entity, &Camera)>() {
             has_any = true;
-            let view = View::new(camera, world.poses().blended(entity, blend), screen);
+            let view = View::new(camera, canvas.camera_pose(world, entity, blend), screen);
             self.cameras.extend(view.map(|view| (camera_rank(world, entity, camera), view)));
         }
         if !has_any {
-            let view = View::new(&Camera::default(), Affine::IDENTITY, screen);
-            self.cameras.extend(view.map(|view| (Default::default(), view)));
+            self.cameras.extend(View::of_default(screen).map(|view| (Default::default(), view)));
         }
         self.cameras.sort_unstable_by_key(|&(rank, _)| rank);
     }

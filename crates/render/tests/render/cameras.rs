@@ -159,3 +159,20 @@ fn a_body_resting_just_short_of_a_pixel_is_drawn_on_it_and_not_moved() {
         assert_eq!(studio.world.get::<Transform>(body).unwrap().position.x, 319.94);
     });
 }
+
+#[test]
+fn a_canvas_moves_a_camera_for_its_frame_only_and_leaves_the_world_alone() {
+    on_both([64, 64], |studio| {
+        studio.spawn(0.0, 0.0, Sprite::plain(Vec2::splat(4.0), color(RED)));
+        let (usual, screen) = (studio.shoot(), Vec2::splat(64.0));
+        studio.canvas.set_camera_pose(studio.camera, Affine::from_translation(Vec3::Y * 5.0));
+        studio.canvas.set_camera_pose(studio.camera, Affine::from_translation(Vec3::X * 10.0));
+        assert_eq!(extent(&studio.shoot(), |pixel| pixel == RED), [20, 30, 24, 34]);
+
+        let origin_in = |view: Option<View>| view.unwrap().to_screen(Vec3::ZERO).unwrap().to_array();
+        assert_eq!(origin_in(View::drawn(&studio.world, &studio.canvas, 1.0, screen)), [22.0, 32.0]);
+        assert_eq!(origin_in(View::main(&studio.world, screen)), [32.0, 32.0]);
+        studio.canvas.clear();
+        assert_eq!(studio.shoot(), usual);
+    });
+}

@@ -174,3 +174,32 @@ fn a_specimen_is_the_same_on_both_back_ends() {
         assert!(count(&studio.shoot(), WHITE) > 3000);
     });
 }
+
+#[test]
+fn a_background_reaches_its_padding_past_the_texts_box() {
+    on_both([200, 100], |studio| {
+        let text = Text { background_color: color(BLUE), padding: 0.5, ..Text::new("Pond", 32.0) };
+        let size = text.measure(&studio.assets).unwrap();
+        studio.spawn(0.0, 0.0, text);
+        let picture = studio.shoot();
+        let [left, top, right, bottom] = extent(&picture, |pixel| pixel[2] > 187).map(|edge| edge as f32);
+        assert_near(right - left, size.x + 32.0, 1.0);
+        assert_near(bottom - top, size.y + 32.0, 1.0);
+        assert!(count(&picture, WHITE) > 100, "the letters are on top");
+    });
+}
+
+#[test]
+fn an_error_panel_wraps_within_the_screen_and_covers_the_game() {
+    on_both([420, 200], |studio| {
+        let words = "scripts/ducks/mallard_with_a_very_long_name_that_fits_no_line.luau:12:5: \
+                     attempt to index nil with 'position'\nfix: test the entity first";
+        studio.canvas.error_panel(words, Vec2::new(420.0, 200.0), 1.0);
+        studio.canvas.screen().layer(100).rect(rect(0.0, 0.0, 420.0, 200.0), color(GREEN));
+        let picture = studio.shoot();
+        let [left, top, right, bottom] = extent(&picture, |pixel| pixel != GREEN);
+        assert_eq!([left, top, right], [8, 8, 412]);
+        assert!((80..140).contains(&bottom), "three or four lines end at {bottom}");
+        assert!(extent(&picture, is_lit)[2] <= 400);
+    });
+}
