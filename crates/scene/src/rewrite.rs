@@ -1,7 +1,7 @@
 //! Mends the references to a moved asset in a scene file, and touches nothing else.
 
 use wigeon_assets::AssetPath;
-use wigeon_core::data::{FieldPath, Value, parse_json};
+use wigeon_core::data::{FieldPath, Value, edit_text, parse_json};
 use wigeon_core::reflect::Reference;
 use wigeon_core::{Error, Result};
 
@@ -31,18 +31,8 @@ pub fn rewrite_asset_references(
         let new = new_path(&AssetPath::new(&target).ok()?)?;
         Some((parsed.span(&at)?, Value::from(new.as_str()).to_string()))
     };
-    let mut replacements: Vec<_> = mentions.filter_map(replacement).collect();
-    if replacements.is_empty() {
-        return Ok(None);
-    }
-    replacements.sort_by_key(|(span, _)| span.start);
-    let (old, mut text, mut copied) = (parsed.text(), String::new(), 0);
-    for (span, literal) in replacements {
-        text.extend([&old[copied..span.start], &literal]);
-        copied = span.end;
-    }
-    text.push_str(&old[copied..]);
-    Ok(Some(encode_like(bytes, &text)))
+    let replacements: Vec<_> = mentions.filter_map(replacement).collect();
+    (!replacements.is_empty()).then(|| edit_text(bytes, replacements)).transpose()
 }
 
 /// The first error, for the caller to name the file in.
@@ -52,19 +42,4 @@ fn without_file(errors: wigeon_core::Errors) -> Error {
         error = error.at(place);
     }
     error
-}
-
-/// `text` in the encoding of `original`, with a byte-order mark if that has one.
-fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
-    let utf16 = |mark: &[u8], unit: fn(u16) -> [u8; 2]| {
-        mark.iter().copied().chain(text.encode_utf16().flat_map(unit)).collect()
-    };
-    match original {
-        [0xff, 0xfe, ..] => utf16(&original[..2], u16::to_le_bytes),
-        [0xfe, 0xff, ..] => utf16(&original[..2], u16::to_be_bytes),
-        [_, 0, ..] => utf16(&[], u16::to_le_bytes),
-        [0, ..] => utf16(&[], u16::to_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => [&original[..3], text.as_bytes()].concat(),
-        _ => text.into(),
-    }
 }

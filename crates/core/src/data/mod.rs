@@ -14,7 +14,7 @@ mod write;
 pub use json::parse_json;
 pub use parsed::Parsed;
 pub use path::{FieldPath, Step};
-pub use text::{decode_text, place_of};
+pub use text::{decode_text, edit_text, place_of};
 pub use toml::parse_toml;
 pub use value::{Map, Value};
 pub use write::{to_json, to_json_line};

@@ -1,6 +1,7 @@
 //! Text as editors really save it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::MAX_TEXT_BYTES;
 use crate::{Error, Place, Result};
@@ -36,6 +37,34 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, s
     let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
     let text = text.ok().filter(|_| odd.is_empty());
     text.map(Cow::Owned).ok_or_else(|| not_unicode("the text is damaged UTF-16"))
+}
+
+/// The file `bytes` with each range of its [decoded](decode_text) text replaced. Its encoding and
+/// byte-order mark stay as they are. An edit that overlaps an earlier one is left out.
+///
+/// # Panics
+/// If a range does not lie in the text.
+pub fn edit_text(bytes: &[u8], mut edits: Vec<(Range<usize>, String)>) -> Result<Vec<u8>> {
+    let (old, mut text, mut copied) = (decode_text(bytes)?, String::new(), 0);
+    edits.sort_by_key(|(range, _)| range.start);
+    for (range, replacement) in edits {
+        if range.start >= copied {
+            text.extend([&old[copied..range.start], &replacement]);
+            copied = range.end;
+        }
+    }
+    text.push_str(&old[copied..]);
+
+    let utf16 = |mark: &[u8], unit: fn(u16) -> [u8; 2]| {
+        mark.iter().copied().chain(text.encode_utf16().flat_map(unit)).collect()
+    };
+    Ok(match bytes {
+        [0xff, 0xfe, ..] => utf16(&bytes[..2], u16::to_le_bytes),
+        [0xfe, 0xff, ..] => utf16(&bytes[..2], u16::to_be_bytes),
+        [1..=0x7f, 0, ..] => utf16(&[], u16::to_le_bytes),
+        [0, 1..=0x7f, ..] => utf16(&[], u16::to_be_bytes),
+        _ => [&bytes[..bytes.len() - old.len()], text.as_bytes()].concat(),
+    })
 }
 
 fn not_unicode(cause: &str) -> Error {
