@@ -45,6 +45,10 @@ impl AtomicFile {
         let old = fs::metadata(&path).ok();
         let name = path.file_name().filter(|_| !old.as_ref().is_some_and(fs::Metadata::is_dir));
         let name = name.ok_or_else(|| failed(io::ErrorKind::IsADirectory.into()))?.to_string_lossy();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            let error = Error::new("this is a device or a pipe, which a file must not replace");
+            return Err(error.with_fix("name a file").in_file(path.display()));
+        }
         // The name is cut so that the one aside stays within the system's limit.
         let name = &name[..name.floor_char_boundary(128)];
         let count = COUNT.fetch_add(1, Ordering::Relaxed);

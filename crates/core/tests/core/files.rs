@@ -27,3 +27,13 @@ fn writing_over_a_folder_is_an_error_that_names_it() {
     assert_eq!(error.cause(), "this is a folder");
     assert!(error.file().is_some());
 }
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    assert!(write_atomic(&pipe, "text").unwrap_err().cause().contains("pipe"));
+    assert!(!pipe.is_file());
+}
