@@ -38,7 +38,7 @@ impl Shapes {
                 }
                 self.open.pop();
             }
-            Kind::Option(part) | Kind::List(part) | Kind::Map(part) => self.add(part()),
+            Kind::Option(part) | Kind::List(part) | Kind::Map(part) | Kind::Several(part) => self.add(part()),
             Kind::Array(part, count) => {
                 _ = write!(self.text, "{count}");
                 self.add(part());

@@ -2,6 +2,7 @@
 
 mod audio_settings;
 mod blob;
+mod data;
 mod game;
 mod shader;
 mod sound;
@@ -10,6 +11,7 @@ mod texture;
 
 pub use audio_settings::{AudioEffect, AudioSettings, BusSettings};
 pub use blob::Blob;
+pub use data::Data;
 pub use game::{GameSettings, WindowSettings};
 pub use shader::{EntryPoint, Shader, ShaderStage};
 pub use sound::Sound;

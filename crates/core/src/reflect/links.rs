@@ -28,8 +28,8 @@ pub struct NoLinks;
 
 impl Links for NoLinks {}
 
-/// Calls entities by their bits, which is exact within one world.
-pub(super) struct ExactLinks<'a>(pub(super) Option<&'a dyn Any>);
+/// Calls entities by their bits, which is exact within one world. It holds the store of assets, if any.
+pub struct ExactLinks<'a>(pub Option<&'a dyn Any>);
 
 impl Links for ExactLinks<'_> {
     fn entity(&self, id: &str) -> Result<Entity> {

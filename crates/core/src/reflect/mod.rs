@@ -36,7 +36,7 @@ use std::any::Any;
 pub use access::{field, field_mut};
 pub use apply::{Problem, apply, apply_to_field, from_value};
 pub use info::{Field, InfoFn, Kind, Limits, TypeInfo, Variant};
-pub use links::{Links, NoLinks};
+pub use links::{ExactLinks, Links, NoLinks};
 pub use references::{ASSET_KEY, ENTITY_KEY, Reference, visit_references};
 pub use schema::json_schema;
 pub use state::{read_state, write_state};

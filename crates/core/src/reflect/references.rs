@@ -39,6 +39,7 @@ impl Walk<'_> {
     fn value(&mut self, value: &mut Value, kind: Kind) {
         match (value, kind) {
             (value, Kind::Option(inner)) => self.value(value, inner().kind),
+            (value @ Value::Map(_), Kind::Several(item)) => self.value(value, item().kind),
             (Value::Text(name), _) if name.is_empty() => {}
             (Value::Text(id), Kind::Entity) => (self.visit)(Reference::Entity, id, &self.path),
             (Value::Text(path), Kind::Asset(name)) => {
@@ -46,7 +47,7 @@ impl Walk<'_> {
             }
             (Value::List(items), _) => {
                 let item_kind = match kind {
-                    Kind::List(item) | Kind::Array(item, _) => item().kind,
+                    Kind::List(item) | Kind::Array(item, _) | Kind::Several(item) => item().kind,
                     _ => Kind::Custom,
                 };
                 for (index, item) in items.iter_mut().enumerate() {

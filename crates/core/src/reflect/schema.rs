@@ -44,6 +44,10 @@ impl Writer<'_> {
             Kind::List(item) => of_type("array", [("items", self.schema(item(), limits))]),
             Kind::Array(item, count) => array(self.schema(item(), limits), count, count),
             Kind::Map(entry) => of_type("object", [("additionalProperties", self.schema(entry(), limits))]),
+            Kind::Several(item) => {
+                let one = self.schema(item(), limits);
+                any_of([one.clone(), of_type("array", [("items", one)])])
+            }
             Kind::Custom => Value::Map(Map::default()),
         }
     }

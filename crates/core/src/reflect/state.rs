@@ -46,7 +46,10 @@ pub fn write_state(source: &dyn Reflect, out: &mut Vec<u8>) {
                 write_state(entry, out);
             }
         }
-        View::Custom(custom) => write_text(out, &to_json_line(&custom.to_value(&ExactLinks(None)))),
+        View::Custom(custom) => match custom.state() {
+            Some(state) => write_state(state, out),
+            None => write_text(out, &to_json_line(&custom.to_value(&ExactLinks(None)))),
+        },
     }
 }
 
@@ -137,9 +140,10 @@ impl<'a> Reader<'a, '_> {
                     self.value(map.fill(key), depth)?;
                 }
             }
-            ViewMut::Custom(custom) => {
-                custom.apply(&parse_json(self.text()?.as_bytes())?.value, &ExactLinks(self.store))?;
-            }
+            ViewMut::Custom(custom) => match custom.state_mut() {
+                Some(state) => self.value(state, depth)?,
+                None => custom.apply(&parse_json(self.text()?.as_bytes())?.value, &ExactLinks(self.store))?,
+            },
         }
         Ok(())
     }

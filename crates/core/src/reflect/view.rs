@@ -133,4 +133,14 @@ pub trait Custom {
 
     /// Reads what [`to_value`](Self::to_value) wrote, or what a person typed.
     fn apply(&mut self, value: &Value, links: &dyn Links) -> Result;
+
+    /// The plain value behind the notation, if there is one. Snapshots then use that, which is faster.
+    fn state(&self) -> Option<&dyn Reflect> {
+        None
+    }
+
+    /// Like [`state`](Self::state), to change.
+    fn state_mut(&mut self) -> Option<&mut dyn Reflect> {
+        None
+    }
 }

@@ -34,6 +34,8 @@ pub struct Host<'a> {
     /// Work done for the caller, to come out of its budget. A function whose cost grows with the
     /// world adds to it, about one for each turn of a loop.
     pub work: usize,
+    /// A function sets this to make a test script wait at its call, until the test is resumed.
+    pub suspend: bool,
     world: Option<Loan<'a, World>>,
     /// Filled from the front. An array, so that a step allocates nothing.
     loans: [Option<Loan<'a, dyn Any>>; MOST_LOANS],
@@ -52,7 +54,7 @@ impl<'a> Host<'a> {
 
     /// For loading code, which must come out the same whenever it is done: there is no world.
     pub fn loading(assets: &'a Assets) -> Self {
-        Self { assets, work: 0, world: None, loans: Default::default() }
+        Self { assets, work: 0, suspend: false, world: None, loans: Default::default() }
     }
 
     /// Lets functions [`get`](Self::get) a `T`.

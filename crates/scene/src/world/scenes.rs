@@ -79,6 +79,17 @@ impl World {
         }
     }
 
+    /// Whether the entity, or one above it, is [kept](Self::keep_across_scenes).
+    pub fn outlives_scene(&self, entity: Entity) -> bool {
+        let is_kept = |entity| Some(self.labels.get(self.slot(entity)?)?.kept);
+        std::iter::successors(Some(entity), |&entity| self.parent(entity)).any(|it| is_kept(it) == Some(true))
+    }
+
+    /// Whether the entity was made by [`spawn_prefab`](Self::spawn_prefab).
+    pub fn holds_prefab(&self, entity: Entity) -> bool {
+        self.has::<Instance>(entity)
+    }
+
     /// Spawns a root at `transform` whose children are the roots of `prefab`, just as placing the
     /// prefab in a scene file does. It waits like [`add_scene`](Self::add_scene).
     ///
