@@ -14,7 +14,7 @@ pub(crate) enum Site {
 #[derive(Default)]
 pub(crate) struct Attributes {
     pub(crate) docs: String,
-    pub(crate) rename: Option<String>,
+    pub(crate) rename: Option<Expr>,
     pub(crate) former_names: Vec<String>,
     pub(crate) unit: String,
     pub(crate) min: Option<Box<Expr>>,
@@ -36,7 +36,7 @@ impl Attributes {
     fn option(&mut self, meta: &ParseNestedMeta, site: Site) -> Result<()> {
         let text = || Ok::<_, syn::Error>(meta.value()?.parse::<LitStr>()?.value());
         match meta.path.require_ident()?.to_string().as_str() {
-            "rename" => self.rename = Some(text()?),
+            "rename" => self.rename = Some(meta.value()?.parse()?),
             "former" => self.former_names.push(text()?),
             _ if site == Site::TypeOrVariant => {
                 return Err(meta.error("a type or variant takes only `rename` and `former`"));

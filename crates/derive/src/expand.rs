@@ -22,7 +22,7 @@ pub(crate) fn reflect(input: &DeriveInput) -> Result<TokenStream> {
         Data::Union(_) => return Err(Error::new(type_name.span(), "a union cannot be reflected")),
     };
     let Attributes { rename, former_names, docs, .. } = Attributes::read(&input.attrs, Site::TypeOrVariant)?;
-    let name = rename.unwrap_or_else(|| type_name.unraw().to_string());
+    let name = renamed(rename.as_ref(), type_name.unraw().to_string());
     let core = core_path();
     Ok(quote! {
         const _: () = {
@@ -55,6 +55,10 @@ pub(crate) fn reflect(input: &DeriveInput) -> Result<TokenStream> {
             #impls
         };
     })
+}
+
+fn renamed(rename: Option<&syn::Expr>, own_name: String) -> TokenStream {
+    rename.map_or_else(|| quote!(#own_name), |name| quote!(#name))
 }
 
 /// A game depends on `wigeon` alone; the engine's own crates depend on `wigeon-core`.
@@ -97,7 +101,7 @@ fn enum_shape(type_name: &Ident, data: &DataEnum) -> Result<Shape> {
         let ident = &variant.ident;
         let Attributes { rename, former_names, docs, .. } =
             Attributes::read(&variant.attrs, Site::TypeOrVariant)?;
-        let name = rename.unwrap_or_else(|| snake_case(&ident.unraw().to_string()));
+        let name = renamed(rename.as_ref(), snake_case(&ident.unraw().to_string()));
         let parts = Parts::read(quote!(Self::#ident), &variant.fields, Site::VariantField)?;
         let fields = parts.infos();
         infos.push(quote! {
@@ -199,8 +203,8 @@ impl Part<'_> {
     fn info(&self) -> TokenStream {
         let Attributes { docs, rename, former_names, unit, min, max, positive, .. } = &self.attributes;
         let name = match &self.member {
-            Member::Named(ident) => rename.clone().unwrap_or_else(|| ident.unraw().to_string()),
-            Member::Unnamed(_) => String::new(),
+            Member::Named(ident) => renamed(rename.as_ref(), ident.unraw().to_string()),
+            Member::Unnamed(_) => quote!(""),
         };
         let no_min = if *positive { quote!(0.0) } else { quote!(f64::NEG_INFINITY) };
         let min = min.as_ref().map_or(no_min, |min| quote!((#min) as f64));

@@ -17,7 +17,7 @@ use proc_macro::TokenStream;
 /// | `unit = "m/s"` | field | Shown beside it |
 /// | `skip` | field | Not saved, shown or hashed |
 /// | `default = 0.5` | field of a variant | Its value when a file names the variant but not the field |
-/// | `rename = "box"` | any | Its name in files and scripts |
+/// | `rename = "box"` | any | Its name in files and scripts: any constant `&str` |
 /// | `former = "old"` | any | A name that older files use; may be repeated |
 #[proc_macro_derive(Reflect, attributes(reflect))]
 pub fn derive_reflect(input: TokenStream) -> TokenStream {
