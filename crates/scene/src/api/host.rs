@@ -106,12 +106,24 @@ impl<'a> Host<'a> {
 
     /// The `T` that was lent for writing.
     pub fn get_mut<T: Any>(&mut self) -> Result<&mut T> {
-        let found = self.loans.iter_mut().flatten().find_map(|loan| match loan {
-            Loan::Write(value) => value.downcast_mut(),
-            Loan::Read(_) => None,
-        });
-        found.ok_or_else(|| refusal(&self.world))
+        writable(&mut self.loans).ok_or_else(|| refusal(&self.world))
     }
+
+    /// [`world_mut`](Self::world_mut) and [`get_mut`](Self::get_mut) at once.
+    pub fn world_and_mut<T: Any>(&mut self) -> Result<(&mut World, &mut T)> {
+        let value = writable(&mut self.loans).ok_or_else(|| refusal(&self.world))?;
+        match &mut self.world {
+            Some(Loan::Write(world)) => Ok((world, value)),
+            other => Err(refusal(other)),
+        }
+    }
+}
+
+fn writable<'l, T: Any>(loans: &'l mut [Option<Loan<'_, dyn Any>>]) -> Option<&'l mut T> {
+    loans.iter_mut().flatten().find_map(|loan| match loan {
+        Loan::Write(value) => value.downcast_mut(),
+        Loan::Read(_) => None,
+    })
 }
 
 #[cold]

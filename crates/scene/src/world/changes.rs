@@ -250,6 +250,14 @@ impl<T: Component> Cursor<T> {
         }
     }
 
+    /// Passes over what was written since the last read, for a consumer that wrote it itself. No
+    /// `T` may have been added or removed meanwhile.
+    pub fn skip(&mut self, world: &World) {
+        if self.seen.epoch == world.changes.epoch {
+            world.changes.catch_up(&mut self.seen);
+        }
+    }
+
     #[inline]
     fn compare<'w>(&mut self, world: &'w World, index: usize, report: &mut impl FnMut(Change<'w, T>)) {
         let before = self.holders.get(index).copied().unwrap_or(Entity::NONE);
