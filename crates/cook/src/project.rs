@@ -197,6 +197,7 @@ impl Project {
         errors
             .extend(self.settings.start_scene_path().err().map(|error| top.get("start_scene").locate(error)));
         errors.extend(self.settings.audio.buses_in_order().err().map(|bus| top.get("audio").problem(bus)));
+        errors.extend(self.settings.physics.check().err().map(|layer| top.get("physics").problem(layer)));
         top.get("cook").apply(&mut self.cook, &[], &mut errors);
         self.common = self.read_scope(&top, &mut errors);
         for (name, table) in top.get("targets").entries(&mut errors) {

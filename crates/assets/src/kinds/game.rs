@@ -5,7 +5,7 @@ use wigeon_core::data::parse_json;
 use wigeon_core::input::InputSettings;
 use wigeon_core::reflect::{NoLinks, Reflect, to_value};
 
-use super::AudioSettings;
+use super::{AudioSettings, PhysicsSettings};
 use crate::layout::damaged;
 use crate::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext, Vfs};
 
@@ -28,6 +28,8 @@ pub struct GameSettings {
     pub input: InputSettings,
     /// The `[audio]` table.
     pub audio: AudioSettings,
+    /// The `[physics]` table.
+    pub physics: PhysicsSettings,
 }
 
 /// How the game's window starts out.
@@ -53,6 +55,7 @@ impl Default for GameSettings {
             window: WindowSettings::default(),
             input: InputSettings::default(),
             audio: AudioSettings::default(),
+            physics: PhysicsSettings::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod audio_settings;
 mod blob;
 mod data;
 mod game;
+mod physics_settings;
 mod shader;
 mod sound;
 mod tag;
@@ -13,6 +14,7 @@ pub use audio_settings::{AudioEffect, AudioSettings, BusSettings};
 pub use blob::Blob;
 pub use data::Data;
 pub use game::{GameSettings, WindowSettings};
+pub use physics_settings::PhysicsSettings;
 pub use shader::{EntryPoint, Shader, ShaderStage};
 pub use sound::Sound;
 pub use texture::{
