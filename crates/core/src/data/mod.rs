@@ -4,6 +4,7 @@
 //! survive a save, and the writer must give the same text for the same data.
 
 mod json;
+mod kept;
 mod parsed;
 mod path;
 mod text;
@@ -12,6 +13,7 @@ mod value;
 mod write;
 
 pub use json::parse_json;
+pub use kept::KeptFile;
 pub use parsed::Parsed;
 pub use path::{FieldPath, Step};
 pub use text::{decode_text, edit_text, place_of};

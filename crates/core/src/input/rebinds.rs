@@ -4,17 +4,15 @@
 //! everyone who has not chosen otherwise.
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::settings::Keys;
 use super::{Bindings, InputEvent};
-use crate::data::{parse_json, to_json};
-use crate::reflect::{NoLinks, Reflect, to_value};
-use crate::{Error, Errors, Result, fs};
+use crate::data::KeptFile;
+use crate::reflect::Reflect;
+use crate::{Errors, Result};
 
 const FORMAT: u32 = 1;
-const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
 struct RebindsFile {
@@ -31,22 +29,20 @@ impl Default for RebindsFile {
 /// The file in which a player's rebinds are remembered.
 #[derive(Debug)]
 pub struct Rebinds {
-    path: PathBuf,
+    kept: KeptFile,
     file: RebindsFile,
-    /// What is at `path` could not be read, and must not be written over.
-    unreadable: bool,
 }
 
 impl Rebinds {
     /// Reads `input.json` in `data_folder`. A missing file means no rebinds. So does a damaged one,
     /// which comes with its errors, and is kept as `input.json.damaged` at the next save.
     pub fn open(data_folder: &Path) -> (Self, Result<(), Errors>) {
-        let path = data_folder.join("input.json");
-        let (file, outcome) = match read(&path) {
+        let (kept, content) = KeptFile::open(data_folder.join("input.json"), FORMAT);
+        let (file, outcome) = match content {
             Ok(file) => (file, Ok(())),
-            Err(errors) => (RebindsFile::default(), Err(errors.in_file(path.display()))),
+            Err(errors) => (RebindsFile::default(), Err(errors)),
         };
-        (Self { path, file, unreadable: outcome.is_err() }, outcome)
+        (Self { kept, file }, outcome)
     }
 
     /// The rebinds as events. Put them in the first step's batch, so that a recording has them.
@@ -72,37 +68,6 @@ impl Rebinds {
                 None => self.file.actions.remove(action),
             };
         }
-        if changed { self.save() } else { Ok(()) }
-    }
-
-    fn save(&mut self) -> Result {
-        if self.unreadable {
-            let aside = self.path.with_extension("json.damaged");
-            match std::fs::rename(&self.path, &aside) {
-                Err(error) if error.kind() != ErrorKind::NotFound => return Err(Error::io(&aside, &error)),
-                _ => self.unreadable = false,
-            }
-        }
-        fs::write_atomic(&self.path, to_json(&to_value(&self.file, &NoLinks)))
-    }
-}
-
-fn read(path: &Path) -> Result<RebindsFile, Errors> {
-    let mut bytes = Vec::new();
-    match std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(RebindsFile::default()),
-        Err(error) => return Err(Error::io(path, &error).into()),
-        Ok(length) if length as u64 > MAX_FILE_BYTES => {
-            return Err(Error::new("the file is larger than 1 MiB").with_fix("delete it").into());
-        }
-        Ok(_) => {}
-    }
-    let parsed = parse_json(&bytes)?;
-    match parsed.value.get("format").and_then(|format| format.as_i64()) {
-        Some(format) if format != i64::from(FORMAT) => {
-            let cause = format!("the file has format {format}, but this game reads format {FORMAT}");
-            Err(Error::new(cause).with_fix("update the game").into())
-        }
-        _ => parsed.read(),
+        if changed { self.kept.save(&self.file) } else { Ok(()) }
     }
 }
