@@ -6,6 +6,7 @@
 //! 2. The same history gives the same world, down to the order in which queries visit it.
 //! 3. Cost follows what changed, not what exists.
 
+pub mod api;
 mod check;
 mod cooked;
 mod document;
@@ -15,7 +16,6 @@ mod fingerprint;
 pub mod limits;
 mod merge;
 mod prefab;
-pub mod api;
 mod registry;
 mod rewrite;
 mod schema;
@@ -35,5 +35,6 @@ pub use schema::scene_schema;
 pub use transform::{Fit, Transform};
 pub use wigeon_core::Entity;
 pub use world::{
-    Bundle, Change, Component, Cursor, Matches, Mut, PoseCursor, Poses, Query, ReadOnly, SceneId, World,
+    Bundle, Change, Component, Cursor, Matches, Mut, PoseCursor, Poses, Query, ReadOnly, SavedLinks,
+    SavedWorld, SceneId, World,
 };

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::fmt;
 
+use wigeon_assets::Assets;
 use wigeon_core::data::{FieldPath, Step};
 use wigeon_core::reflect::{self, TypeInfo};
 use wigeon_core::{Entity, Error, Reflect, Result};
@@ -29,13 +30,16 @@ struct Functions {
     each: fn(&World, &mut Visit),
     add_copy: fn(&mut hecs::EntityBuilder, &dyn Reflect),
     add_new: fn(&mut hecs::EntityBuilder, &mut Fill),
+    write_column: fn(&hecs::Archetype, &mut Vec<u8>),
+    add_column: fn(&mut hecs::ColumnBatchType),
+    read_column: fn(&hecs::ColumnBatchBuilder, usize, &mut &[u8], &Assets) -> Result,
 }
 
 type Visit<'a> = dyn FnMut(Entity, &dyn Reflect) + 'a;
 type Fill<'a> = dyn FnMut(&mut dyn Reflect) + 'a;
 
 impl ComponentType {
-    fn of<T: Reflected>() -> Self {
+    pub(crate) fn of<T: Reflected>() -> Self {
         let functions = &Functions {
             get: |world, entity| Some(world.get::<T>(entity)?),
             get_mut: |world, entity| Some(world.get_mut::<T>(entity)?.erase()),
@@ -57,6 +61,21 @@ impl ComponentType {
                 let mut value = T::default();
                 fill(&mut value);
                 builder.add(value);
+            },
+            write_column: |table, out| {
+                let column = table.get::<&T>().expect("the table has this component");
+                column.iter().for_each(|value| reflect::write_state(value, out));
+            },
+            add_column: |shape| _ = shape.add::<T>(),
+            read_column: |batch, rows, bytes, assets| {
+                let mut column = batch.writer::<T>().expect("the batch has this component");
+                for _ in 0..rows {
+                    let mut value = T::default();
+                    reflect::read_state(&mut value, bytes, Some(assets))?;
+                    // Refused only if damaged bytes name a component twice, and then one is enough.
+                    _ = column.push(value);
+                }
+                Ok(())
             },
         };
         Self { info: T::type_info(), id: TypeId::of::<T>(), functions }
@@ -117,6 +136,24 @@ impl ComponentType {
 
     pub(crate) fn add_new(&self, builder: &mut hecs::EntityBuilder, fill: &mut Fill) {
         (self.functions.add_new)(builder, fill);
+    }
+
+    pub(crate) fn write_column(&self, table: &hecs::Archetype, out: &mut Vec<u8>) {
+        (self.functions.write_column)(table, out);
+    }
+
+    pub(crate) fn add_column(&self, shape: &mut hecs::ColumnBatchType) {
+        (self.functions.add_column)(shape);
+    }
+
+    pub(crate) fn read_column(
+        &self,
+        batch: &hecs::ColumnBatchBuilder,
+        rows: usize,
+        bytes: &mut &[u8],
+        assets: &Assets,
+    ) -> Result {
+        (self.functions.read_column)(batch, rows, bytes, assets)
     }
 }
 

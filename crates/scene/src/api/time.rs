@@ -38,7 +38,12 @@ impl Time {
     /// Moves on to the next step.
     pub fn advance(&mut self) {
         self.elapsed += f64::from(self.delta);
-        self.delta = if self.paused { 0.0 } else { self.step * self.scale };
         self.count += 1;
+        self.settle();
+    }
+
+    /// Makes a change to `scale` or `paused` count from this step on.
+    pub fn settle(&mut self) {
+        self.delta = if self.paused { 0.0 } else { self.step * self.scale };
     }
 }

@@ -32,11 +32,13 @@ mod labels;
 mod poses;
 mod query;
 mod reload;
+mod saved;
 mod scenes;
+mod snapshot;
 
 use std::any::TypeId;
 
-use wigeon_core::{Entity, Error, Result};
+use wigeon_core::{Entity, Error, Reflect, Result};
 
 use self::bits::{Bits, CHUNK};
 pub use self::bundle::Bundle;
@@ -45,6 +47,7 @@ pub use self::changes::{Change, Cursor, Mut};
 use self::labels::Labels;
 pub use self::poses::{PoseCursor, Poses};
 pub use self::query::{Matches, Query, ReadOnly};
+pub use self::saved::{SavedLinks, SavedWorld};
 pub use self::scenes::SceneId;
 use self::scenes::Scenes;
 use crate::tree::Tree;
@@ -56,6 +59,8 @@ pub trait Component: Send + Sync + 'static {}
 impl<T: Send + Sync + 'static> Component for T {}
 
 /// On every entity that is disabled, or under one that is, so that queries skip whole archetypes.
+#[derive(Clone, Default, Reflect)]
+#[reflect(rename = "(inactive)")]
 struct Inactive;
 
 /// Entities in an ordered tree, each with a [`Transform`] and any other components.

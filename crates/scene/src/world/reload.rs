@@ -134,7 +134,8 @@ impl World {
 
 type Built = (ComponentType, Box<dyn Reflect>);
 
-fn components(
+/// The components that the file gives the entity in `row`.
+pub(super) fn components(
     blueprint: &mut Blueprint,
     row: usize,
     assets: &Assets,

@@ -1,10 +1,9 @@
 //! Scenes and prefabs in a running world.
 
-use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use wigeon_assets::{Assets, Handle};
-use wigeon_core::{Entity, Error, Result};
+use wigeon_core::{Entity, Error, Reflect, Result};
 
 use super::World;
 use super::bits::Bits;
@@ -12,11 +11,12 @@ use super::blueprint::{Blueprint, Workshop};
 use crate::{Scene, Transform};
 
 /// Names one copy of a scene in a world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SceneId(NonZeroU64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Reflect)]
+pub struct SceneId(u64);
 
 /// A copy of a scene. For a spawned prefab, this is a component of the entity that holds it.
-#[derive(Clone)]
+#[derive(Clone, Default, Reflect)]
+#[reflect(rename = "(instance)")]
 pub(super) struct Instance {
     pub(super) id: SceneId,
     pub(super) handle: Handle<Scene>,
@@ -28,7 +28,7 @@ pub(super) struct Scenes {
     pub(super) blueprints: Vec<Blueprint>,
     pub(super) added: Vec<Instance>,
     pub(super) workshop: Workshop,
-    made: u64,
+    pub(super) made: u64,
 }
 
 impl World {
@@ -101,14 +101,26 @@ impl World {
         prefab: &Handle<Scene>,
         transform: Transform,
     ) -> Result<Entity> {
-        let blueprint = self.take_blueprint(assets, prefab)?;
+        loaded(assets, prefab)?;
         let holder = self.spawn((transform,));
+        self.fill_holder(assets, prefab, holder).map(|_| holder)
+    }
+
+    /// Spawns a copy of `prefab` under `holder`, which must be alive.
+    pub(super) fn fill_holder(
+        &mut self,
+        assets: &Assets,
+        prefab: &Handle<Scene>,
+        holder: Entity,
+    ) -> Result<SceneId> {
+        let blueprint = self.take_blueprint(assets, prefab)?;
         let instance = self.place(blueprint, assets, Some(holder.index() as usize));
-        self.insert(holder, instance).map(|()| holder)
+        let id = instance.id;
+        self.insert(holder, instance).map(|()| id)
     }
 
     /// The blueprint of the scene as it is now. It leaves the list while the world is built from it.
-    fn take_blueprint(&mut self, assets: &Assets, handle: &Handle<Scene>) -> Result<Blueprint> {
+    pub(super) fn take_blueprint(&mut self, assets: &Assets, handle: &Handle<Scene>) -> Result<Blueprint> {
         let scene = loaded(assets, handle)?;
         Ok(match self.scenes.blueprints.iter().position(|blueprint| blueprint.handle == *handle) {
             Some(at) => {
@@ -124,8 +136,8 @@ impl World {
     }
 
     fn place(&mut self, mut blueprint: Blueprint, assets: &Assets, top: Option<usize>) -> Instance {
-        let id = SceneId(NonZeroU64::MIN.saturating_add(self.scenes.made));
         self.scenes.made += 1;
+        let id = SceneId(self.scenes.made);
         self.instantiate(&mut blueprint, assets, id, top);
         let handle = blueprint.handle.clone();
         self.scenes.blueprints.push(blueprint);

@@ -3,4 +3,5 @@
 mod changes;
 mod hierarchy;
 mod poses;
+mod snapshots;
 mod world;
