@@ -93,7 +93,7 @@ impl Audio {
     /// music in `seconds`. If that is the same sound, it just plays on.
     pub fn play_music(&mut self, source: impl Into<AudioSource>, seconds: f32) -> VoiceId {
         let mut source = source.into();
-        if self.voice(self.music).is_some_and(|old| !old.stopping && old.source.sound == source.sound) {
+        if self.music().is_some_and(|old| old.sound == source.sound) {
             return self.music;
         }
         self.stop_music(seconds);
@@ -110,6 +110,11 @@ impl Audio {
         if let Some(voice) = self.voice_mut(voice) {
             voice.stop(seconds);
         }
+    }
+
+    /// What [`play_music`](Self::play_music) started, unless it has been stopped.
+    pub fn music(&self) -> Option<&AudioSource> {
+        self.voice(self.music).filter(|voice| !voice.stopping).map(|voice| &voice.source)
     }
 
     /// Stops what [`play_music`](Self::play_music) started.
@@ -150,6 +155,11 @@ impl Audio {
     /// Every bus, the master first.
     pub fn buses(&self) -> &[Bus] {
         &self.buses
+    }
+
+    /// The bus called `name`.
+    pub fn bus(&self, name: &str) -> Result<&Bus> {
+        Ok(&self.buses[self.find_bus(name)?])
     }
 
     /// The bus called `name`, to change.

@@ -7,6 +7,7 @@
 //!    makes the mixer match, so a restored snapshot or a new device needs no code of its own.
 //! 3. No clicks: every change of volume is a ramp, and loops join sample to sample.
 
+mod api;
 mod audio;
 mod bus;
 mod components;
@@ -14,6 +15,7 @@ mod output;
 mod step;
 mod voice;
 
+pub use api::register_api;
 pub use audio::Audio;
 pub use bus::Bus;
 pub use components::{AudioListener, AudioSource, AudioSpace};

@@ -46,7 +46,8 @@ fn samples_reach_the_default_device() {
         let (found, finding) = mpsc::channel();
         std::thread::spawn(move || {
             // Opened for writing too, so that it outlasts the driver's trial openings.
-            let mut pipe = std::io::BufReader::new(File::options().read(true).write(true).open(pipe).unwrap());
+            let mut pipe =
+                std::io::BufReader::new(File::options().read(true).write(true).open(pipe).unwrap());
             let mut sample = [0; 4];
             while pipe.read_exact(&mut sample).is_ok() {
                 if (f32::from_le_bytes(sample) - 0.25).abs() < 1e-4 {
