@@ -1,5 +1,61 @@
 //! A 2D and 3D game engine for small teams.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/waddle.rs")]
+//! ```
+//!
+//! Goals, in order:
+//!
+//! 1. Every run replays. Game logic runs in fixed steps, and all that reaches a step from outside
+//!    comes through one door. Drawing interpolates, and cannot change the world.
+//! 2. A game sees an [`App`], a [`Tick`] and a [`Draw`], never a window system or a graphics API.
+//! 3. What ships holds no cook: this crate reads cooked data only.
 
+mod api;
+mod app;
+mod clock;
+mod content;
+mod finished;
+mod frame;
 mod logging;
+mod options;
+mod player;
+mod player_files;
+mod replay;
+mod screen;
+mod session;
+mod simulation;
+mod systems;
+mod wishes;
 
+pub use app::{App, AppDesc};
+pub use finished::{Finished, Stats};
 pub use logging::init_logging;
+pub use options::RunOptions;
+pub use player::play;
+pub use replay::is_recording;
+pub use simulation::{Simulation, Snapshot, Storage, TickInput};
+pub use systems::{Draw, Outcome, Tick};
+pub use wigeon_core::{Error, Result, data, input, math, reflect};
+pub use wigeon_gpu::{Backend, Picture};
+pub use {
+    wigeon_assets as assets, wigeon_audio as audio, wigeon_platform as platform, wigeon_render as render,
+    wigeon_scene as scene,
+};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What most games use.
+pub mod prelude {
+    pub use wigeon_assets::kinds::Texture;
+    pub use wigeon_assets::{Assets, Handle};
+    pub use wigeon_audio::{AudioListener, AudioSource, Sound};
+    pub use wigeon_core::input::{Input, Key, PlatformRequest};
+    pub use wigeon_core::math::{Ease, Quat, Rect, Rng, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+    pub use wigeon_core::{Color, Entity, Reflect};
+    pub use wigeon_render::{Align, Camera, Canvas, Circle, Line, Rectangle, Sprite, Text};
+    pub use wigeon_scene::{Scene, Transform, World};
+    pub use wigeon_text::Font;
+
+    pub use crate::{App, AppDesc, Draw, Tick};
+}

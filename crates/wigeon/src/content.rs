@@ -1,0 +1,55 @@
+//! Stacks up what a game reads: the engine's assets, its own, then mods.
+
+use std::path::{Path, PathBuf};
+
+use wigeon_assets::kinds::{GameSettings, Sound, Texture};
+use wigeon_assets::{Assets, Pack, Source, Vfs, mods_in};
+use wigeon_core::Result;
+use wigeon_scene::Scene;
+use wigeon_text::Font;
+
+use crate::App;
+
+/// The pack that a program plays when it is told of none.
+pub(crate) fn default_pack() -> Option<PathBuf> {
+    let beside_program = std::env::current_exe().ok().map(|program| program.with_file_name("game.pak"));
+    beside_program.into_iter().chain(["build/game.pak".into()]).find(|pack| pack.exists())
+}
+
+/// Mounts the engine's assets and the game's. The settings are read now, so no mod can change them.
+pub(crate) fn open(game: Option<Box<dyn Source>>) -> Result<(Assets, GameSettings)> {
+    let assets = Assets::default();
+    assets.register::<Font>();
+    assets.register::<Scene>();
+    assets.register::<Sound>();
+    assets.register::<Texture>();
+
+    let vfs = assets.vfs();
+    vfs.mount(wigeon_render::engine_pack()?, Vfs::ENGINE);
+    if let Some(game) = game {
+        vfs.mount(game, Vfs::GAME);
+    } else if let Some(pack) = default_pack() {
+        vfs.mount(Pack::open(pack)?, Vfs::GAME);
+    }
+    let settings = GameSettings::read(vfs)?;
+    Ok((assets, settings))
+}
+
+impl App {
+    /// Mounts what lies in the `mods` folder, then what the options name. Each is opened by `open`:
+    /// [`open_source`](wigeon_assets::open_source), or something that can cook too.
+    pub fn mount_mods(
+        &mut self,
+        mods: &Path,
+        mut open: impl FnMut(&Path) -> Result<Box<dyn Source>>,
+    ) -> Result {
+        let vfs = self.assets.vfs();
+        for path in mods_in(mods)? {
+            vfs.mount(open(&path)?, Vfs::MODS);
+        }
+        for path in &self.options.mount {
+            vfs.mount(open(path)?, Vfs::COMMAND_LINE);
+        }
+        Ok(())
+    }
+}

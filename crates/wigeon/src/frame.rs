@@ -1,0 +1,162 @@
+//! The order of a frame: loads, input, steps, sound, drawing.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use wigeon_audio::AudioOutput;
+use wigeon_core::input::InputEvent;
+use wigeon_core::math::UVec2;
+use wigeon_core::{Error, Result};
+use wigeon_platform::{Application, Flow, Frame, Window};
+use wigeon_render::{Canvas, FrameStats};
+
+use crate::clock::Clock;
+use crate::finished::{Finished, FrameTimes, Stats};
+use crate::screen::{Screen, Viewing};
+use crate::session::Session;
+use crate::{App, Picture, RunOptions};
+
+/// A running game, as a platform sees it.
+pub(crate) struct Game {
+    session: Session,
+    clock: Clock,
+    canvas: Canvas,
+    /// Open from `start` to `stop`.
+    screen: Option<Screen>,
+    /// Only where there is a window.
+    speakers: Option<AudioOutput>,
+    /// That of the last frame that could be seen.
+    viewing: Viewing,
+    options: RunOptions,
+    wants_picture: bool,
+    times: FrameTimes,
+    last_drawn: FrameStats,
+    ending: Option<Result<Ending>>,
+}
+
+/// What must be taken from the screen before it closes.
+struct Ending {
+    picture: Option<Picture>,
+    backend: crate::Backend,
+    errors: usize,
+}
+
+impl Game {
+    pub(crate) fn new(app: App, data_folder: Option<PathBuf>, wants_picture: bool) -> Result<Self> {
+        Ok(Self {
+            clock: Clock::new(app.settings.tick_rate),
+            options: app.options.clone(),
+            session: Session::new(app, data_folder)?,
+            canvas: Canvas::default(),
+            screen: None,
+            speakers: None,
+            viewing: Viewing::still(UVec2::ONE),
+            wants_picture,
+            times: FrameTimes::default(),
+            last_drawn: FrameStats::default(),
+            ending: None,
+        })
+    }
+
+    fn simulate(&mut self, frame: &mut Frame) -> Result {
+        self.session.input.events.append(&mut frame.events);
+        for _ in 0..self.clock.advance(frame.elapsed) {
+            self.session.step()?;
+            let simulation = &mut self.session.simulation;
+            frame.requests.append(&mut simulation.wishes.requests);
+            self.speakers.iter_mut().for_each(|out| out.follow(&simulation.state.audio, &simulation.assets));
+            if self.session.is_over() {
+                break;
+            }
+        }
+        self.speakers.iter_mut().for_each(|speakers| speakers.watch_device(frame.elapsed));
+        Ok(())
+    }
+
+    fn viewing(&self, frame: &Frame) -> Viewing {
+        let motions = self.session.input.events.iter().filter_map(|event| match event {
+            InputEvent::MouseMotion(motion) => Some(*motion),
+            _ => None,
+        });
+        let Frame { size, scale, fullscreen, .. } = *frame;
+        Viewing { blend: self.clock.blend(), size, scale, fullscreen, pending_motion: motions.sum() }
+    }
+
+    fn end(&mut self, mut screen: Screen) -> Result<Ending> {
+        let viewing = Viewing { blend: 1.0, ..self.viewing };
+        let picture = self.wants_picture.then(|| screen.picture(&mut self.session.simulation, viewing));
+        Ok(Ending { picture: picture.transpose()?, backend: screen.backend(), errors: screen.error_count() })
+    }
+
+    /// What the run left, once the platform has stopped it.
+    pub(crate) fn finish(self) -> Result<Finished> {
+        let ending = self.ending.ok_or_else(never_started)??;
+        let mut simulation = self.session.simulation;
+        let (cpu_ms, frame_ms) = self.times.medians();
+        let stats = Stats {
+            frames: self.times.count(),
+            entities: simulation.world.len(),
+            draw_calls: self.last_drawn.draw_calls,
+            state_changes: self.last_drawn.state_changes,
+            cpu_ms,
+            frame_ms,
+            state_hash: format!("{:016x}", simulation.state_hash()),
+            backend: ending.backend.to_string(),
+        };
+        let errors = ending.errors + simulation.error_count();
+        Ok(Finished { world: simulation.world, stats, picture: ending.picture, errors })
+    }
+}
+
+impl Application for Game {
+    fn start(&mut self, window: Option<Arc<dyn Window>>, size: UVec2) -> Result {
+        let simulation = &self.session.simulation;
+        let vsync = simulation.settings.window.vsync && !self.options.no_vsync;
+        self.viewing = Viewing::still(size);
+        self.speakers = window.is_some().then(|| AudioOutput::open(()));
+        self.screen =
+            Some(Screen::open(window, self.viewing.size, self.options.backend, vsync, &simulation.assets)?);
+        Ok(())
+    }
+
+    fn frame(&mut self, frame: &mut Frame) -> Result<Flow> {
+        if frame.close_requested || self.session.is_over() || self.options.frames == Some(self.times.count())
+        {
+            return Ok(Flow::Exit);
+        }
+        let began = Instant::now();
+        self.session.take_in_loads();
+        self.simulate(frame)?;
+        if frame.visible() {
+            self.viewing = self.viewing(frame);
+        }
+
+        let screen = self.screen.as_mut().ok_or_else(never_started)?;
+        let simulation = &mut self.session.simulation;
+        if simulation.state.scenes.take_changed() {
+            screen.renderer.upload_all_next_frame();
+        }
+        let mut drawn = None;
+        if frame.visible() {
+            simulation.draw(&mut self.canvas, self.viewing)?;
+            drawn = screen.draw(&simulation.world, &self.canvas, self.viewing)?;
+        }
+        self.times.add(began.elapsed(), drawn.as_ref().map(|drawn| drawn.waited).unwrap_or_default());
+        self.last_drawn = drawn.as_ref().map_or(self.last_drawn, |drawn| drawn.stats);
+
+        Ok(match drawn {
+            _ if self.session.is_over() => Flow::Exit,
+            Some(_) if screen.sets_the_pace() => Flow::Continue,
+            _ => Flow::After(self.clock.step()),
+        })
+    }
+
+    fn stop(&mut self) {
+        self.ending = self.screen.take().map(|screen| self.end(screen));
+    }
+}
+
+fn never_started() -> Error {
+    Error::new("the platform never started the game")
+}

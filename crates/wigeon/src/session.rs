@@ -1,0 +1,190 @@
+//! A simulation and the door to it: what comes in, what is recorded, and what its wishes come to.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use wigeon_assets::kinds::{GameSettings, Shader, Texture};
+use wigeon_assets::{Asset, Change, EventCursor};
+use wigeon_core::input::InputEvent;
+use wigeon_core::{Error, Result};
+use wigeon_text::Font;
+
+use crate::player_files::PlayerFiles;
+use crate::replay::{Playback, Recorder, Start};
+use crate::wishes::SlotWish;
+use crate::{App, Simulation, Storage, TickInput};
+
+pub(crate) struct Session {
+    pub(crate) simulation: Simulation,
+    /// What has arrived since the last step.
+    pub(crate) input: TickInput,
+    files: PlayerFiles,
+    recorder: Option<Recorder>,
+    playback: Option<Playback>,
+    seed: u64,
+    scene: Option<String>,
+    /// Under a virtual clock a load takes no time, so that the run is the same on any disk.
+    loads_at_once: bool,
+    reloads: EventCursor,
+    /// That of the file system when the settings were last read, and those settings.
+    revision: u64,
+    filed_settings: GameSettings,
+}
+
+impl Session {
+    pub(crate) fn new(mut app: App, data_folder: Option<PathBuf>) -> Result<Self> {
+        let options = app.options.clone();
+        let mut playback = options.replay.as_deref().map(Playback::open).transpose()?;
+        let (seed, scene) = match &playback {
+            Some(playback) => (playback.start.seed, playback.start.scene.clone()),
+            None => {
+                let unnamed = || if options.headless { 0 } else { RandomState::new().hash_one(0) };
+                (options.seed.unwrap_or_else(unnamed), options.scene)
+            }
+        };
+        (app.options.seed, app.options.scene) = (Some(seed), scene.clone());
+        let mut simulation = Simulation::new(app)?;
+        let snapshot = playback.as_mut().and_then(|playback| playback.snapshot.take());
+        snapshot.iter().try_for_each(|snapshot| simulation.restore(snapshot))?;
+
+        let assets = &simulation.assets;
+        let record =
+            |path| Recorder::create(path, &Start::new(assets, seed, scene.clone())?, snapshot.as_ref());
+        // A replay brings its own copy of the player's files, and must not change the real ones.
+        let (files, storage) = PlayerFiles::open(data_folder.filter(|_| playback.is_none()));
+        Ok(Self {
+            input: TickInput { storage: Some(storage), ..TickInput::new(files.rebinds()) },
+            files,
+            recorder: options.record.as_deref().map(record).transpose()?,
+            playback,
+            seed,
+            scene,
+            loads_at_once: options.headless,
+            reloads: EventCursor::default(),
+            revision: assets.vfs().revision(),
+            filed_settings: GameSettings::read(assets.vfs())?,
+            simulation,
+        })
+    }
+
+    /// Whether the game has quit, or its replay has ended.
+    pub(crate) fn is_over(&self) -> bool {
+        self.simulation.wishes.quit || self.playback.as_ref().is_some_and(Playback::is_over)
+    }
+
+    pub(crate) fn step(&mut self) -> Result {
+        let mut input = std::mem::take(&mut self.input);
+        match &mut self.playback {
+            Some(playback) => input = playback.next_input().unwrap_or_default(),
+            None if self.loads_at_once => {}
+            None => input.unloaded = self.simulation.state.scenes.unloaded(),
+        }
+        self.record(|recorder| recorder.before_step(&mut input));
+        self.simulation.step(&input)?;
+        input.events.clear();
+        self.input.events = input.events;
+
+        if self.recorder.is_some() || self.playback.is_some() {
+            let digest = self.simulation.digest();
+            self.record(|recorder| recorder.after_step(&digest));
+            if let Some(Err(error)) = self.playback.as_mut().map(|it| it.check(&digest, &self.simulation)) {
+                self.simulation.report(&error);
+            }
+        }
+        if self.playback.is_none() {
+            self.grant_wishes();
+        }
+        Ok(())
+    }
+
+    /// A full disk ends the recording, not the game.
+    fn record(&mut self, write: impl FnOnce(&mut Recorder) -> Result) {
+        if let Some(Err(error)) = self.recorder.as_mut().map(write) {
+            self.simulation.report(&error.about("the recording ends here"));
+            self.recorder = None;
+        }
+    }
+
+    fn grant_wishes(&mut self) {
+        let wishes = &mut self.simulation.wishes;
+        if wishes.resets_bindings || !wishes.rebinds.is_empty() {
+            let defaults = self.simulation.settings.input.bindings();
+            let reset = defaults.actions.iter().filter(|_| wishes.resets_bindings);
+            let reset = reset.map(|it| InputEvent::Rebind { action: it.name.clone(), keys: it.keys.clone() });
+            self.input.events.extend(reset.chain(wishes.rebinds.drain(..)));
+            if let Err(error) = self.files.remember_rebinds(&self.input.events, &defaults) {
+                self.simulation.report(&error);
+            }
+        }
+
+        let mut failure = None;
+        if std::mem::take(&mut self.simulation.state.storage.unsaved) {
+            failure = self.files.remember_values(&self.simulation.state.storage).err();
+        }
+        let slots = std::mem::take(&mut self.simulation.wishes.saved_games);
+        for (wish, slot) in &slots {
+            failure = self.grant(*wish, slot).err().or(failure);
+        }
+        if failure.is_some() || !slots.is_empty() {
+            failure.iter().for_each(|error| self.simulation.report(error));
+            let (saves, error) = (self.files.slots(), failure.as_ref().map(Error::to_string));
+            self.input.storage = Some(Storage { saves, error, ..self.simulation.state.storage.clone() });
+        }
+    }
+
+    fn grant(&mut self, wish: SlotWish, slot: &str) -> Result {
+        match wish {
+            SlotWish::Save => self.files.save(slot, self.simulation.save_game()?),
+            SlotWish::Load => self.files.load(slot).map(|text| self.input.saved_game = Some(text)),
+            SlotWish::Delete => self.files.delete(slot),
+        }
+    }
+
+    /// Makes finished loads and reloads visible. Call it between steps.
+    pub(crate) fn take_in_loads(&mut self) {
+        let simulation = &mut self.simulation;
+        simulation.assets.update();
+        simulation.world.reload_scenes(&simulation.assets);
+        simulation.world.update_poses();
+
+        let only_drawn = [Texture::KIND, Shader::KIND, Font::KIND];
+        let events = simulation.assets.events(&mut self.reloads);
+        let reloads =
+            events.filter(|it| it.change == Change::Reloaded && !only_drawn.contains(&it.kind)).count();
+        if (self.reload_settings() || reloads > 0) && self.recorder.is_some() {
+            self.record_anew();
+        }
+    }
+
+    fn reload_settings(&mut self) -> bool {
+        let vfs = self.simulation.assets.vfs();
+        if std::mem::replace(&mut self.revision, vfs.revision()) == self.revision {
+            return false;
+        }
+        let Some(settings) = GameSettings::read(vfs).ok().filter(|new| *new != self.filed_settings) else {
+            return false;
+        };
+        self.filed_settings = settings.clone();
+        if let Err(error) = self.simulation.reconfigure(settings) {
+            self.simulation.report(&error);
+        }
+        self.input.events.extend(self.files.rebinds());
+        true
+    }
+
+    /// The steps so far ran on content that is gone, so the recording starts again from here.
+    fn record_anew(&mut self) {
+        let start = Start::new(&self.simulation.assets, self.seed, self.scene.clone());
+        let snapshot = self.simulation.snapshot();
+        self.record(|recorder| {
+            let (start, snapshot, path) = (start?, snapshot?, recorder.path().to_owned());
+            let earlier = path.with_added_extension("old");
+            std::fs::rename(&path, &earlier).map_err(|error| Error::io(&earlier, &error))?;
+            log::info!(
+                "After the reload the recording starts again; the part before is in {}",
+                earlier.display()
+            );
+            Recorder::create(&path, &start, Some(&snapshot)).map(|new| *recorder = new)
+        });
+    }
+}

@@ -1,0 +1,169 @@
+//! The part of a game that replays: its state, and the step that moves it on.
+
+mod digest;
+mod saved_game;
+mod scenes;
+mod snapshot;
+mod storage;
+
+use wigeon_assets::Assets;
+use wigeon_assets::kinds::GameSettings;
+use wigeon_audio::Audio;
+use wigeon_core::input::{Input, InputEvent};
+use wigeon_core::math::Rng;
+use wigeon_core::{Error, Reflect, Result};
+use wigeon_render::{Camera, Canvas};
+use wigeon_scene::World;
+use wigeon_scene::api::Time;
+
+pub(crate) use self::digest::{Digest, Sums};
+pub(crate) use self::scenes::Scenes;
+pub use self::snapshot::Snapshot;
+pub use self::storage::Storage;
+use crate::App;
+use crate::screen::Viewing;
+use crate::systems::{Draw, Systems, Tick};
+use crate::wishes::Wishes;
+
+/// All that reaches one step from outside. A recording is a list of these.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+pub struct TickInput {
+    /// What the players did since the step before.
+    pub events: Vec<InputEvent>,
+    /// The part of the next scene that has yet to load. At 0, this step is that scene's first.
+    pub(crate) unloaded: f32,
+    /// What the player's files hold: in the first step, and after each change to the saved games.
+    pub(crate) storage: Option<Storage>,
+    /// The text of a saved game to go on from.
+    pub(crate) saved_game: Option<String>,
+}
+
+impl TickInput {
+    /// These events, and nothing else.
+    pub fn new(events: impl IntoIterator<Item = InputEvent>) -> Self {
+        Self { events: events.into_iter().collect(), ..Self::default() }
+    }
+}
+
+/// A game with no window, clock, sound card or files. The same inputs give the same state.
+pub struct Simulation {
+    /// The entities.
+    pub world: World,
+    pub(crate) assets: Assets,
+    pub(crate) settings: GameSettings,
+    pub(crate) state: State,
+    /// Those of the latest step.
+    pub(crate) wishes: Wishes,
+    /// How many errors the game has played on through.
+    errors: usize,
+    systems: Systems,
+}
+
+/// The state that is neither in the world nor in a library's hands.
+#[derive(Default, Reflect)]
+pub(crate) struct State {
+    pub(crate) time: Time,
+    rng: Rng,
+    pub(crate) input: Input,
+    pub(crate) audio: Audio,
+    pub(crate) scenes: Scenes,
+    pub(crate) storage: Storage,
+}
+
+impl Simulation {
+    /// Puts the start scene in place, with all its assets loaded. The seed is 0 unless the options name one.
+    pub fn new(app: App) -> Result<Self> {
+        let App { mut world, assets, settings, options, systems, .. } = app;
+        if let Some(path) =
+            options.scene.as_ref().or(settings.start_scene.as_ref()).filter(|it| !it.is_empty())
+        {
+            world.add_scene(&assets, &assets.load(path)?)?;
+        }
+        assets.wait_for_all();
+        world.update_poses();
+        let mut state = State {
+            time: Time::new(settings.tick_rate),
+            rng: Rng::new(options.seed.unwrap_or(0)),
+            input: Input::new(settings.input.bindings()),
+            ..State::default()
+        };
+        state.audio.configure(&settings.audio)?;
+        Ok(Self { world, assets, settings, state, wishes: Wishes::default(), errors: 0, systems })
+    }
+
+    /// Takes one step.
+    ///
+    /// # Errors
+    /// The first that one of the game's systems returns.
+    pub fn step(&mut self, outside: &TickInput) -> Result {
+        self.wishes.clear();
+        self.world.begin_step();
+        let scene_starts = self.take_in(outside);
+
+        let Self { world, assets, wishes, systems, .. } = self;
+        let State { time, rng, input, audio, scenes, storage } = &mut self.state;
+        let mut tick =
+            Tick { world, assets, input, rng, audio, storage, seconds: time.delta, time, scenes, wishes };
+        let starting = if scene_starts { &mut systems.start[..] } else { &mut [] };
+        starting.iter_mut().chain(&mut systems.step).try_for_each(|system| system(&mut tick))?;
+
+        world.update_poses();
+        // In real time: music goes on in a pause, and keeps its pitch in slow motion.
+        audio.step(world, assets, Camera::main(world).unwrap_or_default(), time.step);
+        time.advance();
+        Ok(())
+    }
+
+    /// Begins a step with what has come from outside, and says whether a scene starts in it.
+    fn take_in(&mut self, outside: &TickInput) -> bool {
+        self.state.input.advance(outside.events.iter().cloned());
+        if let Some(storage) = &outside.storage {
+            self.state.storage.clone_from(storage);
+        }
+        if let Some(text) = &outside.saved_game {
+            match self.load_game(text) {
+                Ok(()) => return false,
+                Err(error) => self.report_file_error(&error),
+            }
+        }
+        self.state.scenes.advance(&mut self.world, &self.assets, outside.unloaded)
+            || self.state.time.count == 0
+    }
+
+    /// Tells both the log and the game that saving or loading has failed.
+    pub(crate) fn report_file_error(&mut self, error: &Error) {
+        self.state.storage.error = Some(error.to_string());
+        self.report(error);
+    }
+
+    pub(crate) fn report(&mut self, error: &Error) {
+        log::error!("{error}");
+        self.errors += 1;
+    }
+
+    /// How many errors the game has reported and played on through, such as missing assets.
+    pub fn error_count(&self) -> usize {
+        self.errors + self.assets.error_count()
+    }
+
+    /// Takes the settings of a `wigeon.toml` that was saved while the game runs.
+    pub(crate) fn reconfigure(&mut self, settings: GameSettings) -> Result {
+        let old = std::mem::replace(&mut self.settings, settings);
+        if old.input != self.settings.input {
+            self.state.input.set_bindings(self.settings.input.bindings());
+        }
+        if old.audio != self.settings.audio {
+            self.state.audio.configure(&self.settings.audio)?;
+        }
+        Ok(())
+    }
+
+    /// Fills `canvas` with this frame's immediate calls.
+    pub(crate) fn draw(&mut self, canvas: &mut Canvas, viewing: Viewing) -> Result {
+        canvas.clear();
+        let Viewing { blend, size, scale, fullscreen, pending_motion } = viewing;
+        let (world, assets, size) = (&self.world, &self.assets, size.as_vec2());
+        let mut draw = Draw { canvas, world, assets, blend, size, scale, fullscreen, pending_motion };
+        self.systems.draw.iter_mut().try_for_each(|system| system(&mut draw))
+    }
+}

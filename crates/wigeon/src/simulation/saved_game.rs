@@ -1,0 +1,83 @@
+//! Saved games: reflected data by name and id, so that they open after a patch.
+
+use wigeon_audio::AudioSource;
+use wigeon_core::data::{Value, parse_json, to_json};
+use wigeon_core::math::Rng;
+use wigeon_core::reflect::{NoLinks, from_value, to_sparse_value, to_value};
+use wigeon_core::{Error, Reflect, Result};
+use wigeon_scene::SavedWorld;
+
+use super::{Scenes, Simulation};
+
+const FORMAT: u32 = 1;
+
+/// How long the sounds of the game that is left take to fade, in seconds.
+const FADE: f32 = 0.2;
+
+#[derive(Default, Reflect)]
+struct SavedGame {
+    format: u32,
+    /// Only for whoever looks into the file.
+    engine: String,
+    elapsed: f64,
+    time_scale: f32,
+    paused: bool,
+    random: Rng,
+    /// An `AudioSource`. Other sounds are short, or belong to components.
+    music: Option<Value>,
+    world: SavedWorld,
+}
+
+impl Simulation {
+    /// The game as JSON that [`load_game`](Self::load_game) takes, in this build or a later one.
+    ///
+    /// # Errors
+    /// If a scene in play can no longer be loaded.
+    pub fn save_game(&mut self) -> Result<String> {
+        let (world, links) = self.world.save(&self.assets)?;
+        let state = &self.state;
+        let saved = SavedGame {
+            format: FORMAT,
+            engine: crate::VERSION.into(),
+            elapsed: state.time.elapsed,
+            time_scale: state.time.scale,
+            paused: state.time.paused,
+            random: state.rng.clone(),
+            music: state.audio.music().map(|music| to_sparse_value(music, &links)),
+            world,
+        };
+        Ok(to_json(&to_value(&saved, &NoLinks)))
+    }
+
+    /// Goes on from a saved game. What today's game has no place for is left out, with a warning.
+    ///
+    /// # Errors
+    /// If the text is damaged or has a newer format, or its scene is gone. Nothing changes then.
+    pub fn load_game(&mut self, text: &str) -> Result {
+        let saved = read(text).map_err(|error| error.in_file("the saved game"))?;
+        let (links, losses) = self.world.load(&saved.world, &self.assets)?;
+        losses.iter().for_each(|loss| log::warn!("left out of the saved game: {loss}"));
+
+        let state = &mut self.state;
+        (state.time.elapsed, state.time.scale, state.time.paused) =
+            (saved.elapsed, saved.time_scale, saved.paused);
+        state.time.settle();
+        state.rng = saved.random;
+        state.scenes = Scenes::default();
+        state.scenes.changed = true;
+        state.audio.stop_all(FADE);
+        if let Some(Ok(music)) = saved.music.map(|music| from_value::<AudioSource>(&music, &links)) {
+            state.audio.play_music(music, FADE);
+        }
+        Ok(())
+    }
+}
+
+fn read(text: &str) -> Result<SavedGame> {
+    let saved: SavedGame = parse_json(text.as_bytes())?.read_format(FORMAT)?;
+    if saved.format == FORMAT {
+        Ok(saved)
+    } else {
+        Err(Error::new("it has no `format`, so it is not a saved game"))
+    }
+}

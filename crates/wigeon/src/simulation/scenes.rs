@@ -1,0 +1,57 @@
+//! Going from one scene to the next.
+
+use wigeon_assets::{Assets, Group, Handle, Priority};
+use wigeon_core::Reflect;
+use wigeon_scene::{Scene, World};
+
+/// The scene that is on its way, if any.
+#[derive(Default, Reflect)]
+pub(crate) struct Scenes {
+    next: Option<Handle<Scene>>,
+    /// A scene to show meanwhile, until it has been swapped in.
+    screen: Option<Handle<Scene>>,
+    /// What steps are told of the loading.
+    progress: f32,
+    #[reflect(skip)]
+    loads: Option<Group>,
+    /// Whether a scene has begun since the last frame.
+    #[reflect(skip)]
+    pub(super) changed: bool,
+}
+
+impl Scenes {
+    pub(crate) fn change(&mut self, assets: &Assets, path: &str, screen: Option<&str>) {
+        let mut loads = assets.group(Priority::High);
+        self.screen = screen.map(|screen| assets.request_with(screen, Priority::High));
+        (self.next, self.progress) = (Some(loads.request(path)), 0.0);
+        self.loads = Some(loads);
+    }
+
+    pub(crate) fn progress(&self) -> Option<f32> {
+        self.next.is_some().then_some(self.progress)
+    }
+
+    /// The part of the next scene that has yet to load. This is timing, so it enters a step as input.
+    pub(crate) fn unloaded(&self) -> f32 {
+        self.loads.as_ref().map_or(0.0, |loads| 1.0 - loads.progress().fraction())
+    }
+
+    /// Swaps in the loading screen, or else the next scene once nothing of it is `unloaded`, waiting
+    /// for it if need be. Says whether a scene began.
+    pub(super) fn advance(&mut self, world: &mut World, assets: &Assets, unloaded: f32) -> bool {
+        // The fraction can fall as dependencies are found, but a progress bar should not.
+        self.progress = self.progress.max(1.0 - unloaded);
+        let Some(scene) = self.screen.take().or_else(|| self.next.take_if(|_| unloaded <= 0.0)) else {
+            return false;
+        };
+        // If it cannot be loaded, the store has reported why, and the present scene plays on.
+        let began = world.change_scene(assets, &scene).is_ok();
+        self.loads.take_if(|_| self.next.is_none());
+        self.changed |= began;
+        began
+    }
+
+    pub(crate) fn take_changed(&mut self) -> bool {
+        std::mem::take(&mut self.changed)
+    }
+}

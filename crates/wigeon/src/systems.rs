@@ -1,0 +1,155 @@
+//! What a game's functions are handed.
+
+use wigeon_assets::Assets;
+use wigeon_audio::Audio;
+use wigeon_core::Result;
+use wigeon_core::input::{Input, Key, PlatformRequest};
+use wigeon_core::math::{Rng, Vec2};
+use wigeon_render::Canvas;
+use wigeon_scene::World;
+use wigeon_scene::api::Time;
+
+use crate::Storage;
+use crate::simulation::Scenes;
+use crate::wishes::{SlotWish, Wishes};
+
+/// One fixed step of the simulation.
+///
+/// For a run to replay, a step must depend on nothing but what is here, and keep its state in
+/// registered components: no wall clock, no other randomness, no hash-map order.
+#[non_exhaustive]
+pub struct Tick<'a> {
+    /// The entities.
+    pub world: &'a mut World,
+    /// Loads assets.
+    pub assets: &'a Assets,
+    /// What the players are doing. Each press is seen by exactly one step.
+    pub input: &'a Input,
+    /// Randomness that follows the run's seed.
+    pub rng: &'a mut Rng,
+    /// The sounds that are playing.
+    pub audio: &'a mut Audio,
+    /// Values that outlive the run.
+    pub storage: &'a mut Storage,
+    /// The game time that this step covers: a sixtieth of a second, but for the project's
+    /// `tick_rate`, a time scale or a pause.
+    pub seconds: f32,
+    /// The count of steps, the time scale and the pause.
+    pub time: &'a mut Time,
+    pub(crate) scenes: &'a mut Scenes,
+    pub(crate) wishes: &'a mut Wishes,
+}
+
+impl Tick<'_> {
+    /// Loads a scene in the background while this one plays on, then swaps it in between two steps.
+    pub fn change_scene(&mut self, path: &str) {
+        self.scenes.change(self.assets, path, None);
+    }
+
+    /// Like [`change_scene`](Self::change_scene), but the scene `loading_screen` plays meanwhile.
+    pub fn change_scene_behind(&mut self, path: &str, loading_screen: &str) {
+        self.scenes.change(self.assets, path, Some(loading_screen));
+    }
+
+    /// How far the next scene has loaded, from 0 to 1, while one is on its way.
+    pub fn loading(&self) -> Option<f32> {
+        self.scenes.progress()
+    }
+
+    /// Asks something of the window or a gamepad.
+    pub fn request(&mut self, request: PlatformRequest) {
+        self.wishes.request(request);
+    }
+
+    /// Gives an action other keys, from the next step on and in later runs.
+    ///
+    /// # Errors
+    /// If there is no such action.
+    pub fn rebind(&mut self, action: &str, keys: &[Key]) -> Result {
+        self.wishes.rebind(self.input.bindings(), action, keys.into())
+    }
+
+    /// Goes back to the project's bindings.
+    pub fn reset_bindings(&mut self) {
+        self.wishes.reset_bindings();
+    }
+
+    /// Saves the game as it is when this step ends. The next step's [`Storage`] says how that went.
+    ///
+    /// # Errors
+    /// Unless `slot` is 1 to 60 letters, digits, spaces, `-` and `_`.
+    pub fn save_game(&mut self, slot: &str) -> Result {
+        self.wishes.for_slot(SlotWish::Save, slot)
+    }
+
+    /// Goes on from a saved game in the next step, or else that step's [`Storage`] says why not.
+    ///
+    /// # Errors
+    /// If `slot` cannot name one.
+    pub fn load_game(&mut self, slot: &str) -> Result {
+        self.wishes.for_slot(SlotWish::Load, slot)
+    }
+
+    /// Deletes a saved game, if it is there.
+    ///
+    /// # Errors
+    /// If `slot` cannot name one.
+    pub fn delete_saved_game(&mut self, slot: &str) -> Result {
+        self.wishes.for_slot(SlotWish::Delete, slot)
+    }
+
+    /// Ends the game after this step.
+    pub fn quit(&mut self) {
+        self.wishes.quit = true;
+    }
+}
+
+/// One displayed frame. There may be none, or several, between two steps.
+#[non_exhaustive]
+pub struct Draw<'a> {
+    /// Takes immediate shapes, pictures and text, for this frame only.
+    pub canvas: &'a mut Canvas,
+    /// The entities, as of the latest step.
+    pub world: &'a World,
+    /// Loads assets.
+    pub assets: &'a Assets,
+    /// The moment being drawn, from the step before (0) to the latest one (1).
+    pub blend: f32,
+    /// The screen's size in physical pixels.
+    pub size: Vec2,
+    /// Physical pixels per logical pixel.
+    pub scale: f32,
+    /// Whether the window fills the screen.
+    pub fullscreen: bool,
+    /// Mouse motion that no step has seen yet, for a mouse-look without lag.
+    pub pending_motion: Vec2,
+}
+
+/// What a game's function may return: nothing, or a `Result` whose error ends the run.
+pub trait Outcome {
+    /// The same, as a `Result`.
+    fn into_result(self) -> Result;
+}
+
+impl Outcome for () {
+    fn into_result(self) -> Result {
+        Ok(())
+    }
+}
+
+impl Outcome for Result {
+    fn into_result(self) -> Result {
+        self
+    }
+}
+
+pub(crate) type StepSystem = Box<dyn FnMut(&mut Tick) -> Result>;
+pub(crate) type DrawSystem = Box<dyn FnMut(&mut Draw) -> Result>;
+
+/// A game's functions, each list in the order they were added.
+#[derive(Default)]
+pub(crate) struct Systems {
+    pub(crate) start: Vec<StepSystem>,
+    pub(crate) step: Vec<StepSystem>,
+    pub(crate) draw: Vec<DrawSystem>,
+}
