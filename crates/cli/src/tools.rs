@@ -3,18 +3,26 @@
 use std::process::ExitCode;
 
 use clap::Parser;
+use wigeon::{App, AppDesc};
+use wigeon_assets::Memory;
+use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Processor, Processors};
+use wigeon_core::Result;
+use wigeon_scene::Registry;
 
 use crate::commands::Arguments;
 
 /// The `wigeon` program, with whatever a Rust game adds to it.
 pub struct Tools {
     pub(crate) processors: Processors,
+    /// The engine's components and the game's.
+    pub(crate) registry: Registry,
+    pub(crate) register: fn(&mut App),
 }
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { processors: Processors::standard() }
+        Self { processors: Processors::standard(), registry: Registry::new(), register: |_| {} }
     }
 }
 
@@ -22,6 +30,13 @@ impl Tools {
     /// The program as it is installed: it knows the engine's components and processors.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Adds a game's components and systems. `register` is also called, on an app that has no assets
+    /// and never runs, just to learn the components; so load assets in [`App::on_start`].
+    #[must_use]
+    pub fn game(self, register: fn(&mut App)) -> Self {
+        Self { register, ..self }
     }
 
     /// Adds a game's own processor, or replaces the engine's of the same name.
@@ -32,12 +47,23 @@ impl Tools {
     }
 
     /// Runs the command that the process's arguments name.
-    pub fn main(mut self) -> ExitCode {
+    pub fn main(self) -> ExitCode {
         wigeon::init_logging();
-        self.processors.enable_workers(&[]);
-        Arguments::parse().command.run(&self).unwrap_or_else(|error| {
+        self.try_main().unwrap_or_else(|error| {
             log::error!("{error}");
             ExitCode::FAILURE
         })
+    }
+
+    fn try_main(mut self) -> Result<ExitCode> {
+        let mut app =
+            App::new(AppDesc { content: Some(Box::new(Memory::new("nothing"))), ..AppDesc::default() })?;
+        (self.register)(&mut app);
+        self.registry = app.world.registry().clone();
+        drop(app);
+
+        self.processors.add(SceneProcessor::new(self.registry.clone()));
+        self.processors.enable_workers(&[]);
+        Arguments::parse().command.run(&self)
     }
 }

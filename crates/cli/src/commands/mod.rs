@@ -3,6 +3,7 @@
 mod cook;
 mod new;
 mod pak;
+mod run;
 
 use std::process::ExitCode;
 
@@ -22,14 +23,16 @@ pub(crate) struct Arguments {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     New(new::New),
-    Pak(pak::Pak),
+    Run(run::Run),
     Cook(cook::Cook),
+    Pak(pak::Pak),
 }
 
 impl Command {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         match self {
             Self::New(command) => command.run(tools),
+            Self::Run(command) => command.run(tools),
             Self::Pak(command) => command.run(),
             Self::Cook(command) => command.run(tools),
         }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use wigeon_core::data::Value;
+use wigeon_core::data::{Value, to_json};
 use wigeon_core::fs::write_atomic;
 use wigeon_core::{Error, Result};
+use wigeon_scene::scene_schema;
 
 use crate::Tools;
 
@@ -52,14 +53,15 @@ impl Template {
 }
 
 impl New {
-    pub(crate) fn run(self, _tools: &Tools) -> Result<ExitCode> {
+    pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         let folder = &self.folder;
         let name = self.game_name()?;
         // A JSON string is a TOML string too, whatever the name holds.
         let quoted_name = Value::from(name.as_str()).to_string();
-        let files: Vec<(PathBuf, String)> = (COMMON.iter().chain(self.template.files()))
+        let mut files: Vec<(PathBuf, String)> = (COMMON.iter().chain(self.template.files()))
             .map(|(path, text)| (folder.join(path), text.replace("\"{name}\"", &quoted_name)))
             .collect();
+        files.push((folder.join("scene.schema.json"), to_json(&scene_schema(&tools.registry))));
         if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
             let error = Error::new("this file is already there, and would be overwritten");
             return Err(error.with_fix("choose a new or empty folder").in_file(path.display()));

@@ -2,4 +2,5 @@
 
 mod new;
 mod pak;
+mod run;
 mod sandbox;

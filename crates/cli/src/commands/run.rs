@@ -1,0 +1,86 @@
+//! `wigeon run`: cooks, then plays, and keeps cooking what is saved meanwhile.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+use wigeon::{App, AppDesc, RunOptions};
+use wigeon_assets::{Folder, Pack, Source, open_source};
+use wigeon_cook::{Cook, CookDesc, Project, Watcher};
+use wigeon_core::Result;
+
+use crate::cooking::{cook_with_progress, open_project};
+use crate::{Tools, output};
+
+/// Cooks a project, then plays it; saved files reload while it runs
+#[derive(Args)]
+pub(crate) struct Run {
+    /// A project's folder, or a pack [default: the project that the working folder is in]
+    #[arg(value_name = "PROJECT|PAK")]
+    game: Option<PathBuf>,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+impl Run {
+    pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
+        // A replay must not depend on what is saved meanwhile.
+        let watches = self.options.replay.is_none();
+        let mut sources = Sources { tools, watches, watchers: Vec::new(), failed: 0 };
+
+        let (content, project, mods): (Box<dyn Source>, _, _) = match self.game.as_deref() {
+            Some(pack) if is_pack(pack) => (Box::new(Pack::open(pack)?), None, pack.with_file_name("mods")),
+            named => {
+                let project = open_project(named)?;
+                let mods = project.root().join("mods");
+                (sources.cook(project.clone())?, Some(project), mods)
+            }
+        };
+        let mut app =
+            App::new(AppDesc { content: Some(content), options: self.options, ..AppDesc::default() })?;
+        app.mount_mods(&mods, |path| sources.open(path, project.as_ref()))?;
+        (tools.register)(&mut app);
+        app.play()?;
+        Ok(output::status(sources.failed))
+    }
+}
+
+fn is_pack(path: &Path) -> bool {
+    let ends_in = |ending: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
+    if path.exists() { path.is_file() && !ends_in("toml") } else { ends_in("pak") }
+}
+
+/// Turns folders of source files into something to mount.
+struct Sources<'a> {
+    tools: &'a Tools,
+    watches: bool,
+    watchers: Vec<Watcher>,
+    /// How many assets could not be cooked at the start.
+    failed: usize,
+}
+
+impl Sources<'_> {
+    /// A pack, a folder of cooked files, or a folder of sources that may refer to the `game`'s.
+    fn open(&mut self, path: &Path, game: Option<&Project>) -> Result<Box<dyn Source>> {
+        if !path.is_dir() || Folder::is_cooked(path) {
+            return open_source(path);
+        }
+        let project = Project::open_folder(path)?;
+        self.cook(game.into_iter().fold(project, Project::over))
+    }
+
+    fn cook(&mut self, project: Project) -> Result<Box<dyn Source>> {
+        let mut cook = Cook::new(project, &self.tools.processors, CookDesc::default());
+        let report = cook_with_progress(&mut cook)?;
+        report.log();
+        self.failed += report.failed.len();
+        let assets = cook.assets();
+        if self.watches {
+            match cook.watch(|update| update.log()) {
+                Ok(watcher) => self.watchers.push(watcher),
+                Err(error) => log::warn!("saved files will not reload: {error}"),
+            }
+        }
+        Ok(Box::new(assets))
+    }
+}
