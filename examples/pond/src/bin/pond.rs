@@ -1,0 +1,5 @@
+//! Plays Pond from its pack.
+
+fn main() -> std::process::ExitCode {
+    wigeon::play(pond::register)
+}
