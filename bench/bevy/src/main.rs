@@ -123,10 +123,9 @@ fn read_back(app: &mut App, target: Handle<Image>) -> Vec<u8> {
             commands.insert_resource(Picture(done.data.clone()));
         },
     );
-    loop {
+    let picture = (0..20).find_map(|_| {
         app.update();
-        if let Some(Picture(rgba)) = app.world_mut().remove_resource() {
-            return rgba;
-        }
-    }
+        app.world_mut().remove_resource::<Picture>()
+    });
+    picture.expect("a picture within 20 frames").0
 }

@@ -1,7 +1,9 @@
 //! What an entity can look like. Everything is flat, in the entity's XY plane.
 
+use std::sync::Arc;
+
 use wigeon_assets::kinds::Texture;
-use wigeon_assets::{Assets, Handle};
+use wigeon_assets::{Assets, Handle, Status};
 use wigeon_core::Color;
 use wigeon_core::math::{Rect, Vec2};
 use wigeon_core::reflect::Reflect;
@@ -60,6 +62,8 @@ pub struct Text {
     pub text: String,
     /// Default: none, which uses `engine/font.ttf`.
     pub font: Handle<Font>,
+    /// Supplies characters that `font` lacks; `engine/font.ttf` is tried after it. Default: none.
+    pub fallback_font: Handle<Font>,
     /// The font's em: capitals are about 0.7 of it high. Default: 1.
     #[reflect(unit = "m", range = 0.0..)]
     pub size: f32,
@@ -109,6 +113,7 @@ impl Text {
         Self {
             text: text.into(),
             font: Handle::default(),
+            fallback_font: Handle::default(),
             size,
             color: Color::WHITE,
             layer: 0,
@@ -126,15 +131,34 @@ impl Text {
         }
     }
 
-    /// The width and height of its box, or `None` unless its font is loaded.
+    /// The width and height of its box as it is drawn, or `None` while its font is loading.
     pub fn measure(&self, assets: &Assets) -> Option<Vec2> {
-        let font = if self.font.is_empty() { &assets.load(FONT_PATH).ok()? } else { &self.font };
-        Some(Layout::new(&*assets.get(font)?, &self.text, &self.layout_options()).size() * self.size)
+        let mut layout = Layout::default();
+        self.lay_out(&mut layout, &assets.load(FONT_PATH).ok()?, assets)?;
+        Some(layout.size() * self.size)
     }
 
-    pub(crate) fn layout_options(&self) -> LayoutOptions {
+    /// Fills `layout`, and returns the fonts that its glyphs name, each with its handle's index.
+    /// The default stands in for a font that is not set or that failed.
+    pub(crate) fn lay_out(
+        &self,
+        layout: &mut Layout,
+        default: &Handle<Font>,
+        assets: &Assets,
+    ) -> Option<[(u32, Arc<Font>); 3]> {
+        let resolve = |handle: &Handle<Font>| {
+            let is_absent = matches!(assets.status(handle), Status::Empty | Status::Failed);
+            let handle = if is_absent { default } else { handle };
+            Some((handle.index(), assets.get(handle)?))
+        };
+        let main = resolve(&self.font)?;
+        // A game's own font must not depend on the default's having loaded.
+        let last = resolve(default).unwrap_or_else(|| main.clone());
+        let fallback = resolve(&self.fallback_font).unwrap_or_else(|| last.clone());
         let wrap_width = self.wrap_width.map(|width| width / self.size);
-        LayoutOptions { align: self.align, wrap_width, line_spacing: self.line_spacing }
+        let options = LayoutOptions { align: self.align, wrap_width, line_spacing: self.line_spacing };
+        layout.set_with_fallbacks(&main.1, &[&fallback.1, &last.1], &self.text, &options);
+        Some([main, fallback, last])
     }
 
     /// A copy that says `words`, written into `buffer` so that nothing need be allocated.
@@ -143,7 +167,7 @@ impl Text {
         buffer.clear();
         // A string takes any write. If `words` itself fails, what it wrote so far is drawn.
         _ = write!(buffer, "{words}");
-        Self { text: buffer, font: self.font.clone(), ..*self }
+        Self { text: buffer, font: self.font.clone(), fallback_font: self.fallback_font.clone(), ..*self }
     }
 }
 

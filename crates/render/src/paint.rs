@@ -101,23 +101,20 @@ impl Paint for Text {
 
     fn paint(&self, painter: &mut Painter) {
         let Painter { assets, glyphs, reports, layout, quads, .. } = painter;
-        let Some((font_index, font)) = glyphs.font(&self.font, assets) else { return };
-        layout.set(&font, &self.text, &self.layout_options());
+        let Some(fonts) = self.lay_out(layout, &glyphs.default_font, assets) else { return };
         let top_left = Vec2::new(-self.pivot.x, 1.0 - self.pivot.y) * layout.size();
-
         let faded = |color: Color| color.with_alpha(color.a * self.color.a);
-        if faded(self.background_color).a > 0.0 && !self.text.is_empty() {
+
+        let background = faded(self.background_color);
+        if background.a > 0.0 && !self.text.is_empty() {
             let middle = (0.5 - self.pivot) * layout.size();
             let panel = centred(middle * self.size, (layout.size() + 2.0 * self.padding) * self.size);
             let radius = self.padding * self.size / 2.0;
-            quads.push((
-                Quad::shape(panel, faded(self.background_color), Vec2::X, radius, 0.0),
-                Need::EVERYTHING,
-            ));
+            quads.push((Quad::shape(panel, background, Vec2::X, radius, 0.0), Need::EVERYTHING));
         }
-        let texels = |ems: f32| ems.max(0.0) * font.resolution() as f32;
-        let by = texels(self.outline);
-        let shadow = GlyphPass::Grown { by, softness: texels(self.shadow_softness), hollow: false };
+
+        let by = self.outline;
+        let shadow = GlyphPass::Grown { by, softness: self.shadow_softness, hollow: false };
         // Under opaque letters the outline is solid, which leaves no seam between the two.
         let outline = GlyphPass::Grown { by, softness: 0.0, hollow: self.color.a < 1.0 };
         // Coat by coat, so that no letter's outline or shadow covers its neighbour.
@@ -128,11 +125,11 @@ impl Paint for Text {
         ];
         for (pass, color, offset) in coats.into_iter().filter(|(_, color, _)| color.a > 0.0) {
             for placed in layout.glyphs() {
-                let Some(glyph) = glyphs.find(font_index, &font, placed.id, reports) else { continue };
+                let (font_index, font) = &fonts[placed.font];
+                let Some(glyph) = glyphs.find(*font_index, font, placed.id, reports) else { continue };
                 let origin = top_left + placed.position + offset;
                 let [min, max] = [glyph.quad.min, glyph.quad.max].map(|corner| (origin + corner) * self.size);
-                let quad = Quad::glyph(Rect { min, max }, color, glyph.cell, font.range_texels(), pass);
-                quads.push((quad, Need::EVERYTHING));
+                quads.push((Quad::glyph(Rect { min, max }, color, glyph.cell, font, pass), Need::EVERYTHING));
             }
         }
     }

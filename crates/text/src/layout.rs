@@ -6,7 +6,7 @@ use glam::Vec2;
 use wigeon_core::reflect::Reflect;
 
 use crate::breaks::{paragraphs, wrap};
-use crate::shape::Shaper;
+use crate::shape::{Fonts, Shaper};
 use crate::{Font, GlyphId};
 
 /// Lets text wrapped to its own measured width stay as it was, despite rounding.
@@ -46,6 +46,8 @@ impl Default for LayoutOptions {
 pub struct PlacedGlyph {
     /// For [`Font::field`].
     pub id: GlyphId,
+    /// Whose glyph it is: 0 for the main font, 1 for the first fallback, and so on.
+    pub font: usize,
     /// Its origin on the baseline, in ems from the box's top left corner; `y` is negative.
     pub position: Vec2,
     /// Byte offset in the text of the first character it stands for.
@@ -86,6 +88,18 @@ impl Layout {
 
     /// Lays `text` out in place of what was here.
     pub fn set(&mut self, font: &Font, text: &str, options: &LayoutOptions) {
+        self.set_with_fallbacks(font, &[], text, options);
+    }
+
+    /// As [`set`](Self::set), taking what `font` lacks from the first of `fallbacks` that has it.
+    /// Baselines and the box's height are those of `font` alone.
+    pub fn set_with_fallbacks(
+        &mut self,
+        font: &Font,
+        fallbacks: &[&Font],
+        text: &str,
+        options: &LayoutOptions,
+    ) {
         self.glyphs.clear();
         self.lines.clear();
         let wrap_width = options.wrap_width.filter(|width| width.is_finite()).map(|width| width.max(0.0));
@@ -93,7 +107,7 @@ impl Layout {
             let mut next = Some(paragraph.start);
             while let Some(start) = next {
                 next = self.push_lines(
-                    font,
+                    Fonts { main: font, fallbacks },
                     text,
                     start..paragraph.end,
                     wrap_width.unwrap_or(f32::INFINITY) + SLACK,
@@ -125,8 +139,8 @@ impl Layout {
     }
 
     /// Adds the lines of `span`. If it has to stop short, returns where the rest starts.
-    fn push_lines(&mut self, font: &Font, text: &str, span: Range<usize>, width: f32) -> Option<usize> {
-        self.shaper.shape(font, &text[span.clone()]);
+    fn push_lines(&mut self, fonts: Fonts<'_>, text: &str, span: Range<usize>, width: f32) -> Option<usize> {
+        self.shaper.shape(fonts, &text[span.clone()]);
         if self.shaper.width() <= width {
             self.push_shaped_line(span);
             return None;
@@ -135,13 +149,13 @@ impl Layout {
         for index in 0..self.wrapped.len() {
             // Shaped afresh: kerning and ligatures must not reach across a break.
             let line = self.wrapped[index].clone();
-            self.shaper.shape(font, &text[line.clone()]);
+            self.shaper.shape(fonts, &text[line.clone()]);
             if self.shaper.width() > width {
                 // Without them it no longer fits, so it ends sooner and the lines after it change.
                 let mut parts = Vec::new();
                 wrap(&self.shaper.glyphs, text, line.clone(), width, &mut parts);
                 if let [first, second, ..] = &parts[..] {
-                    self.shaper.shape(font, &text[first.clone()]);
+                    self.shaper.shape(fonts, &text[first.clone()]);
                     self.push_shaped_line(first.clone());
                     return Some(second.start);
                 }
@@ -158,7 +172,12 @@ impl Layout {
             let next = glyph.advance(pen);
             let x = if self.shaper.is_right_to_left { width - next } else { pen };
             let position = glyph.offset + Vec2::new(x, 0.0);
-            self.glyphs.push(PlacedGlyph { id: glyph.id, position, cluster: text.start + glyph.cluster });
+            self.glyphs.push(PlacedGlyph {
+                id: glyph.id,
+                font: glyph.font,
+                position,
+                cluster: text.start + glyph.cluster,
+            });
             pen = next;
         }
         self.lines.push(Line { text, glyphs: first..self.glyphs.len(), origin: Vec2::ZERO, width });

@@ -20,7 +20,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Draws a layout's box with `margin` ems around it, at `size` pixels to the em.
+    /// Draws the box of a layout in `font` alone, with `margin` ems around it, at `size` pixels to the em.
     pub fn draw(font: &Font, layout: &Layout, size: f32, margin: f32) -> Self {
         let extent = ((layout.size() + 2.0 * margin) * size).ceil().max(Vec2::ONE).min(Vec2::splat(MAX_SIDE));
         let (width, height) = (extent.x as u32, extent.y as u32);

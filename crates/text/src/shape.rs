@@ -1,5 +1,6 @@
 //! Turns a run of characters into glyphs and advances, with harfrust.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -12,10 +13,18 @@ use crate::{Font, GlyphId};
 /// Spaces from one tab stop to the next.
 const TAB_SPACES: f32 = 4.0;
 
+/// A font, and those that are tried in turn for what it lacks.
+#[derive(Clone, Copy)]
+pub(crate) struct Fonts<'a> {
+    pub(crate) main: &'a Font,
+    pub(crate) fallbacks: &'a [&'a Font],
+}
+
 /// A glyph of a shaped run.
 #[derive(Clone, Copy)]
 pub(crate) struct Shaped {
     pub(crate) id: GlyphId,
+    pub(crate) font: usize,
     /// Byte offset in the run of the first character it stands for.
     pub(crate) cluster: usize,
     pub(crate) offset: Vec2,
@@ -24,6 +33,10 @@ pub(crate) struct Shaped {
 }
 
 impl Shaped {
+    fn is_missing(&self) -> bool {
+        self.id == GlyphId::MISSING
+    }
+
     /// Where the pen is after this glyph, if it was `pen` from the start of the line before it.
     pub(crate) fn advance(&self, pen: f32) -> f32 {
         let stop = self.advance * TAB_SPACES;
@@ -65,44 +78,76 @@ impl Shaper {
         self.glyphs.iter().fold(0.0, |pen, glyph| glyph.advance(pen))
     }
 
-    /// Shapes `text` as one run, in the script and direction of its first letter.
-    pub(crate) fn shape(&mut self, font: &Font, text: &str) {
-        let buffer = &mut self.buffer;
+    /// Shapes `text` in the script and direction of its first letter.
+    pub(crate) fn shape(&mut self, fonts: Fonts<'_>, text: &str) {
         self.glyphs.clear();
+        self.is_right_to_left = self.push_run(fonts, 0, text, 0..text.len());
+        for glyph in self.glyphs.iter_mut().filter(|glyph| glyph.is_missing()) {
+            fonts.main.report_missing(text.get(glyph.cluster..).unwrap_or_default());
+            (glyph.offset, glyph.advance) = (Vec2::ZERO, PLACEHOLDER_ADVANCE);
+        }
+    }
+
+    /// Adds `run` in font number `choice`, with what that lacks in the later ones.
+    /// Returns whether the run reads from right to left.
+    fn push_run(&mut self, fonts: Fonts<'_>, choice: usize, text: &str, run: Range<usize>) -> bool {
+        let first = self.glyphs.len();
+        let is_right_to_left = self.push_glyphs(fonts, choice, text, run.clone());
+        if choice == fonts.fallbacks.len() || !self.glyphs[first..].iter().any(Shaped::is_missing) {
+            return is_right_to_left;
+        }
+        // By whole clusters, so that a letter and its accent come from one font.
+        let tried = self.glyphs.split_off(first);
+        let mut lacking_from = None;
+        for cluster in tried.chunk_by(|a, b| a.cluster == b.cluster) {
+            if cluster.iter().any(Shaped::is_missing) {
+                lacking_from.get_or_insert(cluster[0].cluster);
+                continue;
+            }
+            if let Some(start) = lacking_from.take() {
+                self.push_run(fonts, choice + 1, text, start..cluster[0].cluster.max(start));
+            }
+            self.glyphs.extend_from_slice(cluster);
+        }
+        if let Some(start) = lacking_from {
+            self.push_run(fonts, choice + 1, text, start..run.end);
+        }
+        is_right_to_left
+    }
+
+    fn push_glyphs(&mut self, fonts: Fonts<'_>, choice: usize, text: &str, run: Range<usize>) -> bool {
+        let font = choice.checked_sub(1).map_or(fonts.main, |fallback| fonts.fallbacks[fallback]);
+        let (buffer, first) = (&mut self.buffer, self.glyphs.len());
         buffer.clear();
         buffer.set_flags(BufferFlags::REMOVE_DEFAULT_IGNORABLES);
-        for (offset, character) in text.char_indices() {
+        for (offset, character) in text[run.clone()].char_indices() {
+            let cluster = (run.start + offset) as u32;
             match character {
-                '\t' => buffer.push(u32::from(' '), offset as u32),
+                '\t' => buffer.push(u32::from(' '), cluster),
                 _ if character.is_control() => {}
-                _ => buffer.push(u32::from(character), offset as u32),
+                _ => buffer.push(u32::from(character), cluster),
             }
         }
         buffer.guess_segment_properties();
-        self.is_right_to_left = buffer.direction() == Direction::RightToLeft;
+        let is_right_to_left = buffer.direction() == Direction::RightToLeft;
         let plan = font.plans.for_text(&font.face, buffer);
         let options = ShapeOptions::new().plan(Some(&plan));
         harfrust::shape(&ShaperFont::new(&font.face), buffer, options)
             .expect("the plan was made for this buffer");
 
         let em = f32::from(font.units_per_em());
-        for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
-            let cluster = info.cluster as usize;
-            let mut glyph = Shaped {
-                id: GlyphId(info.glyph_id),
-                cluster,
-                offset: Vec2::new(position.x_offset as f32, position.y_offset as f32) / em,
-                advance: position.x_advance as f32 / em,
-                is_tab: text.as_bytes().get(cluster) == Some(&b'\t'),
-            };
-            if glyph.id == GlyphId::MISSING {
-                font.report_missing(text.get(cluster..).unwrap_or_default());
-                (glyph.offset, glyph.advance) = (Vec2::ZERO, PLACEHOLDER_ADVANCE);
-            }
-            self.glyphs.push(glyph);
+        let shaped = buffer.glyph_infos().iter().zip(buffer.glyph_positions());
+        self.glyphs.extend(shaped.map(|(info, position)| Shaped {
+            id: GlyphId(info.glyph_id),
+            font: choice,
+            cluster: info.cluster as usize,
+            offset: Vec2::new(position.x_offset as f32, position.y_offset as f32) / em,
+            advance: position.x_advance as f32 / em,
+            is_tab: text.as_bytes().get(info.cluster as usize) == Some(&b'\t'),
+        }));
+        if is_right_to_left {
+            self.glyphs[first..].reverse();
         }
-        if self.is_right_to_left {
-            self.glyphs.reverse();
-        }
+        is_right_to_left
     }
 }

@@ -1,9 +1,7 @@
 //! Glyph fields on the GPU, each put there when it is first drawn.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
-use wigeon_assets::{AssetEvent, Assets, Handle, Status};
+use wigeon_assets::{AssetEvent, Handle};
 use wigeon_core::Error;
 use wigeon_core::math::{Rect, UVec2};
 use wigeon_gpu::Gpu;
@@ -25,7 +23,7 @@ pub(crate) struct Glyph {
 pub(crate) struct Glyphs {
     /// Linear, uncompressed and without mips: any of those would bend the distances.
     pages: Pages,
-    default_font: Handle<Font>,
+    pub(crate) default_font: Handle<Font>,
     /// By the font's handle index. `None` for a blank.
     glyphs: HashMap<(u32, GlyphId), Option<Glyph>>,
     have_changed: bool,
@@ -35,15 +33,6 @@ impl Glyphs {
     pub(crate) fn new(gpu: &Gpu, default_font: Handle<Font>) -> Self {
         let pages = Pages::new(gpu, "glyph pages", wgpu::TextureFormat::Rgba8Unorm, MOST_PAGES);
         Self { pages, default_font, glyphs: HashMap::default(), have_changed: false }
-    }
-
-    /// The font to draw for `handle`, and its index. The default stands in for one that failed.
-    pub(crate) fn font(&self, handle: &Handle<Font>, assets: &Assets) -> Option<(u32, Arc<Font>)> {
-        let handle = match assets.status(handle) {
-            Status::Empty | Status::Failed => &self.default_font,
-            Status::Loading | Status::Ready => handle,
-        };
-        Some((handle.index(), assets.get(handle)?))
     }
 
     pub(crate) fn find(

@@ -5,6 +5,7 @@ use half::f16;
 use wigeon_assets::kinds::{TextureDesc, TextureFilter};
 use wigeon_core::Color;
 use wigeon_core::math::{Rect, UVec2, Vec2};
+use wigeon_text::Font;
 
 use super::ItemId;
 use crate::images::Cell;
@@ -41,7 +42,7 @@ impl Need {
     }
 }
 
-/// One of the coats in which text is drawn. Lengths are in texels of the glyph's field.
+/// One of the coats in which text is drawn. Lengths are in ems.
 #[derive(Clone, Copy)]
 pub(crate) enum GlyphPass {
     Fill,
@@ -104,15 +105,17 @@ impl Quad {
         Self::new(bounds, Rect { min: Vec2::new(radius, stroke), max: direction }, color, [0; 2], SHAPE)
     }
 
-    /// A glyph whose field fills `cell` and reaches `range` texels from its outline.
-    pub(crate) fn glyph(bounds: Rect, color: Color, cell: Cell, range: f32, pass: GlyphPass) -> Self {
+    /// A glyph of `font`, whose field fills `cell`.
+    pub(crate) fn glyph(bounds: Rect, color: Color, cell: Cell, font: &Font, pass: GlyphPass) -> Self {
+        let range = font.range_texels();
+        let texels = |ems: f32| (ems * font.resolution() as f32).max(0.0).min(2.0 * range);
         let (flags, effect) = match pass {
             GlyphPass::Fill => (0, [0.0; 2]),
             GlyphPass::Grown { by, softness, hollow } => {
                 (GROWN | (u32::from(hollow) * HOLLOW), [by, softness])
             }
         };
-        let [by, softness] = effect.map(|texels| u32::from(f16::from_f32(texels.min(2.0 * range)).to_bits()));
+        let [by, softness] = effect.map(|ems| u32::from(f16::from_f32(texels(ems)).to_bits()));
         let field = Rect { min: cell.origin.as_vec2(), max: (cell.origin + cell.size).as_vec2() };
         Self::new(
             bounds,

@@ -4,6 +4,8 @@
 
 mod batching;
 mod cameras;
+#[path = "../../../text/tests/text/made_font.rs"]
+mod made_font;
 mod order;
 mod primitives;
 mod reloading;

@@ -1,7 +1,9 @@
 use wigeon_core::Color;
 use wigeon_core::math::Vec2;
 use wigeon_render::{Align, Text};
+use wigeon_text::{FieldSettings, Font};
 
+use crate::made_font;
 use crate::studio::*;
 
 fn is_lit(pixel: Rgba) -> bool {
@@ -201,5 +203,22 @@ fn an_error_panel_wraps_within_the_screen_and_covers_the_game() {
         assert_eq!([left, top, right], [8, 8, 412]);
         assert!((80..140).contains(&bottom), "three or four lines end at {bottom}");
         assert!(extent(&picture, is_lit)[2] <= 400);
+    });
+}
+
+#[test]
+fn characters_that_a_font_lacks_come_from_the_fallback_and_then_the_default() {
+    on_both([64, 64], |studio| {
+        let entity = studio.spawn(0.0, 0.0, Text::new("H", 50.0));
+        let regular = ink(&studio.shoot());
+        let add = |file: Vec<u8>| studio.assets.add(Font::new(file, FieldSettings::default()).unwrap());
+        let square = vec![made_font::rectangle(0, 0, 500, 500)];
+        let a_to_h = add(made_font::cff(&vec![square.clone(); 8]));
+        let only_a = add(made_font::truetype(&[square]));
+
+        studio.edit(entity, |text: &mut Text| text.font = only_a);
+        assert_near(ink(&studio.shoot()), regular, regular * 0.03);
+        studio.edit(entity, |text: &mut Text| text.fallback_font = a_to_h);
+        assert_near(ink(&studio.shoot()), 25.0 * 25.0, 6.0);
     });
 }

@@ -167,3 +167,19 @@ fn a_missing_character_draws_a_box_and_warns_once() {
     assert_eq!([row[10], row[30], row[50]], [255, 0, 255]);
     assert_eq!(LOGGED.lock().unwrap().iter().filter(|line| line.contains("U+1F986")).count(), 1);
 }
+
+#[test]
+fn what_a_font_lacks_comes_from_the_first_fallback_that_has_it_on_the_same_baseline() {
+    let square = vec![rectangle(0, 0, 500, 500)];
+    let [has_a, has_ab] = [1, 2].map(|letters| open(&made_font::truetype(&vec![square.clone(); letters])));
+    let (noto, mut layout) = (noto(), Layout::default());
+    layout.set_with_fallbacks(&has_a, &[&has_ab, &noto], "ABToA\u{30a}A\u{1f99a}", &LayoutOptions::default());
+
+    let glyphs = layout.glyphs();
+    let found: Vec<_> = glyphs.iter().map(|glyph| (glyph.cluster, glyph.font)).collect();
+    assert_eq!(found, [(0, 0), (1, 1), (2, 2), (3, 2), (4, 2), (7, 0), (8, 2)]);
+    assert_eq!([glyphs[4].id, glyphs[6].id], [noto.glyph('Å').unwrap(), GlyphId::MISSING]);
+    assert!(glyphs.iter().all(|glyph| glyph.position.y == -has_a.metrics().ascent));
+    let kerned = plain(&noto, "To").glyphs()[1].position.x;
+    assert!((glyphs[3].position.x - 2.0 - kerned).abs() < 1e-5, "a fallback's run keeps its kerning");
+}
