@@ -46,7 +46,10 @@ impl AssetPath {
             return too_long();
         }
         if text.contains(char::is_control) {
-            return refuse("holds a control character", "remove it");
+            return refuse(
+                "holds a control character",
+                "write `/` between folders, since `\\t` is a tab in quotes",
+            );
         }
         let Some(reduced) = reduce(text) else {
             return refuse("leads out of the assets folder", relative);

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use wigeon_assets::{AssetPath, Cooked};
-use wigeon_core::data::{FieldPath, Value};
-use wigeon_core::reflect::{self, Links, Reference, visit_references};
+use wigeon_core::data::FieldPath;
+use wigeon_core::reflect::{self, Links, Reference};
 use wigeon_core::{Entity, Error, Result};
 
-use crate::document::MOST_SUGGESTED;
 use crate::fault::Severity::{Advice, Broken, Fatal};
 use crate::fault::{Faults, Finding, about_entity, in_entity};
-use crate::prefab::{Expansion, Size, info_of, same_component};
+use crate::prefab::{Expansion, Size, same_component};
+use crate::references::{Mention, references};
 use crate::{Document, Entry, Library, Registry, cooked, merge};
 
 impl Library<'_> {
@@ -97,13 +97,24 @@ impl Library<'_> {
             let (severity, error) =
                 match resolved.entry(path.clone()).or_insert_with(|| self.files.resolve(&path)) {
                     Ok(present) if *present == path => continue,
-                    Ok(present) => (
-                        Advice,
-                        Error::new(format!("`{path}` has moved")).with_fix(format!("write `{present}`")),
-                    ),
+                    Ok(present) => (Advice, moved(&path, present)),
                     Err(error) => (Broken, missing(&path, error)),
                 };
             faults.add(severity, mention.path.clone(), mention.blame(document, error));
+        }
+        for node in document.tree.walk(None) {
+            let entry = document.entry(node);
+            let Some(Ok(path)) = entry.prefab.as_deref().map(AssetPath::new) else { continue };
+            // One that is missing is reported when it is read.
+            if let Ok(present) = resolved.entry(path.clone()).or_insert_with(|| self.files.resolve(&path))
+                && *present != path
+            {
+                faults.add(
+                    Advice,
+                    in_entity(node, &["prefab"]),
+                    about_entity(moved(&path, present), &entry.id),
+                );
+            }
         }
     }
 
@@ -120,12 +131,16 @@ impl Library<'_> {
         };
         for mention in references.iter().filter(|mention| mention.kind == Reference::Entity) {
             if !expansion.rows.contains_key(&mention.target) && !leads_into_unread_prefab(&mention.target) {
-                let ids = expansion.rows.keys().take(MOST_SUGGESTED).map(String::as_str);
+                let ids = expansion.rows.keys().take(faults.most_suggested()).map(String::as_str);
                 let error = Error::unknown("entity", &mention.target, ids);
                 faults.add(Broken, mention.path.clone(), mention.blame(document, error));
             }
         }
     }
+}
+
+fn moved(former: &AssetPath, present: &AssetPath) -> Error {
+    Error::new(format!("`{former}` has moved")).with_fix(format!("write `{present}`"))
 }
 
 /// An error about an asset, as one that can be placed in the scene that names it.
@@ -216,37 +231,4 @@ fn check_values(document: &Document, registry: &Registry, faults: &mut Faults) {
             }
         }
     }
-}
-
-/// A reference in a scene file.
-pub(crate) struct Mention {
-    pub(crate) kind: Reference,
-    pub(crate) target: String,
-    /// From the top of the file.
-    pub(crate) path: FieldPath,
-    node: usize,
-    /// From the component's name.
-    field: FieldPath,
-}
-
-impl Mention {
-    fn blame(&self, document: &Document, error: Error) -> Error {
-        about_entity(error.about(&self.field), &document.entry(self.node).id)
-    }
-}
-
-/// The references in the components and overrides of a document that has just been read.
-pub(crate) fn references(document: &Document, registry: &Registry) -> Vec<Mention> {
-    let mut mentions = Vec::new();
-    for node in document.tree.walk(None) {
-        for (keys, value) in document.entry(node).data() {
-            let name = keys[keys.len() - 1];
-            visit_references(&mut Value::clone(value), info_of(registry, name), |kind, target, within| {
-                let (path, field) =
-                    (in_entity(node, &keys).join(within), FieldPath::from_iter([name]).join(within));
-                mentions.push(Mention { kind, target: target.clone(), path, node, field });
-            });
-        }
-    }
-    mentions
 }

@@ -1,7 +1,12 @@
 //! What is wrong with a scene file, and where.
 
+use std::cmp::Reverse;
+
 use wigeon_core::data::{FieldPath, Step, parse_json};
 use wigeon_core::{Error, Errors};
+
+use crate::document::MOST_SUGGESTED;
+use crate::limits::MAX_FINDINGS;
 
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +38,11 @@ impl Faults {
         self.0.push((path, Finding { severity, error }));
     }
 
+    /// How many ids the next suggestion may be chosen from. It falls, so that many slips stay quick.
+    pub(crate) fn most_suggested(&self) -> usize {
+        MOST_SUGGESTED / (1 + self.0.len() / 16)
+    }
+
     pub(crate) fn is_fatal(&self) -> bool {
         self.0.iter().any(|(_, finding)| finding.severity == Severity::Fatal)
     }
@@ -43,7 +53,13 @@ impl Faults {
     }
 
     /// The findings in file order, each with its place in `source`.
-    pub(crate) fn locate(self, file: &str, source: &[u8]) -> Vec<Finding> {
+    pub(crate) fn locate(mut self, file: &str, source: &[u8]) -> Vec<Finding> {
+        self.0.sort_by_key(|(_, finding)| Reverse(finding.severity));
+        let unlisted = self.0.get(MAX_FINDINGS).map(|(_, worst)| {
+            let error = Error::new(format!("{} more findings are not listed", self.0.len() - MAX_FINDINGS));
+            Finding { severity: worst.severity, error: error.with_fix("mend the others first").in_file(file) }
+        });
+        self.0.truncate(MAX_FINDINGS);
         let needs_places = self.0.iter().any(|(_, finding)| finding.error.place().is_none());
         let parsed = needs_places.then(|| parse_json(source).ok()).flatten();
         let located = self.0.into_iter().map(|(path, Finding { severity, mut error })| {
@@ -54,6 +70,7 @@ impl Faults {
         });
         let mut findings: Vec<_> = located.collect();
         findings.sort_by_key(|finding| finding.error.place());
+        findings.extend(unlisted);
         findings
     }
 }

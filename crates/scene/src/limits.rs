@@ -1,7 +1,7 @@
 //! How large a scene may be. Past these it is refused before the work is done.
 
 /// The largest scene file, in bytes.
-pub const MAX_FILE_BYTES: usize = 256 << 20;
+pub const MAX_FILE_BYTES: usize = 512 << 20;
 
 /// The longest id, in bytes.
 pub const MAX_ID_BYTES: usize = 4096;
@@ -20,3 +20,6 @@ pub const MAX_LABEL_BYTES: u64 = 256 << 20;
 
 /// The most bytes of distinct component data in a cooked scene.
 pub const MAX_DATA_BYTES: usize = 1 << 30;
+
+/// The most findings that are listed for one scene file. The worst come first, and the rest are counted.
+pub const MAX_FINDINGS: usize = 1000;

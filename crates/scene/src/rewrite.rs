@@ -5,8 +5,8 @@ use wigeon_core::data::{FieldPath, Value, edit_text, parse_json};
 use wigeon_core::reflect::Reference;
 use wigeon_core::{Error, Result};
 
-use crate::check::references;
 use crate::fault::in_entity;
+use crate::references::references;
 use crate::{Document, Registry};
 
 /// The scene file `bytes`, with each asset path for which `new_path` gives another replaced.

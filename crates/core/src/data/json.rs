@@ -3,6 +3,8 @@
 //! Built on a library's scanner rather than its parser, to stop at [`MAX_DEPTH`], to refuse a key
 //! given twice, and to say how to mend each slip.
 
+use std::ops::Range;
+
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{ParseStringErrorKind, Scanner, ScannerOptions};
@@ -21,7 +23,7 @@ pub fn parse_json(bytes: &[u8]) -> Result<Parsed> {
         allow_extended_string_escapes: false,
         ..ScannerOptions::default()
     };
-    let mut parser = Parser { text: &text, scanner: Scanner::new(&text, &options), has_comments: false };
+    let mut parser = Parser { text: &text, scanner: Scanner::new(&text, &options), comments: Vec::new() };
     let Some(first) = parser.token()? else {
         return Err(parser.error("the file is empty", "write `{}` at least"));
     };
@@ -29,14 +31,14 @@ pub fn parse_json(bytes: &[u8]) -> Result<Parsed> {
     if parser.token()?.is_some() {
         return Err(parser.error("there is more after the end of the data", "check the brackets above it"));
     }
-    let has_comments = parser.has_comments;
-    Ok(Parsed::new(text.into_owned(), value, spans, has_comments))
+    let comments = parser.comments;
+    Ok(Parsed::new(text.into_owned(), value, spans, comments))
 }
 
 struct Parser<'a> {
     text: &'a str,
     scanner: Scanner<'a>,
-    has_comments: bool,
+    comments: Vec<Range<usize>>,
 }
 
 impl<'a> Parser<'a> {
@@ -121,7 +123,9 @@ impl<'a> Parser<'a> {
     fn token(&mut self) -> Result<Option<Token<'a>>> {
         loop {
             match self.scanner.scan() {
-                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => self.has_comments = true,
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {
+                    self.comments.push(self.scanner.token_start()..self.scanner.token_end());
+                }
                 Ok(token) => return Ok(token),
                 Err(error) => {
                     let at = error.range().start;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::comments::part_of;
 use super::text::Lines;
-use super::{FieldPath, MAX_DEPTH, Step, Value};
+use super::{Comment, FieldPath, MAX_DEPTH, Value};
 use crate::reflect::{self, NoLinks, Problem, Reflect};
 use crate::{Error, Errors, Place};
 
@@ -13,10 +14,9 @@ use crate::{Error, Errors, Place};
 pub struct Parsed {
     /// The data.
     pub value: Value,
-    /// Whether writing `value` back would lose comments.
-    pub has_comments: bool,
     text: String,
     spans: Span,
+    comments: Vec<Range<usize>>,
     lines: OnceLock<Lines>,
 }
 
@@ -37,8 +37,8 @@ impl Span {
 }
 
 impl Parsed {
-    pub(super) fn new(text: String, value: Value, spans: Span, has_comments: bool) -> Self {
-        Self { value, has_comments, text, spans, lines: OnceLock::new() }
+    pub(super) fn new(text: String, value: Value, spans: Span, comments: Vec<Range<usize>>) -> Self {
+        Self { value, text, spans, comments, lines: OnceLock::new() }
     }
 
     /// The file as UTF-8, without a byte-order mark.
@@ -57,6 +57,11 @@ impl Parsed {
         self.find(path).ok().map(|span| span.value.start as usize..span.value.end as usize)
     }
 
+    /// The comments of a JSON file, in order, for [`to_json_with_comments`](super::to_json_with_comments).
+    pub fn comments(&self) -> impl Iterator<Item = Comment> {
+        self.comments.iter().map(|range| Comment::find(range.clone(), &self.text, &self.value, &self.spans))
+    }
+
     /// The error for a problem with the part at `path`, with its field and place.
     pub fn locate(&self, path: &FieldPath, problem: Problem) -> Error {
         let place = self.place(&path.join(&problem.path));
@@ -73,12 +78,7 @@ impl Parsed {
     /// The span at `path`, or that of the last step that exists.
     fn find(&self, path: &FieldPath) -> Result<&Span, &Span> {
         let found = path.steps().iter().try_fold((&self.value, &self.spans), |(value, span), step| {
-            let part = match (value, step) {
-                (Value::Map(map), Step::Key(key)) => map.get_full(key).map(|(index, _, part)| (index, part)),
-                (Value::List(items), Step::Index(index)) => items.get(*index).map(|part| (*index, part)),
-                _ => None,
-            };
-            part.and_then(|(index, part)| Some((part, span.parts.get(index)?))).ok_or(span)
+            part_of(value, step).and_then(|(index, part)| Some((part, span.parts.get(index)?))).ok_or(span)
         });
         found.map(|(_, span)| span)
     }

@@ -24,20 +24,16 @@ pub fn parse_toml(bytes: &[u8]) -> Result<Parsed> {
         Error::new(error.message().trim_end()).with_fix(fix).at(place_of(&text, offset))
     })?;
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-    let mut reader = Reader { text: &text, quoted_hashes: 0 };
-    let (value, spans) = reader.value(&root, 0)?;
-    let has_comments = hashes(&text) > reader.quoted_hashes;
-    Ok(Parsed::new(text, value, spans, has_comments))
+    let (value, spans) = Reader { text: &text }.value(&root, 0)?;
+    Ok(Parsed::new(text, value, spans, Vec::new()))
 }
 
 struct Reader<'a> {
     text: &'a str,
-    /// The `#` signs inside keys and strings. Any other one starts a comment.
-    quoted_hashes: usize,
 }
 
 impl Reader<'_> {
-    fn value(&mut self, source: &Spanned<DeValue>, depth: usize) -> Result<(Value, Span)> {
+    fn value(&self, source: &Spanned<DeValue>, depth: usize) -> Result<(Value, Span)> {
         let text = self.text;
         let here = |error: Error| error.at(place_of(text, source.span().start));
         let out_of_range = || here(number_out_of_range(&text[source.span()]));
@@ -49,10 +45,7 @@ impl Reader<'_> {
             DeValue::Integer(number) => {
                 Value::Int(i64::from_str_radix(number.as_str(), number.radix()).map_err(|_| out_of_range())?)
             }
-            DeValue::String(string) => {
-                self.quoted_hashes += hashes(&text[source.span()]);
-                Value::Text(string.to_string())
-            }
+            DeValue::String(string) => Value::Text(string.to_string()),
             _ if depth == MAX_DEPTH => return Err(here(too_deep())),
             DeValue::Array(items) => {
                 let read = items.iter().map(|item| self.value(item, depth + 1));
@@ -65,20 +58,15 @@ impl Reader<'_> {
         Ok((value, Span::new(source.span(), parts)))
     }
 
-    fn table(&mut self, table: &DeTable, spans: &mut Vec<Span>, depth: usize) -> Result<Map> {
+    fn table(&self, table: &DeTable, spans: &mut Vec<Span>, depth: usize) -> Result<Map> {
         let mut entries: Vec<_> = table.iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
         let mut map = Map::default();
         for (key, source) in entries {
-            self.quoted_hashes += hashes(&self.text[key.span()]);
             let (value, span) = self.value(source, depth)?;
             map.insert(key.get_ref().to_string(), value);
             spans.push(Span { start: key.span().start as u32, ..span });
         }
         Ok(map)
     }
-}
-
-fn hashes(text: &str) -> usize {
-    text.matches('#').count()
 }

@@ -2,14 +2,21 @@
 
 use std::fmt::Write;
 
-use super::Value;
+use super::comments::Margin;
+use super::{Comment, Value};
 
 /// Canonical JSON: two spaces a level, lists of plain values on one line, and a final line end.
 ///
 /// Maps keep their order. Numbers take their shortest form; one that is not finite becomes `null`.
 pub fn to_json(value: &Value) -> String {
-    let mut out = String::new();
-    write_value(&mut out, value, Some(0));
+    to_json_with_comments(value, &[])
+}
+
+/// [`to_json`] with comments. One whose part is gone goes above the nearest part around that.
+pub fn to_json_with_comments(value: &Value, comments: &[Comment]) -> String {
+    let margin = Margin::new(value, comments);
+    let mut out: String = margin.above.iter().chain(&margin.beside).flat_map(|text| [text, "\n"]).collect();
+    write_value(&mut out, value, Some(0), Some(&margin));
     out.push('\n');
     out
 }
@@ -17,12 +24,13 @@ pub fn to_json(value: &Value) -> String {
 /// JSON on one line, without a line end.
 pub fn to_json_line(value: &Value) -> String {
     let mut out = String::new();
-    write_value(&mut out, value, None);
+    write_value(&mut out, value, None, None);
     out
 }
 
 /// `level` is `None` to stay on this line.
-fn write_value(out: &mut String, value: &Value, level: Option<usize>) {
+fn write_value(out: &mut String, value: &Value, level: Option<usize>, margin: Option<&Margin>) {
+    let holds_comments = margin.is_some_and(|margin| !margin.parts.is_empty() || !margin.at_end.is_empty());
     // Writing to a `String` cannot fail.
     match value {
         Value::Bool(flag) => _ = write!(out, "{flag}"),
@@ -34,13 +42,13 @@ fn write_value(out: &mut String, value: &Value, level: Option<usize>) {
         Value::Null | Value::Float(_) => out.push_str("null"),
         Value::Text(text) => write_text(out, text),
         Value::List(items) => {
-            let level =
-                level.filter(|_| items.iter().any(|item| matches!(item, Value::List(_) | Value::Map(_))));
-            write_parts(out, ['[', ']'], items.iter().map(|item| (None, item)), level);
+            let is_nested = items.iter().any(|item| matches!(item, Value::List(_) | Value::Map(_)));
+            let parts = items.iter().map(|item| (None, item));
+            write_parts(out, ['[', ']'], parts, level.filter(|_| is_nested || holds_comments), margin);
         }
         Value::Map(map) => {
-            let level = level.filter(|_| !map.is_empty());
-            write_parts(out, ['{', '}'], map.iter().map(|(key, value)| (Some(key.as_str()), value)), level);
+            let parts = map.iter().map(|(key, value)| (Some(key.as_str()), value));
+            write_parts(out, ['{', '}'], parts, level.filter(|_| !map.is_empty() || holds_comments), margin);
         }
     }
 }
@@ -48,24 +56,38 @@ fn write_value(out: &mut String, value: &Value, level: Option<usize>) {
 fn write_parts<'a>(
     out: &mut String,
     [open, close]: [char; 2],
-    parts: impl Iterator<Item = (Option<&'a str>, &'a Value)>,
+    parts: impl ExactSizeIterator<Item = (Option<&'a str>, &'a Value)>,
     level: Option<usize>,
+    margin: Option<&Margin>,
 ) {
-    let inner = level.map(|level| level + 1);
+    let (inner, count) = (level.map(|level| level + 1), parts.len());
     out.push(open);
     for (index, (key, value)) in parts.enumerate() {
-        if index > 0 {
-            out.push_str(if level.is_some() { "," } else { ", " });
-        }
+        let margin = margin.and_then(|margin| margin.parts.get(&index));
+        write_comments(out, margin.map_or(&[], |margin| &margin.above), inner);
         start_line(out, inner);
         if let Some(key) = key {
             write_text(out, key);
             out.push_str(": ");
         }
-        write_value(out, value, inner);
+        write_value(out, value, inner, margin);
+        if index + 1 < count {
+            out.push_str(if level.is_some() { "," } else { ", " });
+        }
+        if let Some(comment) = margin.and_then(|margin| margin.beside) {
+            out.extend([" ", comment]);
+        }
     }
+    write_comments(out, margin.map_or(&[], |margin| &margin.at_end), inner);
     start_line(out, level);
     out.push(close);
+}
+
+fn write_comments(out: &mut String, comments: &[&str], level: Option<usize>) {
+    for comment in comments {
+        start_line(out, level);
+        out.push_str(comment);
+    }
 }
 
 fn start_line(out: &mut String, level: Option<usize>) {

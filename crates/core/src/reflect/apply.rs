@@ -1,7 +1,7 @@
 //! Writes data from a file into a typed value.
 
 use super::references::{ASSET_KEY, ENTITY_KEY};
-use super::{Field, Fields, Limits, Links, Reflect, Variant, Variants, ViewMut};
+use super::{Field, Fields, Kind, Limits, Links, Reflect, Variant, Variants, ViewMut};
 use crate::data::{FieldPath, Step, Value};
 use crate::math::{Vec3, rotation_from_degrees};
 use crate::{Color, Entity, Error, Result};
@@ -112,9 +112,25 @@ impl Applier<'_> {
                     self.under(key.as_str(), |this| this.apply(map.fill(key), limits, entry));
                 }
             }
-            ViewMut::Custom(custom) => custom.apply(value, self.links)?,
+            ViewMut::Custom(custom) => match (info.kind, custom.state_mut()) {
+                (Kind::Several(_), Some(list)) => self.several(list, limits, value)?,
+                _ => custom.apply(value, self.links)?,
+            },
         }
         Ok(())
+    }
+
+    fn several(&mut self, list: &mut dyn Reflect, limits: &Limits, value: &Value) -> Result {
+        match (list.view_mut(), value) {
+            (_, Value::List(_)) => self.try_apply(list, limits, value),
+            (ViewMut::List(items), Value::Map(_)) => {
+                if items.item_mut(0).is_none() {
+                    items.reset(1)?;
+                }
+                items.item_mut(0).map_or(Ok(()), |first| self.try_apply(first, limits, value))
+            }
+            _ => Err(expected("an object or a list", value).with_fix("write it as { \"field\": value }")),
+        }
     }
 
     fn fields(&mut self, target: &mut dyn Fields, fields: &[Field], value: &Value) -> Result {

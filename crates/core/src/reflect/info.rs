@@ -78,9 +78,8 @@ pub enum Kind {
     Array(InfoFn, usize),
     /// `{ "key": … }`
     Map(InfoFn),
-    /// One such struct, or a list of them. The type reads and writes it through
-    /// [`Custom`](super::Custom): a struct is laid over the first one, key by key in its maps too,
-    /// and a list replaces all.
+    /// One such struct, or a list of them. The type is [`Custom`](super::Custom), and its state is the
+    /// list. A struct is laid over the first one, key by key in its maps too, and a list replaces all.
     Several(InfoFn),
     /// Any data; the type reads and writes it through [`Custom`](super::Custom).
     Custom,

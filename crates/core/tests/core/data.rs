@@ -1,5 +1,7 @@
 use wigeon_core::Place;
-use wigeon_core::data::{FieldPath, MAX_DEPTH, Step, Value, parse_json, parse_toml, to_json};
+use wigeon_core::data::{
+    FieldPath, MAX_DEPTH, Step, Value, parse_json, parse_toml, to_json, to_json_with_comments,
+};
 use wigeon_core::math::Rng;
 
 pub(crate) fn json(text: &str) -> Value {
@@ -62,9 +64,53 @@ fn json_reads_the_same_however_it_was_saved() {
         "// hers\n{name: 'Édith', /* wide */ \"size\": [1.0, 2,],}".into(),
     ];
     for bytes in saved {
-        let parsed = parse_json(&bytes).unwrap();
-        assert_eq!(parsed.value, json(clean));
-        assert_eq!(parsed.has_comments, bytes.starts_with(b"//"));
+        assert_eq!(parse_json(&bytes).unwrap().value, json(clean));
+    }
+}
+
+fn rewritten(text: &str) -> String {
+    let parsed = parse_json(text.as_bytes()).unwrap();
+    to_json_with_comments(&parsed.value, &parsed.comments().collect::<Vec<_>>())
+}
+
+#[test]
+fn comments_stay_with_the_part_that_they_are_about() {
+    let typed = "// top\r\n{ a: 1, /* for b */ b: [1, // one\n 2], // two\n\n // for c\n c: { /* none */ } }";
+    let expected = r#"// top
+{
+  "a": 1,
+  /* for b */
+  "b": [
+    1, // one
+    2
+  ], // two
+  // for c
+  "c": {
+    /* none */
+  }
+}
+"#;
+    assert_eq!(rewritten(typed), expected);
+}
+
+#[test]
+fn comments_between_any_tokens_are_all_kept_and_then_stay_put() {
+    let mut rng = Rng::new(5);
+    let tokens = r#"{ "a" : [ 1 , [ ] , { "b" : null } ] , "c" : { } , "d" : [ true , "é" , ] }"#;
+    for tokens in [tokens, "7"].repeat(200) {
+        let (mut typed, mut count) = (String::new(), 0);
+        for token in tokens.split(' ').chain([""]) {
+            while rng.chance(0.3) {
+                let (open, close) =
+                    rng.pick(&[("//", "\n"), ("\n//", "\r"), ("/*", "*/"), ("/*\r\n", "*/\n")]).unwrap();
+                typed += &format!("{open} <{count}> {close}");
+                count += 1;
+            }
+            typed += token;
+        }
+        let written = rewritten(&typed);
+        assert!((0..count).all(|n| written.matches(&format!("<{n}>")).count() == 1), "{typed}");
+        assert_eq!((json(&written), rewritten(&written)), (json(tokens), written), "{typed}");
     }
 }
 
@@ -133,8 +179,6 @@ fn toml_gives_the_same_tree_in_file_order() {
         r##"{"name": "#1", "window": {"size": [16, 1000]}, "rule": [{"scale": 0.5}]}"##
     );
     assert_eq!(parsed.place(&path("rule[0].scale")), Place { line: 5, column: 1 });
-    assert!(!parsed.has_comments);
-    assert!(parse_toml(format!("{text}# note").as_bytes()).unwrap().has_comments);
     assert_eq!(parse_toml(b"a = 1\nb = \n").unwrap_err().place().unwrap().line, 2);
 }
 

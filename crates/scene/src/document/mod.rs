@@ -2,12 +2,13 @@
 
 mod entry;
 mod read;
+mod write;
 
-use std::path::Path;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wigeon_core::data::{Map, Value, to_json};
-use wigeon_core::{Error, Result, fs};
+use wigeon_core::Error;
+use wigeon_core::data::{Comment, Map};
 
 pub use self::entry::Entry;
 pub(crate) use self::entry::{sets_fields, sort_keys};
@@ -16,6 +17,9 @@ use crate::tree::Tree;
 
 /// The version of the scene format that this build writes, and the newest that it reads.
 pub const FORMAT: i64 = 1;
+
+/// In place of an id, for the comments that are about no entity.
+pub(crate) const NO_ENTITY: &str = "";
 
 /// A scene file in memory. It changes only through an [`Edit`](crate::Edit).
 ///
@@ -31,9 +35,11 @@ pub struct Document {
     pub(crate) tree: Tree,
     /// The top-level keys besides `format` and `entities`.
     pub(crate) other: Map,
+    /// By the id of the entity that they are about, with paths from that. They stay here when it is
+    /// deleted, so that undoing brings them back.
+    pub(crate) comments: BTreeMap<String, Vec<Comment>>,
     /// The bytes that were read.
     source: Option<Arc<[u8]>>,
-    has_comments: bool,
     edited: bool,
 }
 
@@ -72,57 +78,6 @@ impl Document {
     pub fn children(&self, parent: Option<&str>) -> impl Iterator<Item = &Entry> {
         let parent = parent.map_or(Some(None), |id| self.node(id).map(Some));
         parent.into_iter().flat_map(|parent| self.tree.children(parent)).map(|node| self.entry(node))
-    }
-
-    /// The scene in canonical form: parents before children, keys in order, one value a line.
-    pub fn to_text(&self) -> String {
-        let (schema, rest): (Vec<_>, Vec<_>) =
-            self.other.clone().into_iter().partition(|(key, _)| key == "$schema");
-        let entities = Value::List(self.entries().map(Entry::to_value).collect());
-        let (format, entities) = (("format".to_owned(), FORMAT.into()), ("entities".to_owned(), entities));
-        to_json(&Value::map(schema.into_iter().chain([format]).chain(rest).chain([entities])))
-    }
-
-    /// What saving writes: the very bytes that were read while the scene says the same as they do,
-    /// and otherwise [`to_text`](Self::to_text).
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let Some(source) = &self.source else { return self.to_text().into_bytes() };
-        if !self.edited {
-            return source.to_vec();
-        }
-        let text = self.to_text();
-        let is_same = text.len() == source.len() && text.as_bytes() == &**source
-            || Self::parse("", source).is_ok_and(|original| original.to_text() == text);
-        if is_same { source.to_vec() } else { text.into_bytes() }
-    }
-
-    /// Whether the file that was read has comments, which canonical form cannot keep.
-    pub fn has_comments(&self) -> bool {
-        self.has_comments
-    }
-
-    /// Lets [`save`](Self::save) write the scene without its comments. Ask the person first.
-    pub fn allow_dropping_comments(&mut self) {
-        self.has_comments = false;
-    }
-
-    /// Writes [`to_bytes`](Self::to_bytes) aside and renames it over `file`. A file that already
-    /// holds those bytes is not touched.
-    ///
-    /// # Errors
-    /// If writing fails, or would drop comments. The old file is whole then.
-    pub fn save(&self, file: impl AsRef<Path>) -> Result<()> {
-        let (file, bytes) = (file.as_ref(), self.to_bytes());
-        if self.has_comments && self.source.as_deref() != Some(&bytes) {
-            let error = Error::new("saving would drop the comments in this file");
-            return Err(error
-                .with_fix("agree to that, or move them elsewhere first")
-                .in_file(file.display()));
-        }
-        if file.is_file() && std::fs::read(file).is_ok_and(|old| old == bytes) {
-            return Ok(());
-        }
-        fs::write_atomic(file, bytes)
     }
 
     pub(crate) fn node(&self, id: &str) -> Option<usize> {
@@ -180,8 +135,8 @@ impl std::fmt::Debug for Document {
     }
 }
 
-/// How many ids a suggestion is chosen from, so that many slips in a huge scene stay quick.
-pub(crate) const MOST_SUGGESTED: usize = 500;
+/// How many ids a suggestion is chosen from, so that a slip in a huge scene stays quick.
+pub(crate) const MOST_SUGGESTED: usize = 20_000;
 
 /// The entry `id`, or else the one that places the prefab that `id` leads into.
 pub(crate) fn holder<'a>(id: &str, get: impl Fn(&str) -> Option<&'a Entry>) -> Option<&'a Entry> {

@@ -1,12 +1,18 @@
 //! From the bytes of a scene file to a [`Document`].
 
-use wigeon_core::data::{FieldPath, Value, parse_json};
+use std::path::Path;
+
+use wigeon_core::data::{Comment, FieldPath, Step, Value, parse_json};
 use wigeon_core::{Error, Errors, Place, Result};
 
 use super::entry::expected;
-use super::{Document, Entry, FORMAT, sort_keys};
+use super::write::too_large;
+use super::{Document, Entry, FORMAT, NO_ENTITY, sort_keys};
 use crate::fault::{Faults, Severity::Fatal, about_entity, fatal, in_entity};
 use crate::limits::MAX_FILE_BYTES;
+
+/// What keeps a whole file from being read, and the key that it is under.
+type TopError = (Option<&'static str>, Error);
 
 impl Document {
     /// Reads a scene file. `name` is its asset path, or whatever else messages should call it.
@@ -19,22 +25,34 @@ impl Document {
         fatal(faults.locate(name, bytes)).or(document)
     }
 
+    /// [`parse`](Self::parse), from a file on disk.
+    pub fn open(name: &str, file: impl AsRef<Path>) -> Result<Self, Errors> {
+        let file = file.as_ref();
+        if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES as u64) {
+            return Err(too_large().in_file(name).into());
+        }
+        Self::parse(name, &std::fs::read(file).map_err(|error| Error::io(file, &error))?)
+    }
+
     /// Reads as much as makes sense, so that later checks can add their findings.
     pub(crate) fn read(name: &str, bytes: &[u8], faults: &mut Faults) -> Self {
         let mut document = Self::new(name);
         match document.read_top(bytes) {
-            Ok(entities) => document.read_entities(entities, faults),
+            Ok((entities, comments)) => {
+                document.read_entities(entities, faults);
+                comments.into_iter().for_each(|comment| document.keep(comment));
+            }
             Err((key, error)) => faults.add(Fatal, FieldPath::from_iter(key), error),
         }
         document
     }
 
-    fn read_top(&mut self, bytes: &[u8]) -> Result<Vec<Value>, (Option<&'static str>, Error)> {
+    fn read_top(&mut self, bytes: &[u8]) -> Result<(Vec<Value>, Vec<Comment>), TopError> {
         if bytes.len() > MAX_FILE_BYTES {
-            let error = Error::new(format!("a scene file can be at most {} MiB", MAX_FILE_BYTES >> 20));
-            return Err((None, error.with_fix("split it into prefabs").at(Place { line: 1, column: 1 })));
+            return Err((None, too_large().at(Place { line: 1, column: 1 })));
         }
         let parsed = parse_json(bytes).map_err(|error| (None, error))?;
+        let comments = parsed.comments().collect();
         let Value::Map(mut top) = parsed.value else {
             let fix = "write it as { \"format\": 1, \"entities\": [ … ] }";
             return Err((None, expected("a scene", &parsed.value).with_fix(fix)));
@@ -50,8 +68,20 @@ impl Document {
         };
         top.sort_keys();
         top.values_mut().for_each(sort_keys);
-        (self.other, self.source, self.has_comments) = (top, Some(bytes.into()), parsed.has_comments);
-        Ok(entities)
+        (self.other, self.source) = (top, Some(bytes.into()));
+        Ok((entities, comments))
+    }
+
+    /// Files a comment under the entity that it is about, so that it follows that one.
+    fn keep(&mut self, mut comment: Comment) {
+        let mut id = NO_ENTITY;
+        if let [Step::Key(key), Step::Index(node), within @ ..] = comment.path.steps()
+            && let Some(entry) =
+                self.entries.get(*node).and_then(Option::as_ref).filter(|_| key == "entities")
+        {
+            (id, comment.path) = (&entry.id, within.iter().cloned().collect());
+        }
+        self.comments.entry(id.into()).or_default().push(comment);
     }
 
     fn read_entities(&mut self, entities: Vec<Value>, faults: &mut Faults) {
@@ -79,7 +109,7 @@ impl Document {
             let Some(Entry { id, parent: Some(parent), .. }) = entry else { continue };
             parents[node] = self.holder(parent);
             if parents[node].is_none() {
-                let ids = self.entries.iter().flatten().take(super::MOST_SUGGESTED).map(|entry| &*entry.id);
+                let ids = self.entries.iter().flatten().take(faults.most_suggested()).map(|entry| &*entry.id);
                 let error = Error::unknown("parent", parent, ids.filter(|other| other != id));
                 faults.add(Fatal, in_entity(node, &["parent"]), about_entity(error, id));
             }

@@ -16,6 +16,7 @@ impl Transaction<'_, '_> {
         let (registry, (component, steps)) = (self.library.registry, split(field)?);
         let info = info_of(registry, component);
         let present = self.component(id, component)?.ok_or_else(|| lacks(id, component))?;
+        let steps = &*as_written(steps, info.kind, &present);
 
         // A struct is written field by field, but a list, vector, map or enum only as a whole.
         let (mut kind, mut names) = (info.kind, Vec::new());
@@ -23,7 +24,7 @@ impl Transaction<'_, '_> {
         while let Some(Step::Key(key)) = steps.get(names.len()) {
             let is_untyped_component =
                 names.is_empty() && matches!(kind, Kind::Custom) && present.as_map().is_some();
-            if !matches!(kind, Kind::Struct(_)) && !is_untyped_component {
+            if !matches!(kind, Kind::Struct(_) | Kind::Several(_)) && !is_untyped_component {
                 break;
             }
             let (inner, name) = kind_under(kind, key).unwrap_or((Kind::Custom, key));
@@ -55,7 +56,9 @@ impl Transaction<'_, '_> {
             let key = key_of(registry, layer, component);
             let Some(data) = layer.get_mut(&key) else { return Ok(()) };
             if steps.is_empty() || !data.is_null() {
-                reset(data, info_of(registry, component).kind, steps).map_err(|error| error.about(field))?;
+                let kind = info_of(registry, component).kind;
+                let steps = as_written(steps, kind, data);
+                reset(data, kind, &steps).map_err(|error| error.about(field))?;
             }
             let needs_no_mention = is_inherited || is_own && component == "Transform";
             if needs_no_mention && data.as_map().is_some_and(Map::is_empty) {
@@ -164,6 +167,15 @@ fn split(field: &FieldPath) -> Result<(&str, &[Step])> {
     }
 }
 
+/// Of [`Kind::Several`], a file has an object or a list. Either way a path may give `[0]` or leave it out.
+fn as_written(steps: &[Step], kind: Kind, data: &Value) -> Vec<Step> {
+    match (kind, steps, data) {
+        (Kind::Several(_), [Step::Key(_), ..], Value::List(_)) => [&[Step::Index(0)], steps].concat(),
+        (Kind::Several(_), [Step::Index(0), rest @ ..], Value::Map(_)) => rest.to_vec(),
+        _ => steps.to_vec(),
+    }
+}
+
 fn lacks(id: &str, component: &str) -> Error {
     about_entity(Error::new(format!("it has no `{component}`")).with_fix("add the component first"), id)
 }
@@ -215,11 +227,17 @@ fn part<'v>(whole: &'v mut Value, steps: &[Step]) -> Option<&'v mut Value> {
 fn reset(data: &mut Value, kind: Kind, steps: &[Step]) -> Result<()> {
     match (data, steps, kind) {
         (data, [], _) => *data = Map::default().into(),
-        (Value::Map(map), [Step::Key(key), rest @ ..], Kind::Struct(_) | Kind::Custom) => {
+        (Value::List(items), [Step::Index(index), rest @ ..], Kind::Several(_)) if *index < items.len() => {
+            reset(&mut items[*index], kind, rest)?
+        }
+        (Value::Map(map), [Step::Key(key), rest @ ..], Kind::Struct(_) | Kind::Several(_) | Kind::Custom) => {
             match position(map, kind, key) {
                 Some(at) if rest.is_empty() => _ = map.shift_remove_index(at),
                 Some(at) => {
-                    reset(&mut map[at], kind_under(kind, key).map_or(Kind::Custom, |under| under.0), rest)?
+                    reset(&mut map[at], kind_under(kind, key).map_or(Kind::Custom, |under| under.0), rest)?;
+                    if map[at].as_map().is_some_and(Map::is_empty) {
+                        map.shift_remove_index(at);
+                    }
                 }
                 None => {}
             }

@@ -98,11 +98,6 @@ impl History {
         self.document.save(file).map(|()| self.saved_at = Some(self.done.len()))
     }
 
-    /// See [`Document::allow_dropping_comments`].
-    pub fn allow_dropping_comments(&mut self) {
-        self.document.allow_dropping_comments();
-    }
-
     fn record(&mut self, step: Step) {
         if !step.states.is_empty() {
             self.undone.clear();

@@ -17,6 +17,7 @@ pub use self::clipboard::fresh_seed;
 pub use self::history::History;
 pub use self::prefabs::PrefabUpdate;
 pub use self::state::EntryState;
+use crate::fault::about_entity;
 use crate::{Document, Entry, Library};
 
 /// A change to a scene. Reflection turns it into JSON and back.
@@ -147,7 +148,7 @@ pub struct Applied {
     pub inverse: Edit,
     /// The ids of the topmost entities that it created, to select.
     pub created: Vec<String>,
-    /// What could be done only approximately.
+    /// What could be done only approximately, and comments that the next save will drop.
     pub warnings: Vec<Error>,
 }
 
@@ -209,6 +210,10 @@ impl<'t, 'l> Transaction<'t, 'l> {
     }
 
     fn put(&mut self, state: EntryState) -> Result<()> {
+        if state.entry.is_none() && self.document.comments.contains_key(&state.id) {
+            let warning = Error::new("its comments go with it").with_fix("undo this to get them back");
+            self.warnings.push(about_entity(warning, &state.id));
+        }
         self.document.swap(state).map(|old| self.undo.extend(old))
     }
 

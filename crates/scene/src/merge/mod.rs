@@ -4,6 +4,7 @@
 //! not cook until the list is gone. Git's markers cannot say that an entity was deleted or that two
 //! moves make a cycle, and would leave a file that no tool can open.
 
+mod comments;
 mod order;
 mod values;
 
@@ -67,6 +68,7 @@ pub fn merge(base: &Document, ours: &Document, theirs: &Document, registry: &Reg
     }
     document.other.sort_keys();
     document.other.values_mut().for_each(sort_keys);
+    comments::merge_into(&mut document, documents);
     Merged { document, conflicts }
 }
 

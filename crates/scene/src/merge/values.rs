@@ -35,6 +35,17 @@ impl ValueMerger<'_> {
         } else if ours == base {
             return theirs.cloned();
         }
+        if let Shape::Typed(Kind::Several(_)) = shape
+            && let Some(items) = matching_items(values)
+        {
+            let merge_item = |(index, items): (usize, Sides<&Value>)| {
+                self.path.push(index);
+                let merged = self.merge(items.map(Some), shape);
+                self.path.pop();
+                merged
+            };
+            return Some(Value::list(items.into_iter().enumerate().filter_map(merge_item)));
+        }
         // These are left out of a file when they are empty.
         let is_container = matches!(shape, Shape::Overrides | Shape::Components);
         let (empty, maps) = (Map::default(), values.map(|value| value.and_then(Value::as_map)));
@@ -79,6 +90,19 @@ impl ValueMerger<'_> {
             _ => Shape::Unknown,
         }
     }
+}
+
+/// The items of three lists side by side, if all have the same items in the same order. An item is
+/// known by its text fields, as a script is by its source.
+fn matching_items(values: Sides<Option<&Value>>) -> Option<Vec<Sides<&Value>>> {
+    let Sides { base, ours, theirs } = values.map(|value| value.and_then(Value::as_list));
+    let (base, ours, theirs) = (base?, ours?, theirs?);
+    let names = |items: &[Value]| -> Vec<Vec<Value>> {
+        let fields = items.iter().map(|item| item.as_map().into_iter().flat_map(Map::values));
+        fields.map(|fields| fields.filter(|field| field.as_str().is_some()).cloned().collect()).collect()
+    };
+    let side_by_side = base.iter().zip(ours).zip(theirs).map(|((base, ours), theirs)| Sides { base, ours, theirs });
+    (names(base) == names(ours) && names(base) == names(theirs)).then(|| side_by_side.collect())
 }
 
 /// Whether the sides chose different variants of an enum, which must not be merged into an object

@@ -137,9 +137,11 @@ impl<'a> Expansion<'a> {
 
     /// The error for an id that a placed prefab lacks, unless the prefab itself is the trouble.
     fn lost(&self, placement: &Entry, prefix: &str, id: &str) -> Option<Error> {
+        // Each of many placements may have lost the same entity.
+        const MOST_COMPARED: usize = 500;
         let prefab = self.library.measured(placement.prefab.as_ref()?).filter(|_| prefix.is_empty())?;
         let first = self.rows.get_index_of(&placement.id)? + 1;
-        let ids = self.rows[first..].keys().take(MOST_SUGGESTED).filter_map(|id| within(id, &placement.id));
+        let ids = self.rows[first..].keys().take(MOST_COMPARED).filter_map(|id| within(id, &placement.id));
         let fix = match wigeon_core::suggest(id, ids) {
             Some(near) => format!("did you mean `{near}`?"),
             None => "bring that entity back, or remove this".to_owned(),

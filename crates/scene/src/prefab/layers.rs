@@ -34,6 +34,11 @@ pub(crate) fn remap_entities(
 pub(crate) fn kind_under(kind: Kind, key: &str) -> Option<(Kind, &str)> {
     match kind {
         Kind::Option(inner) => kind_under(inner().kind, key),
+        Kind::Several(item) => match kind_under(item().kind, key)? {
+            // These maps are laid over each other key by key, as a struct is.
+            (Kind::Map(_), name) => Some((Kind::Struct(&[]), name)),
+            under => Some(under),
+        },
         Kind::Map(entry) => Some((entry().kind, key)),
         Kind::Struct(fields) => {
             let field = &fields[Field::find(fields, key).ok()?];
@@ -69,9 +74,12 @@ fn overlay(kind: Kind, base: &mut Value, over: Value) {
         |map: &Map, name: &str| map.len() == 1 && map.keys().all(|key| present(key) == present(name));
     match (kind, base, over) {
         (Kind::Option(inner), base, over) => overlay(inner().kind, base, over),
+        (Kind::Several(_), Value::List(items), over @ Value::Map(_)) if !items.is_empty() => {
+            overlay(kind, &mut items[0], over)
+        }
         (Kind::Enum(_), Value::Map(base), Value::Text(name)) if has_variant(base, &name) => {}
-        (Kind::Struct(_) | Kind::Enum(_), Value::Map(base), Value::Map(over))
-            if matches!(kind, Kind::Struct(_)) || over.keys().all(|name| has_variant(base, name)) =>
+        (Kind::Struct(_) | Kind::Several(_) | Kind::Enum(_), Value::Map(base), Value::Map(over))
+            if !matches!(kind, Kind::Enum(_)) || over.keys().all(|name| has_variant(base, name)) =>
         {
             for (key, value) in over {
                 let name = present(&key);

@@ -133,6 +133,11 @@ impl Changes {
         self.poses.stamper(self.clock.load(Relaxed))
     }
 
+    /// Makes ahead of time the room that [`record`](Self::record) needs.
+    pub(super) fn reserve(&mut self, component: TypeId) {
+        self.components.entry(component).or_default();
+    }
+
     /// Records that an entity gained or lost a component.
     #[inline]
     pub(super) fn record(&mut self, component: TypeId, index: usize) {

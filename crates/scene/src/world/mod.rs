@@ -144,7 +144,18 @@ impl World {
             true => self.components.reserve::<B>(additional),
             false => self.components.reserve::<B::Placed>(additional),
         }
-        self.grow(self.len() + additional as usize);
+        let slots = self.len() + additional as usize;
+        self.grow(slots);
+        self.changes.reserve(TypeId::of::<Transform>());
+        B::types(|component| self.changes.reserve(component));
+
+        // hecs cannot reserve room in its free list, so the new indices go into it now, beneath
+        // those already there. They come out in the order in which they would have been made.
+        let free = self.components.freelist();
+        let fresh =
+            (self.len() + free.len()..slots).rev().map(|index| Entity::from_bits(1 << 32 | index as u64));
+        let free: Vec<_> = fresh.map(to_hecs).chain(free).collect();
+        self.components.set_freelist(&free);
     }
 
     /// Destroys an entity and everything under it. Returns whether it existed.

@@ -1,7 +1,21 @@
 //! Tests of the world and of scene files.
 
+mod allocations;
 mod changes;
+mod check;
+mod clipboard;
+mod comments;
+mod cooked;
+mod edits;
+mod files;
 mod hierarchy;
+mod history;
+mod merge;
 mod poses;
 mod snapshots;
+mod prefab_edits;
+mod prefabs;
+mod random_edits;
+mod running;
+mod support;
 mod world;
