@@ -60,7 +60,8 @@ impl Transaction<'_, '_> {
         self.hang(Entry { parent, ..entry }, before)?;
 
         // A field that only rounding changed stays as it was typed.
-        let same_turn = [new.rotation, -new.rotation].iter().any(|&turn| old.rotation.abs_diff_eq(turn, 1e-6));
+        let same_turn =
+            [new.rotation, -new.rotation].iter().any(|&turn| old.rotation.abs_diff_eq(turn, 1e-6));
         let fields: [(&str, bool, Value); 3] = [
             ("position", old.position == new.position, to_value(&new.position, &NoLinks)),
             ("rotation", same_turn, to_value(&new.rotation, &NoLinks)),

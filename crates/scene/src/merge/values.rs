@@ -101,7 +101,8 @@ fn matching_items(values: Sides<Option<&Value>>) -> Option<Vec<Sides<&Value>>> {
         let fields = items.iter().map(|item| item.as_map().into_iter().flat_map(Map::values));
         fields.map(|fields| fields.filter(|field| field.as_str().is_some()).cloned().collect()).collect()
     };
-    let side_by_side = base.iter().zip(ours).zip(theirs).map(|((base, ours), theirs)| Sides { base, ours, theirs });
+    let side_by_side =
+        base.iter().zip(ours).zip(theirs).map(|((base, ours), theirs)| Sides { base, ours, theirs });
     (names(base) == names(ours) && names(base) == names(theirs)).then(|| side_by_side.collect())
 }
 

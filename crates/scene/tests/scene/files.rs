@@ -161,8 +161,8 @@ fn the_schema_describes_every_component_in_entities_and_overrides() {
     let entity = "properties.entities.items.properties";
     assert_eq!(
         keys(&format!("{entity}.components.properties")),
-        ["Collider", "Follow", "Sprite", "Transform"]
+        ["Collider", "Follow", "Habits", "Sprite", "Transform"]
     );
-    assert_eq!(keys(&format!("{entity}.overrides.additionalProperties.properties")).len(), 6);
+    assert_eq!(keys(&format!("{entity}.overrides.additionalProperties.properties")).len(), 7);
     assert_eq!(keys("definitions.Transform.properties"), ["position", "rotation", "scale"]);
 }

@@ -10,6 +10,8 @@ use wigeon_core::math::Vec2;
 use wigeon_core::{Color, Error, Reflect, Result};
 use wigeon_scene::{Document, Edit, Entity, Files, Library, Registry, Scene, World};
 
+use crate::several::Habits;
+
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(former = "Picture")]
 pub(crate) struct Sprite {
@@ -55,7 +57,12 @@ pub(crate) struct Follow {
 }
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
-    Registry::new().register::<Sprite>().register::<Collider>().register::<Follow>().clone()
+    Registry::new()
+        .register::<Sprite>()
+        .register::<Collider>()
+        .register::<Follow>()
+        .register::<Habits>()
+        .clone()
 });
 
 pub(crate) const COIN: &str = r##"
