@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use wigeon_assets::AssetPath;
 use wigeon_assets::kinds::GameSettings;
 use wigeon_core::data::parse_toml;
 use wigeon_core::reflect::Reflect;
@@ -11,7 +12,8 @@ use wigeon_core::{Error, Errors, Result};
 
 use crate::globs::{Matcher, Pattern};
 use crate::processor::NoSettings;
-use crate::sources::read_source;
+use crate::sources::{Role, read_source};
+use crate::survey::Survey;
 use crate::table::Node;
 
 /// The file that makes a folder a project.
@@ -160,6 +162,18 @@ impl Project {
     pub fn input_folders(&self, target: &str) -> Result<Vec<PathBuf>> {
         let own = self.inputs(target)?.into_iter().filter(|input| input.kind != InputKind::Borrowed);
         Ok(own.map(|input| input.folder).collect())
+    }
+
+    /// The path and file of each source of a target, excluded ones too, sorted by path.
+    pub fn source_files(&self, target: &str) -> Result<Vec<(AssetPath, PathBuf)>> {
+        let files = Survey::scan(self, target)?.sources.files.into_iter();
+        let sources = files.filter(|file| matches!(file.role, Role::Asset | Role::Excluded));
+        Ok(sources.map(|file| (file.path, file.disk)).collect())
+    }
+
+    /// Gives an error the place of a top-level key in `wigeon.toml`.
+    pub fn locate(&self, key: &str, error: Error) -> Error {
+        self.file.iter().fold(error.in_file(PROJECT_FILE), |error, top| top.get(key).locate(error))
     }
 
     /// The names of its targets, sorted. [`DEFAULT_TARGET`] is always among them.

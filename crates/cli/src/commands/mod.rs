@@ -1,9 +1,13 @@
 //! One module a command.
 
+mod check;
 mod cook;
+mod fmt;
+mod merge;
 mod new;
 mod pak;
 mod run;
+mod schema;
 
 use std::process::ExitCode;
 
@@ -25,6 +29,10 @@ pub(crate) enum Command {
     New(new::New),
     Run(run::Run),
     Cook(cook::Cook),
+    Check(check::Check),
+    Fmt(fmt::Fmt),
+    Merge(merge::Merge),
+    Schema(schema::Schema),
     Pak(pak::Pak),
 }
 
@@ -33,6 +41,10 @@ impl Command {
         match self {
             Self::New(command) => command.run(tools),
             Self::Run(command) => command.run(tools),
+            Self::Check(command) => command.run(tools),
+            Self::Fmt(command) => command.run(),
+            Self::Merge(command) => command.run(tools),
+            Self::Schema(command) => command.run(tools),
             Self::Pak(command) => command.run(),
             Self::Cook(command) => command.run(tools),
         }

@@ -10,6 +10,8 @@ use wigeon_core::fs::write_atomic;
 use wigeon_core::{Error, Result};
 use wigeon_scene::scene_schema;
 
+use super::merge::ENABLE_DRIVER;
+use super::schema::SCHEMA_FILE;
 use crate::Tools;
 
 /// Makes a project that runs at once
@@ -61,7 +63,7 @@ impl New {
         let mut files: Vec<(PathBuf, String)> = (COMMON.iter().chain(self.template.files()))
             .map(|(path, text)| (folder.join(path), text.replace("\"{name}\"", &quoted_name)))
             .collect();
-        files.push((folder.join("scene.schema.json"), to_json(&scene_schema(&tools.registry))));
+        files.push((folder.join(SCHEMA_FILE), to_json(&scene_schema(&tools.registry))));
         if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
             let error = Error::new("this file is already there, and would be overwritten");
             return Err(error.with_fix("choose a new or empty folder").in_file(path.display()));
@@ -71,7 +73,7 @@ impl New {
         log::info!(
             "Made `{name}`. Play it with:\n\n    wigeon run {folder:?}\n\n\
              To have git merge scenes by entity and field, run this once in each clone:\n\n    \
-             git config merge.wigeon.driver \"wigeon merge %O %A %B\"\n"
+             {ENABLE_DRIVER}\n"
         );
         Ok(ExitCode::SUCCESS)
     }

@@ -1,5 +1,8 @@
 //! Tests that run the real `wigeon` program.
 
+mod check;
+mod fmt;
+mod merge;
 mod new;
 mod pak;
 mod run;

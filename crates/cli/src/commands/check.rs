@@ -1,0 +1,161 @@
+//! `wigeon check`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::json;
+use wigeon_assets::{Asset, AssetPath, Vfs};
+use wigeon_cook::processors::scene::{SceneProcessor, is_scene};
+use wigeon_cook::{Cook, CookDesc, PROJECT_FILE, Project, Report};
+use wigeon_core::{Error, Errors, Result};
+use wigeon_scene::{Scene, check_asset_references};
+
+use crate::Tools;
+use crate::cooking::{cook_with_progress, open_project};
+use crate::output::{counted, print, status};
+
+/// Finds all errors in a project's content, with file and line
+#[derive(clap::Args)]
+pub(crate) struct Check {
+    /// The project's folder [default: the one you are in]
+    project: Option<PathBuf>,
+    /// Checks one target of wigeon.toml [default: all]
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
+    /// Fails on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Prints the errors and warnings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// By file and line, and each once however many targets have it.
+#[derive(Default)]
+struct Findings {
+    errors: BTreeSet<Error>,
+    warnings: BTreeSet<Error>,
+    assets: usize,
+}
+
+impl Check {
+    pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
+        let mut findings = Findings::default();
+        let stopped_by = self.check(tools, &mut findings).err();
+        let Findings { mut errors, warnings, assets } = findings;
+        errors.extend(stopped_by.into_iter().flatten());
+
+        warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        errors.iter().for_each(|error| log::error!("{error}"));
+        let counts = [counted(errors.len(), "error"), counted(warnings.len(), "warning")];
+        log::info!("Checked {}: {}", counted(assets, "asset"), counts.join(", "));
+        if self.json {
+            print(json!({ "assets": assets, "errors": to_json(&errors), "warnings": to_json(&warnings) }))?;
+        }
+        Ok(status(errors.len() + if self.strict { warnings.len() } else { 0 }))
+    }
+
+    fn check(&self, tools: &Tools, findings: &mut Findings) -> Result<(), Errors> {
+        let project = open_project(self.project.as_deref())?;
+        let processors = tools.processors.clone().with(SceneProcessor::new(tools.registry.clone()).strict());
+        let targets = self.target.as_deref().map_or_else(|| project.targets().collect(), |only| vec![only]);
+        for target in targets {
+            let desc = CookDesc { target: target.into(), ..CookDesc::default() };
+            let mut cook = Cook::new(project.clone(), &processors, desc);
+            let outcome = Outcome { report: cook_with_progress(&mut cook)?, cooked: Vfs::new() };
+            outcome.cooked.mount(cook.assets(), Vfs::GAME);
+            findings.add_report(&outcome.report);
+            findings.add_references(&project, target, &outcome, tools)?;
+        }
+        Ok(())
+    }
+}
+
+impl Findings {
+    fn add_report(&mut self, report: &Report) {
+        self.assets = self.assets.max(report.assets());
+        self.errors.extend(report.errors().into_iter().cloned());
+        self.warnings.extend(report.warnings.iter().cloned());
+    }
+
+    /// A cook step knows only that a file is there. Whether it is packed, has the part that is
+    /// named, and is of the right kind shows in the cook's results.
+    fn add_references(
+        &mut self,
+        project: &Project,
+        target: &str,
+        outcome: &Outcome,
+        tools: &Tools,
+    ) -> Result {
+        let reported = self.errors.iter().chain(&self.warnings);
+        let reported: BTreeSet<_> = reported.map(|error| (error.file(), error.place())).collect();
+        let mut found = Vec::new();
+        for (path, file) in project.source_files(target)? {
+            if is_scene(path.as_str())
+                && (outcome.has_failed(&path) || outcome.cooked.find(path.id())?.is_some())
+            {
+                let bytes = std::fs::read(&file).map_err(|error| Error::io(&file, &error))?;
+                let judge = |path: &AssetPath, kind: Option<&str>| outcome.judge(path, kind);
+                found.extend(check_asset_references(path.as_str(), &bytes, &tools.registry, judge));
+            }
+        }
+        found.retain(|error| !reported.contains(&(error.file(), error.place())));
+        self.errors.extend(found);
+
+        if let Some(start) = project.settings().start_scene_path()?
+            && let Err(error) = outcome.judge(&start, Some(Scene::KIND.name()))
+        {
+            let error = project.locate("start_scene", error.about("start_scene"));
+            // To a cook, a missing start scene is only a warning.
+            self.warnings
+                .retain(|warning| (warning.file(), warning.place()) != (error.file(), error.place()));
+            self.errors.insert(error);
+        }
+        Ok(())
+    }
+}
+
+/// What came of cooking one target.
+struct Outcome {
+    report: Report,
+    cooked: Vfs,
+}
+
+impl Outcome {
+    /// Whether the source of `path`, which may name a part, could not be cooked.
+    fn has_failed(&self, path: &AssetPath) -> bool {
+        let whole = path.as_str().rsplit_once('#').map(|(whole, _)| whole);
+        let failed = |path: &str| self.report.failed.binary_search_by_key(&path, |asset| &asset.path).is_ok();
+        failed(path.as_str()) || whole.is_some_and(failed)
+    }
+
+    fn judge(&self, path: &AssetPath, wanted: Option<&str>) -> Result {
+        match (self.cooked.find(path.id())?, wanted) {
+            (Some(found), Some(wanted)) if found.kind.name() != wanted => {
+                let cause = format!("`{path}` is a {} asset, not a {wanted}", found.kind);
+                Err(Error::new(cause).with_fix(format!("name a {wanted} here")))
+            }
+            (None, _) if !self.has_failed(path) => {
+                let cooked = self.cooked.list()?;
+                let fix =
+                    match wigeon_core::suggest(path.as_str(), cooked.iter().map(|asset| asset.path.as_str()))
+                    {
+                        Some(near) => format!("did you mean `{near}`?"),
+                        None => format!("correct the path, and see that {PROJECT_FILE} does not exclude it"),
+                    };
+                Err(Error::new(format!("`{path}` is missing from the cooked assets")).with_fix(fix))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn to_json(errors: &BTreeSet<Error>) -> serde_json::Value {
+    let object = |error: &Error| {
+        let (line, column) = error.place().map(|place| (place.line, place.column)).unzip();
+        let path = error.file().unwrap_or_default();
+        json!({ "path": path, "line": line, "column": column, "message": error.to_string() })
+    };
+    errors.iter().map(object).collect()
+}

@@ -1,0 +1,134 @@
+//! `wigeon check`
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+const PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>"#;
+
+/// A project whose start scene has these entities, the first on line 2.
+fn project(entities: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("wigeon.toml", "name = \"pond\"\nstart_scene = \"main.scene.json\"\n");
+    sandbox.write("assets/duck.svg", PICTURE).write("assets/notes.txt", "Quack");
+    sandbox.write("assets/main.scene.json", format!("{{ \"format\": 1, \"entities\": [\n{entities}\n] }}"));
+    sandbox
+}
+
+fn sprite(texture: &str) -> String {
+    format!(r#"{{ "id": "{texture}", "components": {{ "Sprite": {{ "texture": "{texture}" }} }} }},"#)
+}
+
+/// Expects one finding of this `class` for each of `expected`, which gives its start and a part of it.
+#[track_caller]
+fn assert_finds(report: &str, class: &str, expected: &[(&str, &str)]) {
+    let report: Value = serde_json::from_str(report).unwrap();
+    let messages: Vec<_> =
+        report[class].as_array().unwrap().iter().map(|found| found["message"].as_str().unwrap()).collect();
+    assert_eq!(messages.len(), expected.len(), "{messages:#?}");
+    for (message, (start, part)) in messages.iter().zip(expected) {
+        assert!(message.starts_with(start) && message.contains(part), "{message}");
+    }
+}
+
+#[test]
+fn a_new_project_has_no_findings_and_checking_writes_no_pack() {
+    let sandbox = Sandbox::new();
+    sandbox.expect(0, &["new", "game"]);
+    assert!(sandbox.expect(0, &["check", "game", "--strict"]).stderr.contains("0 errors, 0 warnings"));
+    assert!(!sandbox.path("game/build").exists());
+}
+
+#[test]
+fn all_errors_of_scenes_sidecars_and_sources_are_found_at_once_and_again() {
+    let typed = r#"{ "id": "a", "components": { "Sprit": {} } },
+        { "id": "b", "components": { "Sprite": { "colour": [1, 1, 1] } } },
+        { "id": "c", "components": { "Transform": { "position": "up" } } },"#;
+    let sandbox = project(&[typed, &sprite("duk.svg"), &sprite("notes.txt"), &sprite("torn.png")].join("\n"));
+    sandbox.write("assets/torn.png", "not a picture").write("assets/duck.svg.meta", "{\n\"fromat\": 1 }");
+    sandbox.write("assets/next.scene.json", "{ \"format\": 2 }");
+    for _ in 0..2 {
+        let ran = sandbox.expect(1, &["check", "--json"]);
+        let expected = [
+            ("duck.svg.meta:2:", "`fromat`"),
+            ("main.scene.json:2:", "did you mean `Sprite`"),
+            ("main.scene.json:3:", "did you mean `color`"),
+            ("main.scene.json:4:", "Transform.position: expected a list of 3 numbers"),
+            ("main.scene.json:5:", "did you mean `duck.svg`"),
+            ("main.scene.json:6:", "`notes.txt` is a blob asset, not a texture"),
+            ("next.scene.json:1:", "newer Wigeon"),
+            ("torn.png:", ""),
+        ];
+        assert_finds(&ran.stdout, "errors", &expected);
+        assert!(ran.stderr.contains("error: main.scene.json:2:") && ran.stderr.contains("8 errors"));
+    }
+}
+
+#[test]
+fn a_name_that_leads_nowhere_fails_the_check_but_not_the_cook() {
+    let sandbox = project(r#"{ "id": "a", "components": { "Hover": {} } }"#);
+    for (status, command) in [(0, "cook"), (1, "check"), (0, "cook")] {
+        assert!(sandbox.expect(status, &[command]).stderr.contains("unknown component `Hover`"));
+    }
+}
+
+#[test]
+fn a_reference_to_what_is_not_packed_is_an_error() {
+    let sandbox = project(&[sprite("draft.svg"), sprite("duck.svg#wing")].join("\n"));
+    sandbox.write("assets/draft.svg", PICTURE);
+    sandbox.write("wigeon.toml", "exclude = [\"draft.*\"]\nstart_scene = \"man.scene.json\"");
+    let report = sandbox.expect(1, &["check", "--json"]).stdout;
+    let expected = [
+        ("main.scene.json:2:", "does not exclude it"),
+        ("main.scene.json:3:", "`duck.svg#wing` is missing"),
+        ("wigeon.toml:2:", "did you mean `main.scene.json`"),
+    ];
+    assert_finds(&report, "errors", &expected);
+    assert_finds(&report, "warnings", &[]);
+}
+
+#[test]
+fn former_paths_are_warnings_which_fail_only_a_strict_check() {
+    let sandbox = project(&[&sprite("old.svg"), r#"{ "id": "p", "prefab": "old.scene.json" }"#].join("\n"));
+    sandbox.write("assets/duck.svg.meta", r#"{ "former_paths": ["old.svg", "notes.txt"] }"#);
+    sandbox.write("assets/coin.scene.json", "{}");
+    sandbox.write("assets/coin.scene.json.meta", r#"{ "former_paths": ["old.scene.json"] }"#);
+    let expected = [
+        ("duck.svg.meta", "a file is there now"),
+        ("main.scene.json:2:", "write `duck.svg`"),
+        ("main.scene.json:3:", "write `coin.scene.json`"),
+    ];
+    assert_finds(&sandbox.expect(0, &["check", "--json"]).stdout, "warnings", &expected);
+    sandbox.expect(1, &["check", "--strict"]);
+}
+
+#[test]
+fn every_target_is_checked_unless_one_is_named() {
+    let sandbox = project(&sprite("touch.svg"));
+    sandbox.write("wigeon.toml", "[targets.phone]\ninputs = [\"phone\"]").write("phone/touch.svg", PICTURE);
+    sandbox.write("phone/menu.scene.json", "[");
+    let everywhere = [("main.scene.json:2:", "`touch.svg` is missing"), ("menu.scene.json:1:", "")];
+    assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &everywhere);
+    assert_finds(
+        &sandbox.expect(1, &["check", "--json", "--target", "phone"]).stdout,
+        "errors",
+        &everywhere[1..],
+    );
+}
+
+#[test]
+fn errors_in_the_project_file_are_findings_too() {
+    let sandbox = project("");
+    sandbox.write("wigeon.toml", "name = \"pond\"\nstart_scen = \"main.scene.json\"");
+    let expected = [("wigeon.toml:2:", "did you mean `start_scene`")];
+    assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
+}
+
+#[test]
+fn the_schema_can_be_written_again() {
+    let sandbox = Sandbox::new();
+    sandbox.expect(0, &["new", "game"]);
+    let schema = sandbox.read("game/scene.schema.json");
+    sandbox.write("game/scene.schema.json", "{}").expect(0, &["schema", "game"]);
+    assert!(schema.contains("\"Sprite\"") && sandbox.read("game/scene.schema.json") == schema);
+}
