@@ -4,7 +4,7 @@ use wigeon_assets::Cooked;
 use wigeon_core::Result;
 use wigeon_core::reflect::Reflect;
 
-use crate::Context;
+use crate::{Context, Mending};
 
 /// Cooks one kind of source file.
 ///
@@ -34,6 +34,12 @@ pub trait Processor: Send + Sync + 'static {
 
     /// Cooks [`Context::source`]. An error that names no file is given the source's path.
     fn cook(&self, settings: &Self::Settings, context: &mut Context) -> Result<Cooked>;
+
+    /// For sources that name other assets: the file's new bytes after a
+    /// [move](crate::move_asset), or `None` if it needs no change.
+    fn mend(&self, _file: &Mending) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
 }
 
 /// The settings of a processor that has none.

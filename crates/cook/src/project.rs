@@ -280,6 +280,13 @@ impl Project {
         std::iter::once(&self.common).chain(self.targets.values()).flat_map(|scope| &scope.rules)
     }
 
+    /// The patterns of each rule and of each `exclude`, of all targets.
+    pub(crate) fn all_patterns(&self) -> impl Iterator<Item = &[Pattern]> {
+        let excludes =
+            std::iter::once(&self.common).chain(self.targets.values()).map(|scope| &scope.exclude[..]);
+        self.all_rules().map(|rule| &rule.files[..]).chain(excludes)
+    }
+
     /// Lowest first.
     pub(crate) fn inputs(&self, target: &str) -> Result<Vec<Input>> {
         self.check_target(target)?;

@@ -8,7 +8,7 @@ use wigeon_core::{Error, Result};
 
 use crate::processors::copy::CopyProcessor;
 use crate::worker::{self, WorkerCommand};
-use crate::{Context, Processor};
+use crate::{Context, Mending, Processor};
 
 pub(crate) trait AnyProcessor: Send + Sync {
     fn name(&self) -> &'static str;
@@ -17,6 +17,7 @@ pub(crate) trait AnyProcessor: Send + Sync {
     fn settings(&self) -> &'static TypeInfo;
     fn key(&self, settings: &dyn Reflect) -> String;
     fn cook(&self, settings: &dyn Reflect, context: &mut Context) -> Result<Cooked>;
+    fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>>;
 }
 
 struct Erased<P>(P);
@@ -43,6 +44,9 @@ impl<P: Processor> AnyProcessor for Erased<P> {
     }
     fn cook(&self, settings: &dyn Reflect, context: &mut Context) -> Result<Cooked> {
         self.0.cook(typed::<P>(settings), context)
+    }
+    fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {
+        self.0.mend(file)
     }
 }
 

@@ -1,12 +1,14 @@
 //! The optional `<file>.meta` beside a source: its settings, and the paths it has had.
 
+use std::path::{Path, PathBuf};
+
 use wigeon_assets::AssetPath;
 use wigeon_core::data::{decode_text, parse_json};
 use wigeon_core::{Error, Errors, Result};
 
 use crate::table::Node;
 
-pub(crate) const ENDING: &str = ".meta";
+const ENDING: &str = ".meta";
 pub(crate) const FORMER_PATHS: &str = "former_paths";
 /// The keys that are the cook's own. All others are settings of the file's processor.
 pub(crate) const KEYS: &[&str] = &["$schema", "format", FORMER_PATHS, "processor", "targets"];
@@ -49,4 +51,11 @@ pub(crate) fn owner(path: &AssetPath) -> Option<AssetPath> {
 
 pub(crate) fn name(owner: &AssetPath) -> String {
     format!("{owner}{ENDING}")
+}
+
+/// Where the sidecar of the file at `disk` belongs.
+pub(crate) fn beside(disk: &Path) -> PathBuf {
+    let mut sidecar = disk.as_os_str().to_owned();
+    sidecar.push(ENDING);
+    sidecar.into()
 }

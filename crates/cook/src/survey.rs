@@ -86,9 +86,7 @@ impl Survey {
     pub(crate) fn around(file: &Path, folder: &Path) -> Result<(Self, usize)> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let path = AssetPath::new(&name).map_err(|error| error.in_file(file.display()))?;
-        let mut sidecar_disk = file.as_os_str().to_owned();
-        sidecar_disk.push(sidecar::ENDING);
-        let sidecar = SourceFile::loose(AssetPath::new(&sidecar::name(&path))?, sidecar_disk.into());
+        let sidecar = SourceFile::loose(AssetPath::new(&sidecar::name(&path))?, sidecar::beside(file));
         let own = SourceFile::loose(path, file.into());
         let own = own.ok_or_else(|| Error::io(file, &ErrorKind::NotFound.into()))?;
         let mut sources = Sources::new([own].into_iter().chain(sidecar).collect(), SystemTime::now());

@@ -4,6 +4,7 @@ mod check;
 mod cook;
 mod fmt;
 mod merge;
+mod mv;
 mod new;
 mod pak;
 mod run;
@@ -34,6 +35,7 @@ pub(crate) enum Command {
     Merge(merge::Merge),
     Schema(schema::Schema),
     Pak(pak::Pak),
+    Mv(mv::Mv),
 }
 
 impl Command {
@@ -47,6 +49,7 @@ impl Command {
             Self::Schema(command) => command.run(tools),
             Self::Pak(command) => command.run(),
             Self::Cook(command) => command.run(tools),
+            Self::Mv(command) => command.run(tools),
         }
     }
 }

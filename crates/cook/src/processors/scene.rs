@@ -2,9 +2,9 @@
 
 use wigeon_assets::{AssetPath, Cooked};
 use wigeon_core::{Error, Result};
-use wigeon_scene::{Files, Library, Registry, Severity};
+use wigeon_scene::{Files, Library, Registry, Severity, rewrite_asset_references};
 
-use crate::{Context, NoSettings, Processor};
+use crate::{Context, Mending, NoSettings, Processor};
 
 const ENDING: &str = "scene.json";
 
@@ -59,6 +59,10 @@ impl Processor for SceneProcessor {
             Some(finding) => Err(finding.error),
             None => cooked.ok_or_else(|| Error::new("the scene could not be cooked")),
         }
+    }
+
+    fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {
+        rewrite_asset_references(&file.source()?, &self.registry, |path| file.new_path(path))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Preprocesses and validates WGSL, with errors placed in the file that a person wrote.
 
 mod defines;
+mod mend;
 mod preprocess;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,7 @@ use wigeon_core::{Error, Reflect, Result};
 
 use self::defines::Defines;
 use self::preprocess::{Preprocessed, preprocess};
-use crate::{Context, Processor};
+use crate::{Context, Mending, Processor};
 
 /// What a `.meta` file may say about a shader.
 #[derive(Clone, Debug, Default, Reflect)]
@@ -42,6 +43,10 @@ impl Processor for ShaderProcessor {
 
     fn endings(&self) -> &[&str] {
         &["wgsl"]
+    }
+
+    fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {
+        mend::mend_includes(file)
     }
 
     fn cook(&self, settings: &ShaderSettings, context: &mut Context) -> Result<Cooked> {

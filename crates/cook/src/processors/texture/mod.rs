@@ -19,7 +19,7 @@ use wigeon_core::Result;
 
 pub use self::preview::{Preview, mean_rgba, psnr};
 pub use self::settings::{Compression, Quality, SourceColorSpace, TextureSettings};
-use crate::{Context, Processor};
+use crate::{Context, Mending, Processor};
 
 /// Cooks PNG, JPEG, TGA, BMP, WebP, HDR, EXR, DDS, KTX2 and SVG files.
 #[derive(Default)]
@@ -46,6 +46,10 @@ impl Processor for TextureProcessor {
     /// The block encoders agree across the CPUs of one architecture, but not between architectures.
     fn key(&self, _: &TextureSettings) -> String {
         format!("{}{}", std::env::consts::ARCH, if self.reference { " reference" } else { "" })
+    }
+
+    fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {
+        if source::is_named_svg(file.path()) { source::mend_links(file) } else { Ok(None) }
     }
 
     fn cook(&self, settings: &TextureSettings, context: &mut Context) -> Result<Cooked> {

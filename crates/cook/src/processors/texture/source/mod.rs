@@ -15,6 +15,7 @@ use wigeon_assets::kinds::{ColorSpace, Texture, TextureDesc, TextureFormat};
 use wigeon_core::math::UVec2;
 use wigeon_core::{Error, Result};
 
+pub(super) use self::svg::mend_links;
 use super::settings::TextureSettings;
 use crate::Context;
 

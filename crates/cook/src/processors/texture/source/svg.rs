@@ -9,13 +9,13 @@ use resvg::usvg::{
     self, Font, FontData, FontKey, FontStyle, ImageHrefResolver, ImageKind, Options, Resolvers,
 };
 use wigeon_assets::kinds::{Texture, TextureDesc};
-use wigeon_core::data::decode_text;
+use wigeon_core::data::{decode_text, edit_text};
 use wigeon_core::math::{UVec2, Vec2};
 use wigeon_core::{Error, Place, Result};
 
 use super::{damaged, raster};
-use crate::Context;
 use crate::processors::texture::settings::TextureSettings;
+use crate::{Context, Mending};
 
 /// The most text that an SVG may hold, once unzipped.
 const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -106,6 +106,32 @@ fn read_linked_files(text: &str, context: &Context) -> Result<Vec<(String, Arc<V
         }
     }
     Ok(files)
+}
+
+/// Keeps the links to other pictures true when files move.
+pub(crate) fn mend_links(file: &Mending) -> Result<Option<Vec<u8>>> {
+    let bytes = file.source()?;
+    let text = text_of(&bytes)?;
+    let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let xml = usvg::roxmltree::Document::parse_with_options(&text, options)
+        .map_err(|error| explain(error.into()))?;
+    let pictures = xml.descendants().filter(|node| matches!(node.tag_name().name(), "image" | "feImage"));
+    let links =
+        pictures.flat_map(|element| element.attributes()).filter(|attribute| attribute.name() == "href");
+    let mend = |link: usvg::roxmltree::Attribute| {
+        let old = percent_decode(link.value());
+        let new = file.new_relative_path(&old).filter(|new| *new != old)?;
+        let escape = |letter: char| match letter {
+            '%' | '&' | '<' | '"' | '\'' | '#' | ':' | ' ' => format!("%{:02X}", letter as u8),
+            _ => letter.into(),
+        };
+        Some((link.range_value(), new.chars().map(escape).collect()))
+    };
+    let edits: Vec<_> = links.filter_map(mend).collect();
+    if !edits.is_empty() && bytes.starts_with(&[0x1f, 0x8b]) {
+        return Err(Error::new("it is compressed").with_fix("correct its links in a drawing program"));
+    }
+    (!edits.is_empty()).then(|| edit_text(&bytes, edits)).transpose()
 }
 
 fn linked(name: &str, error: &Error) -> Error {
