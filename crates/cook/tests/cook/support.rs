@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 use wigeon_assets::kinds::Blob;
@@ -111,6 +112,52 @@ impl TestProject {
         self.cook_with(CookDesc::default())
     }
 
+    pub(crate) fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.file(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub(crate) fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.file(from), self.file(to)).unwrap();
+    }
+
+    pub(crate) fn remove(&self, path: &str) {
+        fs::remove_file(self.file(path)).unwrap();
+    }
+
+    pub(crate) fn set_modified(&self, path: &str, time: SystemTime) {
+        fs::File::options().write(true).open(self.file(path)).unwrap().set_modified(time).unwrap();
+    }
+
+    /// The same sources in another folder, with no cache.
+    pub(crate) fn checkout(&self) -> Self {
+        let copy = Self { folder: TempDir::new().unwrap(), processors: self.processors.clone() };
+        fs::create_dir(copy.root().join("assets")).unwrap();
+        for file in files_in(self.root()) {
+            let inside = file.strip_prefix(self.root()).unwrap();
+            if !inside.starts_with(".wigeon") && !inside.starts_with("build") {
+                copy.write(&format!("../{}", inside.display()), fs::read(&file).unwrap());
+            }
+        }
+        copy
+    }
+
+    pub(crate) fn pack_bytes(&self) -> Vec<u8> {
+        fs::read(self.pack_path()).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_equals_clean_cook(&self) {
+        let clean = self.checkout();
+        clean.cook_with(CookDesc { jobs: 1, ..CookDesc::default() });
+        assert!(self.pack_bytes() == clean.pack_bytes(), "the pack differs from that of a clean cook");
+    }
+
+    /// The files of the cache that hold cooked bytes.
+    pub(crate) fn segments(&self) -> Vec<PathBuf> {
+        let files = files_in(&self.root().join(".wigeon")).into_iter();
+        files.filter(|file| file.extension().is_some_and(|ending| ending == "cooked")).collect()
+    }
+
     /// The text that the pack holds at `path`.
     pub(crate) fn packed(&self, path: &str) -> Option<String> {
         let vfs = Vfs::new();
@@ -130,4 +177,34 @@ pub(crate) fn explained(report: &Report) -> Vec<String> {
 
 pub(crate) fn errors(report: &Report) -> Vec<String> {
     report.errors().iter().map(ToString::to_string).collect()
+}
+
+pub(crate) fn warnings(report: &Report) -> Vec<String> {
+    report.warnings.iter().map(ToString::to_string).collect()
+}
+
+/// Every file below `folder`, sorted.
+pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> =
+        paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect();
+    files.sort();
+    files
+}
+
+/// Lets the files just written grow old enough for the cook to trust their stamps.
+pub(crate) fn let_stamps_settle() {
+    std::thread::sleep(Duration::from_millis(40));
+}
+
+/// Bytes that do not compress.
+pub(crate) fn noise(seed: u64, len: usize) -> Vec<u8> {
+    let mut rng = wigeon_core::math::Rng::new(seed);
+    (0..len).map(|_| rng.next_u32() as u8).collect()
+}
+
+#[track_caller]
+pub(crate) fn assert_mentions(text: impl std::fmt::Debug, parts: &[&str]) {
+    let text = format!("{text:?}");
+    parts.iter().for_each(|part| assert!(text.contains(part), "{text} lacks {part:?}"));
 }
