@@ -157,6 +157,7 @@ fn read_or_distrust(output: &Output) -> Option<Stored> {
 
 /// A cook that is killed leaves its half-written pack aside, which may be huge.
 fn remove_abandoned_packs(pack: &Path) {
+    let pack = std::path::absolute(pack).unwrap_or_default();
     let Some((folder, name)) = pack.parent().zip(pack.file_name()) else { return };
     let prefix = format!(".{}.", name.display());
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

@@ -1,14 +1,18 @@
 //! The cook as its callers see it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use foldhash::HashSet;
-use wigeon_core::{Error, Errors};
+use parking_lot::Mutex;
+use wigeon_core::{Error, Errors, Result};
 
+use crate::cache::Index;
 use crate::pass::Pass;
+use crate::shared::SharedCache;
 use crate::worker::Workers;
-use crate::{CookedAssets, DEFAULT_TARGET, Processors, Progress, Project, Report, Shard};
+use crate::{CookedAssets, DEFAULT_TARGET, PROJECT_FILE, Processors, Progress, Project, Report, Shard};
 
 /// How to cook a project.
 #[derive(Clone, Debug)]
@@ -38,6 +42,12 @@ pub struct Cook {
     pub(crate) desc: CookDesc,
     pub(crate) assets: CookedAssets,
     pub(crate) workers: Option<Arc<Workers>>,
+    /// Kept between runs, so that one which cannot be reached delays only the first.
+    pub(crate) shared: Option<Arc<SharedCache>>,
+    /// The index of a cache that cannot be written.
+    pub(crate) unsaved: Mutex<Option<Index>>,
+    /// Ends the run that is under way.
+    pub(crate) stop: Arc<AtomicBool>,
     /// The errors and warnings of the latest run, which a watcher does not repeat.
     pub(crate) reported: HashSet<Error>,
 }
@@ -51,6 +61,9 @@ impl Cook {
             processors: processors.clone(),
             project,
             desc,
+            shared: None,
+            unsaved: Mutex::default(),
+            stop: Arc::default(),
             reported: HashSet::default(),
         }
     }
@@ -70,8 +83,21 @@ impl Cook {
 
     /// [`run`](Self::run), telling `progress` on this thread how far it has come.
     pub fn run_with(&mut self, mut progress: impl FnMut(Progress)) -> Result<Report, Errors> {
+        let (named, kept) = (self.named_shared_cache()?, self.shared.take());
+        self.shared =
+            named.map(|named| kept.filter(|kept| kept.id == named.id).unwrap_or_else(|| named.into()));
         let report = Pass::run(self, &mut progress)?;
         self.reported = report.errors().into_iter().chain(&report.warnings).cloned().collect();
         Ok(report)
+    }
+
+    fn named_shared_cache(&self) -> Result<Option<SharedCache>> {
+        match (&self.desc.shared_cache, &self.project.cook.shared_cache) {
+            (Some(address), _) => SharedCache::open(address, Path::new("")).map(Some),
+            (None, Some(address)) => SharedCache::open(address, self.project.root())
+                .map(Some)
+                .map_err(|error| error.in_file(PROJECT_FILE)),
+            (None, None) => Ok(None),
+        }
     }
 }

@@ -14,7 +14,6 @@ use crate::context::Need;
 use crate::jobs::{self, Job, JobsDesc, Made, Outcome};
 use crate::plan::{Plan, Planner};
 use crate::record::Record;
-use crate::shared::SharedCache;
 use crate::sources::{Role, SourceFile, Sources};
 use crate::survey::Survey;
 use crate::{Cook, Failure, PROJECT_FILE, PackReport, Progress, Rebuilt, Report};
@@ -35,7 +34,6 @@ enum State {
 pub(crate) struct Pass<'a> {
     cook: &'a Cook,
     cache: Cache,
-    shared: Option<Arc<SharedCache>>,
     sources: Arc<Sources>,
     /// One for each of the sources.
     states: Vec<State>,
@@ -69,34 +67,33 @@ impl<'a> Pass<'a> {
 
         let sources = pass.sources.clone();
         let jobs = pass.plan(planner, &sources);
-        pass.run_jobs(jobs, progress)?;
+        // What was finished before a stop is worth keeping.
+        pass.run_jobs(jobs, progress).inspect_err(|_| _ = pass.cache.save())?;
         let in_use: Vec<bool> = pass.states.iter().map(|state| *state == State::Ready).collect();
         pass.cache.remember(&sources, &in_use);
         pass.cache.prune(u64::from(project.cook.cache_limit_mib) << 20)?;
 
         let catalog = pass.catalog()?;
         let packed = desc.pack.as_deref().map(|pack| pass.write_pack(&catalog, pack)).transpose();
-        pass.cache.save()?;
-        match packed {
-            Ok(pack) => pass.report.pack = pack,
-            Err(PackError::Damaged) => return Ok(Err(pass.report)),
-            Err(PackError::Other(error)) => return Err(error.into()),
+        if packed.is_ok() {
+            // A running game need not wait for the index.
+            pass.report.changed = cook.assets.replace(catalog);
         }
-        pass.report.changed = cook.assets.replace(catalog);
-        Ok(Ok(pass.finish()))
+        pass.cache.save()?;
+        pass.report.warnings.extend(pass.cache.warning());
+        *cook.unsaved.lock() = pass.cache.take_unsaved();
+        match packed {
+            Ok(pack) => Ok(Ok(Report { pack, ..pass.finish() })),
+            Err(PackError::Damaged) => Ok(Err(pass.report)),
+            Err(PackError::Other(error)) => Err(error.into()),
+        }
     }
 
     fn start(cook: &'a Cook) -> Result<Self> {
         let Cook { project, desc, .. } = cook;
-        let shared = match (&desc.shared_cache, &project.cook.shared_cache) {
-            (Some(address), _) => Some(SharedCache::open(address, Path::new(""))?),
-            (None, Some(address)) => Some(
-                SharedCache::open(address, project.root()).map_err(|error| error.in_file(PROJECT_FILE))?,
-            ),
-            (None, None) => None,
-        };
-        let lock = Lock::take(&project.cache_folder())?;
-        let (cache, survey) = rayon::join(|| Cache::open(lock), || Survey::scan(project, &desc.target));
+        let (lock, unsaved) = (Lock::take(&project.cache_folder()), cook.unsaved.lock().take());
+        let (cache, survey) =
+            rayon::join(|| Cache::open(lock, unsaved), || Survey::scan(project, &desc.target));
         let mut survey = survey?;
         cache.recall(&survey.sources);
         survey.read_sidecars(|path| Some(cache.records(path).first()?.source));
@@ -107,7 +104,6 @@ impl<'a> Pass<'a> {
         Ok(Self {
             cook,
             cache,
-            shared: shared.map(Arc::new),
             states: vec![State::Skipped; sources.files.len()],
             sources: Arc::new(sources),
             report: Report { failed, warnings, ..Report::default() },
@@ -143,7 +139,7 @@ impl<'a> Pass<'a> {
             return false;
         };
         latest.retired == 0
-            && self.shared.as_ref().is_none_or(|shared| shared.id == latest.shared_with)
+            && self.cook.shared.as_ref().is_none_or(|shared| !shared.wants(latest))
             && latest.difference(&plan.recipe, &known.hash, &self.sources).is_none()
     }
 
@@ -155,13 +151,14 @@ impl<'a> Pass<'a> {
         let sources = self.sources.clone();
         let desc = JobsDesc {
             sources: sources.clone(),
-            shared: self.shared.clone(),
+            shared: self.cook.shared.clone(),
             workers: self.cook.workers.clone(),
             cores: match self.cook.desc.jobs {
                 0 => std::thread::available_parallelism().map_or(1, usize::from),
                 jobs => jobs.min(MAX_JOBS),
             },
             time_limit: self.cook.project.cook.time_limit(),
+            stop: self.cook.stop.clone(),
         };
         let mut last_checkpoint = Instant::now();
         progress(Progress { done, total, latest: None });
@@ -261,7 +258,7 @@ impl<'a> Pass<'a> {
 
     fn finish(self) -> Report {
         let mut report = self.report;
-        report.warnings.extend(self.shared.iter().flat_map(|shared| shared.take_warnings()));
+        report.warnings.extend(self.cook.shared.iter().flat_map(|shared| shared.warnings()));
         report.warnings.sort();
         report.warnings.dedup();
         report.failed.sort_by(|a, b| a.path.cmp(&b.path));

@@ -21,7 +21,11 @@ pub(crate) struct Sidecar {
 
 impl Sidecar {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Errors> {
-        let is_blank = decode_text(bytes)?.trim().is_empty();
+        let text = decode_text(bytes)?;
+        if text.starts_with("fileFormatVersion:") {
+            return Err(Error::new("this is one of Unity's .meta files").with_fix("delete it").into());
+        }
+        let is_blank = text.trim().is_empty();
         let root = Node::root(parse_json(if is_blank { b"{}" } else { bytes })?);
         root.check_format()?;
         let mut errors = Errors::default();

@@ -72,6 +72,7 @@ pub fn cook_file(
         workers,
         cores: 1,
         time_limit: project.cook.time_limit(),
+        stop: Arc::default(),
     };
     let mut result = Err(Errors::default());
     jobs::run(vec![job], desc, |_, outcome| {

@@ -1,6 +1,7 @@
 //! Lays the input folders over each other, pairs files with their sidecars, and finds the clashes
 //! between names.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -132,11 +133,12 @@ impl Survey {
     pub(crate) fn read_sidecars(&mut self, last_hash: impl Fn(&AssetPath) -> Option<Hash>) {
         let mut parsed = HashMap::<Hash, Arc<Sidecar>>::new();
         let mut claims = BTreeMap::<AssetPath, Vec<usize>>::new();
+        let mut orphans = Vec::new();
         for at in 0..self.sources.files.len() {
             let file = &self.sources.files[at];
             let Some(owner_path) = sidecar::owner(&file.path) else { continue };
             let Some(owner) = self.sources.position(&owner_path) else {
-                self.warnings.push(self.orphan(file, &owner_path, last_hash(&owner_path)));
+                orphans.push(owner_path);
                 continue;
             };
             let sidecar = load_sidecar(file, &mut parsed);
@@ -151,6 +153,7 @@ impl Survey {
                 Err(errors) => owner_file.errors.extend(errors),
             }
         }
+        self.report_orphans(&orphans, last_hash);
         claims.into_iter().for_each(|(former, owners)| self.settle_claim(former, &owners));
     }
 
@@ -177,24 +180,24 @@ impl Survey {
         }
     }
 
-    /// Settings are not handed over by content, because a clean cook could not do the same.
-    fn orphan(&self, sidecar: &SourceFile, owner: &AssetPath, last_hash: Option<Hash>) -> Error {
-        let has_no_sidecar = |file: &&SourceFile| {
-            AssetPath::new(&sidecar::name(&file.path)).is_ok_and(|path| self.sources.get(&path).is_none())
-        };
-        let assets = || self.sources.files.iter().filter(|file| file.role == Role::Asset);
-        let same_content = last_hash.and_then(|hash| {
-            assets().filter(|file| file.hash().is_ok_and(|other| other == hash)).find(has_no_sidecar)
+    /// Warns of the sidecars of `missing` files. Settings are not handed over by content, because a
+    /// clean cook could not do the same.
+    fn report_orphans(&mut self, missing: &[AssetPath], last_hash: impl Fn(&AssetPath) -> Option<Hash>) {
+        let by_content = LazyCell::new(|| {
+            let bare =
+                self.sources.files.iter().filter(|file| file.role == Role::Asset && file.sidecar.is_none());
+            bare.filter_map(|file| Some((file.hash().ok()?, &file.path))).collect::<HashMap<_, _>>()
         });
-        let fix = match same_content {
-            Some(file) => {
-                format!("`{}` has its content, so rename this to `{}`", file.path, sidecar::name(&file.path))
-            }
-            None => "move it beside its file and name it after that, or delete it".into(),
-        };
-        Error::new(format!("these settings are unused, because `{owner}` is missing"))
-            .with_fix(fix)
-            .in_file(sidecar.path.as_str())
+        for owner in missing {
+            let fix = match last_hash(owner).and_then(|hash| by_content.get(&hash)) {
+                Some(path) => {
+                    format!("`{path}` has its content, so rename this to `{}`", sidecar::name(path))
+                }
+                None => "move it beside its file and name it after that, or delete it".into(),
+            };
+            let warning = Error::new(format!("these settings are unused, because `{owner}` is missing"));
+            self.warnings.push(warning.with_fix(fix).in_file(sidecar::name(owner)));
+        }
     }
 }
 

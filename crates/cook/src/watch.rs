@@ -4,6 +4,8 @@
 //! which is quick, and which no editor's way of saving and no lost event can mislead.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -42,14 +44,16 @@ impl Update {
     }
 }
 
-/// Keeps a cook up to date from a thread of its own. Dropping it waits for a cook under way.
+/// Keeps a cook up to date from a thread of its own. Dropping it stops a cook under way.
 pub struct Watcher {
     signals: Sender<Signal>,
+    stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Drop for Watcher {
     fn drop(&mut self) {
+        self.stop.store(true, Relaxed);
         // Both fail only if the thread has already ended.
         let _ = self.signals.send(Signal::Stop);
         let _ = self.thread.take().map(JoinHandle::join);
@@ -70,10 +74,10 @@ impl Cook {
     /// anything, on the watcher's thread.
     pub fn watch(self, on_update: impl FnMut(Update) + Send + 'static) -> Result<Watcher> {
         let (signals, received) = channel();
-        let sender = signals.clone();
+        let (sender, stop) = (signals.clone(), self.stop.clone());
         let thread = std::thread::Builder::new().name("watcher".into());
         let thread = thread.spawn(move || self.keep_cooking(&sender, &received, on_update));
-        Ok(Watcher { signals, thread: Some(thread.map_err(Error::new)?) })
+        Ok(Watcher { signals, stop, thread: Some(thread.map_err(Error::new)?) })
     }
 
     fn keep_cooking(
@@ -96,6 +100,7 @@ impl Cook {
             let reported = std::mem::take(&mut self.reported);
             let (errors, report) = match reloaded.and_then(|()| self.run()) {
                 Ok(report) => (report.errors().into_iter().cloned().collect(), Some(report)),
+                Err(_) if self.stop.load(Relaxed) => return,
                 Err(errors) => {
                     self.reported = reported.iter().chain(errors.iter()).cloned().collect();
                     (errors.0, None)

@@ -2,23 +2,30 @@
 //!
 //! Results are written first and the index is replaced last, so a cook that is killed leaves only
 //! bytes that nothing refers to. One cook at a time holds the lock.
+//!
+//! A cache that cannot be written is still read. New results then go to temporary segments, and
+//! the index stays in memory.
 
 mod index;
+mod lock;
 mod prune;
 mod segment;
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::HashSet;
 use wigeon_assets::{AssetPath, Stored};
 use wigeon_core::{Error, Result};
 use wigeon_platform::FileStamp;
 
-use self::index::{Index, WrittenPack};
-use self::segment::{Appender, FULL_SIZE, Segment};
+pub(crate) use self::index::Index;
+use self::index::WrittenPack;
+pub(crate) use self::lock::Lock;
+use self::segment::{Appender, Segment};
 pub(crate) use self::segment::{Output, seal};
 use crate::record::Record;
 use crate::sources::Sources;
@@ -26,36 +33,10 @@ use crate::sources::Sources;
 const INDEX: &str = "index";
 /// How many results are kept for one path, and how many packs are remembered.
 const MAX_HISTORY: usize = 16;
-
-/// The right to use a cache. The system takes it back when the process ends, however it ends.
-pub(crate) struct Lock {
-    folder: PathBuf,
-    _file: File,
-}
-
-impl Lock {
-    pub(crate) fn take(cache_folder: &Path) -> Result<Self> {
-        let folder = cache_folder.join("cache");
-        let take = || {
-            fs::create_dir_all(&folder)?;
-            let ignore = cache_folder.join(".gitignore");
-            if !ignore.exists() {
-                fs::write(ignore, "*\n")?;
-            }
-            let file = File::options().create(true).append(true).open(cache_folder.join("lock"))?;
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => {
-                    log::info!("waiting for another cook of this project to finish");
-                    file.lock()?;
-                }
-                other => other?,
-            }
-            Ok(file)
-        };
-        let _file = take().map_err(|error| unwritable(cache_folder, &error))?;
-        Ok(Self { folder, _file })
-    }
-}
+/// A segment takes no more results past this size, which bounds the work of checking or pruning it.
+const SEGMENT_SIZE: u64 = 128 << 20;
+/// Each segment is held open. Past this many they grow, to stay within the system's limit on that.
+const PLENTY_OF_SEGMENTS: u64 = 32;
 
 pub(crate) struct Cache {
     lock: Lock,
@@ -65,27 +46,35 @@ pub(crate) struct Cache {
 }
 
 impl Cache {
-    /// Reads the index, and forgets whatever turns out to be damaged.
-    pub(crate) fn open(lock: Lock) -> Self {
-        let bytes = fs::read(lock.folder.join(INDEX)).ok();
-        let index = bytes.and_then(|bytes| {
-            let index = Index::decode(bytes.into(), &lock.folder);
+    /// Reads the index, and forgets whatever turns out to be damaged. `unsaved` is what an earlier
+    /// pass [could not save](Self::take_unsaved).
+    pub(crate) fn open(lock: Lock, unsaved: Option<Index>) -> Self {
+        let read = || {
+            let index = Index::decode(fs::read(lock.folder.join(INDEX)).ok()?.into(), &lock.folder);
             index
                 .inspect_err(|_| log::warn!("the cache's index is unreadable, so everything is cooked again"))
                 .ok()
-        });
-        let index = index.unwrap_or_default();
+        };
+        let index = unsaved.filter(|_| lock.refusal.is_some()).or_else(read).unwrap_or_default();
         let mut cache = Self { is_dirty: !index.damaged.is_empty(), lock, index, appender: None };
         cache.check_touched_segments();
         cache.remove_strays();
         cache
     }
 
+    fn is_writable(&self) -> bool {
+        self.lock.refusal.is_none()
+    }
+
+    fn size(&self) -> u64 {
+        self.index.segments.values().map(|(_, stamp)| stamp.size).sum()
+    }
+
     fn check_touched_segments(&mut self) {
         let mut touched = HashSet::default();
         for (id, (segment, stamp)) in &mut self.index.segments {
             let now = segment.stamp().ok();
-            if now != Some(*stamp) {
+            if segment.is_suspect.swap(false, Relaxed) || now != Some(*stamp) {
                 touched.insert(*id);
                 *stamp = now.unwrap_or(*stamp);
             }
@@ -108,7 +97,11 @@ impl Cache {
 
     /// Deletes what the index does not name: pruned segments, and the leavings of killed cooks.
     fn remove_strays(&self) {
-        let named: HashSet<&Path> = self.index.segments.values().map(|(segment, _)| &*segment.path).collect();
+        if !self.is_writable() {
+            return;
+        }
+        let named: HashSet<&Path> =
+            self.index.segments.values().filter_map(|(segment, _)| segment.path()).collect();
         for entry in fs::read_dir(&self.lock.folder).into_iter().flatten().flatten() {
             let path = entry.path();
             let is_index = entry.file_name() == INDEX && path.is_file();
@@ -153,22 +146,24 @@ impl Cache {
     }
 
     fn append(&mut self, path: &AssetPath, stored: &Stored) -> io::Result<Output> {
-        if self.appender.as_ref().is_some_and(|appender| appender.len >= FULL_SIZE) {
+        let full_size = SEGMENT_SIZE.max(self.size() / PLENTY_OF_SEGMENTS);
+        if self.appender.as_ref().is_some_and(|appender| appender.len >= full_size) {
             self.finish_appending()?;
         }
-        let appender = match self.appender.take() {
-            Some(appender) => appender,
-            None => match self.index.segments.values().next_back() {
-                Some((last, stamp)) if stamp.size < FULL_SIZE => Appender::new(last.clone())?,
-                _ => self.start_segment()?,
-            },
-        };
+        let appender = self.appender.take().or_else(|| {
+            let (last, stamp) = self.index.segments.values().next_back()?;
+            let is_ours = self.is_writable() || last.path().is_none();
+            (is_ours && stamp.size < full_size).then(|| Appender::new(last.clone()).ok())?
+        });
+        let appender = appender.map_or_else(|| self.start_segment(), Ok)?;
         self.appender.insert(appender).append(path, stored)
     }
 
     fn start_segment(&mut self) -> io::Result<Appender> {
         let id = self.index.segments.keys().next_back().map_or(1, |last| last + 1);
-        let segment = Arc::new(Segment::create(&self.lock.folder, id)?);
+        let segment =
+            if self.is_writable() { Segment::create(&self.lock.folder, id) } else { Segment::temporary(id) };
+        let segment = Arc::new(segment?);
         self.index.segments.insert(id, (segment.clone(), segment.stamp()?));
         Appender::new(segment)
     }
@@ -233,7 +228,7 @@ impl Cache {
     /// Replaces the index, if anything changed.
     pub(crate) fn save(&mut self) -> Result<()> {
         self.flush()?;
-        if std::mem::take(&mut self.is_dirty) {
+        if std::mem::take(&mut self.is_dirty) && self.is_writable() {
             self.index.serial += 1;
             // Not synced: an index torn by a power cut fails its checksum, and only costs time.
             let (folder, bytes) = (&self.lock.folder, self.index.encode());
@@ -243,6 +238,21 @@ impl Cache {
             self.remove_strays();
         }
         Ok(())
+    }
+
+    /// A warning, if there are results that will be lost because the cache cannot be written.
+    pub(crate) fn warning(&self) -> Option<Error> {
+        let has_temporary = self.index.segments.values().any(|(segment, _)| segment.path().is_none());
+        let refusal = self.lock.refusal.as_ref().filter(|_| has_temporary)?;
+        Some(
+            unwritable(&self.lock.folder, refusal).about("what is cooked now will be cooked again next time"),
+        )
+    }
+
+    /// The index of a cache that cannot be written, for the next pass to go on from.
+    pub(crate) fn take_unsaved(&mut self) -> Option<Index> {
+        self.index.damaged.clear();
+        (!self.is_writable()).then(|| std::mem::take(&mut self.index))
     }
 }
 

@@ -19,8 +19,8 @@ impl Cache {
     /// quarters of it. Results in use always stay.
     pub(crate) fn prune(&mut self, limit: u64) -> Result<()> {
         self.flush()?;
-        let total: u64 = self.index.segments.values().map(|(_, stamp)| stamp.size).sum();
-        if total <= limit {
+        let total = self.size();
+        if total <= limit || !self.is_writable() {
             return Ok(());
         }
         let mut by_retirement = BTreeMap::<u64, u64>::new();

@@ -7,41 +7,70 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
 use wigeon_assets::{AssetKind, AssetPath, Stored};
 use wigeon_platform::FileStamp;
 
-/// A segment takes no more results past this size, which bounds the work of checking or pruning it.
-pub(super) const FULL_SIZE: u64 = 128 << 20;
 const ENDING: &str = "cooked";
 
 /// Held open, so that a running game can go on reading one that a later cook prunes.
 pub(crate) struct Segment {
     pub(super) id: u64,
-    pub(super) path: PathBuf,
+    home: Home,
     file: Mutex<File>,
+    /// A result in it has failed its checksum.
+    pub(super) is_suspect: AtomicBool,
+}
+
+enum Home {
+    Cache(PathBuf),
+    /// A temporary file without a name, open for writing. Not even a kill leaves it behind.
+    Nowhere(File),
 }
 
 impl Segment {
+    fn new(id: u64, home: Home, file: File) -> Self {
+        Self { id, home, file: Mutex::new(file), is_suspect: false.into() }
+    }
+
     pub(super) fn open(folder: &Path, id: u64) -> io::Result<Self> {
-        let path = Self::path(folder, id);
-        Ok(Self { id, file: Mutex::new(File::open(&path)?), path })
+        let path = path_in(folder, id);
+        File::open(&path).map(|file| Self::new(id, Home::Cache(path), file))
     }
 
     pub(super) fn create(folder: &Path, id: u64) -> io::Result<Self> {
-        File::create_new(Self::path(folder, id))?;
+        File::create_new(path_in(folder, id))?;
         Self::open(folder, id)
     }
 
-    fn path(folder: &Path, id: u64) -> PathBuf {
-        folder.join(format!("{id:08}.{ENDING}"))
+    pub(super) fn temporary(id: u64) -> io::Result<Self> {
+        let file = tempfile::NamedTempFile::new()?;
+        let reader = file.reopen()?;
+        Ok(Self::new(id, Home::Nowhere(file.into_file()), reader))
+    }
+
+    /// `None` for a temporary one.
+    pub(super) fn path(&self) -> Option<&Path> {
+        if let Home::Cache(path) = &self.home { Some(path) } else { None }
+    }
+
+    fn writer(&self) -> io::Result<File> {
+        match &self.home {
+            Home::Cache(path) => OpenOptions::new().write(true).open(path),
+            Home::Nowhere(file) => file.try_clone(),
+        }
     }
 
     pub(super) fn stamp(&self) -> io::Result<FileStamp> {
         Ok(FileStamp::of(&self.file.lock().metadata()?))
     }
+}
+
+fn path_in(folder: &Path, id: u64) -> PathBuf {
+    folder.join(format!("{id:08}.{ENDING}"))
 }
 
 /// One cooked asset in the cache.
@@ -71,9 +100,9 @@ impl Output {
     /// Makes the next cook check this result and its neighbours, after damage that left no trace
     /// in the segment's stamp.
     pub(crate) fn distrust(&self) {
-        // Where this fails, that cook cannot write to the cache either, and says so.
-        let file = OpenOptions::new().write(true).open(&self.segment.path);
-        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+        self.segment.is_suspect.store(true, Relaxed);
+        // This tells other processes. Where it fails, they find the damage for themselves.
+        let _ = self.segment.writer().and_then(|file| file.set_modified(SystemTime::now()));
     }
 }
 
@@ -85,7 +114,7 @@ pub(super) struct Appender {
 
 impl Appender {
     pub(super) fn new(segment: Arc<Segment>) -> io::Result<Self> {
-        let mut file = OpenOptions::new().write(true).open(&segment.path)?;
+        let mut file = segment.writer()?;
         let len = file.seek(SeekFrom::End(0))?;
         Ok(Self { segment, out: BufWriter::with_capacity(256 << 10, file), len })
     }

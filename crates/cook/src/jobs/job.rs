@@ -56,7 +56,7 @@ impl Job {
             match record.difference(recipe, &source, sources) {
                 Some(difference) => _ = reason.get_or_insert(difference),
                 None => {
-                    let unshared = kitchen.shared.as_ref().filter(|shared| shared.id != record.shared_with);
+                    let unshared = kitchen.shared.as_ref().filter(|shared| shared.wants(record));
                     let shared = unshared.filter(|shared| shared.offer(&key(source), record));
                     return Ok(Outcome::Reused {
                         age,

@@ -8,7 +8,7 @@ mod job;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
@@ -34,6 +34,8 @@ pub(crate) struct JobsDesc {
     pub(crate) workers: Option<Arc<Workers>>,
     pub(crate) cores: usize,
     pub(crate) time_limit: Duration,
+    /// Once set, the jobs are abandoned.
+    pub(crate) stop: Arc<AtomicBool>,
 }
 
 /// What all the threads share.
@@ -83,10 +85,9 @@ impl Desk {
         }
     }
 
-    /// The job, if its step has run out of time.
-    fn give_up_if_late(&self) -> Option<usize> {
-        let is_late = |task: &mut Task| task.step.as_ref().is_some_and(|step| step.deadline < Instant::now());
-        let task = self.0.lock().take_if(is_late)?;
+    /// The job, if it is in a step and that is hopeless.
+    fn give_up_if(&self, is_hopeless: impl FnOnce(&RunningStep) -> bool) -> Option<usize> {
+        let task = self.0.lock().take_if(|task| task.step.as_ref().is_some_and(is_hopeless))?;
         task.step.and_then(|step| step.process).inspect(|process| _ = process.end());
         Some(task.job)
     }
@@ -97,7 +98,7 @@ type Finished = (usize, Outcome, Share);
 
 /// Hands each job's outcome to `finish`, on this thread, in the order they come.
 pub(crate) fn run(jobs: Vec<Job>, desc: JobsDesc, mut finish: impl FnMut(&Job, Outcome) -> Result) -> Result {
-    let JobsDesc { sources, shared, workers, cores, time_limit } = desc;
+    let JobsDesc { sources, shared, workers, cores, time_limit, stop } = desc;
     let threads = (cores + shared.as_ref().map_or(0, |_| WAITING_THREADS)).min(jobs.len());
     let (cores, memory) = (Budget::new(cores as u64), Budget::new(MEMORY_BUDGET));
     let kitchen =
@@ -115,8 +116,14 @@ pub(crate) fn run(jobs: Vec<Job>, desc: JobsDesc, mut finish: impl FnMut(&Job, O
             continue;
         }
         last_check = Instant::now();
+        if stop.load(Relaxed) {
+            desks.iter().for_each(|desk| _ = desk.give_up_if(|_| true));
+            return Err(Error::new("the cook was stopped"));
+        }
         for desk in &mut desks {
-            if let Some(job) = desk.give_up_if_late().map(|job| &kitchen.jobs[job]) {
+            if let Some(job) =
+                desk.give_up_if(|step| step.deadline < last_check).map(|job| &kitchen.jobs[job])
+            {
                 *desk = hire(&kitchen, &sender)?;
                 finish(job, kitchen.fail(job, too_slow(job, time_limit)))?;
                 remaining -= 1;

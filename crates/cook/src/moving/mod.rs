@@ -48,7 +48,7 @@ pub fn move_asset(
     from: &AssetPath,
     to: &AssetPath,
 ) -> Result<MoveReport, Errors> {
-    let _no_cook_meanwhile = Lock::take(&project.cache_folder())?;
+    let _no_cook_meanwhile = Lock::take(&project.cache_folder());
     let renames = Renames::plan(project, from, to)?;
     let mut edits = Edits { renames: &renames, new_bytes: BTreeMap::new(), report: MoveReport::default() };
     for target in project.targets() {

@@ -77,8 +77,19 @@ impl SharedCache {
             Error::new(format!("`{address}` cannot be used as a shared cache: {cause}"))
                 .with_fix("give a folder, s3://bucket/prefix or http(s)://host/bucket/prefix")
         };
+        let mut address_anywhere = address.to_string();
         let store: Box<dyn Store> = match address.split_once("://") {
-            None => Box::new(folder::Folder(base.join(address))),
+            None => {
+                let folder =
+                    std::path::absolute(base.join(address)).map_err(|error| refuse(error.to_string()))?;
+                address_anywhere = folder.display().to_string();
+                Box::new(folder::Folder(folder))
+            }
+            // The address is not repeated, since it may hold a password.
+            Some((_, rest)) if rest.split('/').next().is_some_and(|host| host.contains('@')) => {
+                return Err(Error::new("the address of a shared cache cannot hold a user or a password")
+                    .with_fix("set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead"));
+            }
             Some(("file", _)) => {
                 let path = reqwest::Url::parse(address).ok().and_then(|url| url.to_file_path().ok());
                 Box::new(folder::Folder(path.ok_or_else(|| refuse("it is no absolute path".into()))?))
@@ -87,7 +98,7 @@ impl SharedCache {
             Some((scheme, _)) => return Err(refuse(format!("`{scheme}` is no known kind of store"))),
         };
         Ok(Self {
-            id: xxh3_64(address.as_bytes()).max(1),
+            id: xxh3_64(address_anywhere.as_bytes()).max(1),
             address: address.into(),
             store,
             can_read: true.into(),
@@ -118,11 +129,17 @@ impl SharedCache {
             && self.put(&key.hash, &Object { questions, product: None })
     }
 
+    /// Whether it may lack these results, and takes any.
+    pub(crate) fn wants(&self, record: &Record) -> bool {
+        record.shared_with != self.id && self.can_write.load(Relaxed)
+    }
+
     /// Publishes results that were cooked before this cache was in use.
     pub(crate) fn offer(&self, key: &StepKey, record: &Record) -> bool {
         let outputs = record.outputs.iter().map(|output| Some((output.path.clone(), output.read()?)));
-        let outputs = self.can_write.load(Relaxed).then(|| outputs.collect()).flatten();
-        let product = outputs.map(|outputs| Product { outputs, warnings: record.warnings.clone() });
+        let product = outputs
+            .collect::<Option<_>>()
+            .map(|outputs| Product { outputs, warnings: record.warnings.clone() });
         product.is_some_and(|product| self.publish(key, &record.dependencies, &product))
     }
 
@@ -168,11 +185,14 @@ impl SharedCache {
         self.warnings.lock().push(Error::new(cause).in_file(&self.address));
     }
 
-    pub(crate) fn take_warnings(&self) -> Vec<Error> {
+    /// Why it is out of use, and what it has refused since the last call.
+    pub(crate) fn warnings(&self) -> Vec<Error> {
+        let mut warnings = self.warnings.lock().clone();
         if let count @ 1.. = self.corrupt.swap(0, Relaxed) {
-            self.warn(format!("{count} of the shared cache's objects failed their hash and were not used"));
+            let cause = format!("{count} of the shared cache's objects failed their hash and were not used");
+            warnings.push(Error::new(cause).in_file(&self.address));
         }
-        std::mem::take(&mut self.warnings.lock())
+        warnings
     }
 }
 

@@ -1,5 +1,7 @@
 //! A shared cache in a bucket of any S3-compatible store.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use object_store::aws::{AmazonS3, AmazonS3Builder};
@@ -14,16 +16,18 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const READ_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Bucket {
-    client: AmazonS3,
+    builder: AmazonS3Builder,
+    /// Made on first use: loading the system's certificates takes longer than a cook with nothing to do.
+    client: OnceLock<Result<(AmazonS3, Runtime), String>>,
     prefix: Path,
     is_signed: bool,
-    runtime: Runtime,
 }
 
 impl Bucket {
     /// Takes `s3://bucket/prefix` or `http(s)://host/bucket/prefix`. Sends nothing yet.
     pub(super) fn open(address: &str) -> Result<Self, String> {
-        let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let variable =
+            |name: &str| Some(std::env::var(name).ok()?.trim().to_string()).filter(|value| !value.is_empty());
         let (scheme, rest) = address.split_once("://").unwrap_or_default();
         let (endpoint, rest) = match scheme {
             "s3" => {
@@ -40,9 +44,6 @@ impl Bucket {
             return Err("the address names no bucket".into());
         }
 
-        // Fails only when the program has already chosen a provider, which serves as well.
-        #[expect(deprecated, reason = "the other provider needs a C toolchain and a long build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let options = ClientOptions::new()
             .with_allow_http(true)
             .with_connect_timeout(CONNECT_TIMEOUT)
@@ -69,11 +70,25 @@ impl Bucket {
         let is_signed = keys.is_some();
         let (id, secret) = keys.unwrap_or_default();
         let builder = builder.with_access_key_id(id).with_secret_access_key(secret);
-        let client = builder.with_skip_signature(!is_signed).build().map_err(|error| error.to_string())?;
+        let builder = builder.with_skip_signature(!is_signed);
+        Ok(Self { builder, client: OnceLock::new(), prefix: Path::from(prefix), is_signed })
+    }
 
+    fn connect(&self) -> Result<(AmazonS3, Runtime), String> {
+        // Fails only when the program has already chosen a provider, which serves as well.
+        #[expect(deprecated, reason = "the other provider needs a C toolchain and a long build")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client = self.builder.clone().build().map_err(|error| self.describe(&error))?;
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = runtime.map_err(|error| error.to_string())?;
-        Ok(Self { client, prefix: Path::from(prefix), is_signed, runtime })
+        Ok((client, runtime.map_err(|error| error.to_string())?))
+    }
+
+    fn ask<T>(&self, request: impl AsyncFnOnce(&AmazonS3) -> object_store::Result<T>) -> Result<T, String> {
+        let (client, runtime) = self.client.get_or_init(|| self.connect()).as_ref().map_err(String::clone)?;
+        // The client panics on a name or a key that cannot go into a request.
+        let answer = catch_unwind(AssertUnwindSafe(|| runtime.block_on(request(client))));
+        let answer = answer.map_err(|_| "its address or keys hold a character that is not allowed")?;
+        answer.map_err(|error| self.describe(&error))
     }
 
     fn path(&self, name: &str) -> Path {
@@ -100,21 +115,14 @@ impl Bucket {
 
 impl Store for Bucket {
     fn get(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
-        let fetched = self.runtime.block_on(async {
-            let found = self.client.get(&self.path(name)).await?;
-            if found.meta.size > MAX_OBJECT_SIZE {
-                return Ok(None);
-            }
-            Ok(Some(found.bytes().await?.into()))
-        });
-        match fetched {
-            Err(object_store::Error::NotFound { .. }) => Ok(None),
-            other => other.map_err(|error| self.describe(&error)),
-        }
+        self.ask(async |client| match client.get(&self.path(name)).await {
+            Ok(found) if found.meta.size <= MAX_OBJECT_SIZE => Ok(Some(found.bytes().await?.into())),
+            Ok(_) | Err(object_store::Error::NotFound { .. }) => Ok(None),
+            Err(error) => Err(error),
+        })
     }
 
     fn put(&self, name: &str, bytes: Vec<u8>) -> Result<(), String> {
-        let sent = self.runtime.block_on(self.client.put(&self.path(name), bytes.into()));
-        sent.map(drop).map_err(|error| self.describe(&error))
+        self.ask(async |client| client.put(&self.path(name), bytes.into()).await.map(drop))
     }
 }

@@ -155,3 +155,54 @@ fn the_half_written_pack_of_a_killed_cook_is_cleared_away() {
         .collect();
     assert_eq!(names, [".game.pak.mine.tmp", "game.pak"]);
 }
+
+/// Permissions do not bind an administrator, but a folder in the lock's place does.
+fn make_read_only(project: &TestProject) {
+    let lock = project.root().join(".wigeon/lock");
+    fs::remove_file(&lock).unwrap();
+    fs::create_dir(&lock).unwrap();
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_is_still_read_and_is_left_as_it_is() {
+    let project = cooked_project();
+    make_read_only(&project);
+    let contents = || {
+        files_in(&project.root().join(".wigeon"))
+            .iter()
+            .map(|file| fs::read(file).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let before = contents();
+    let (mut cook, vfs) = (project.cook_for(CookDesc::default()), Vfs::new());
+    vfs.mount(cook.assets(), Vfs::GAME);
+    let report = cook.run().unwrap();
+    assert_eq!((report.cached, report.warnings.len()), (2, 0));
+
+    for path in ["a.txt", "c.txt"] {
+        project.write(path, "edited");
+        let report = cook.run().unwrap();
+        assert_eq!((report.cooked.len(), text_in(&vfs, path).unwrap().as_str()), (1, "edited"));
+        assert_mentions(report.warnings, &["the cache cannot be written"]);
+    }
+    assert_eq!(text_in(&vfs, "b.txt").unwrap(), "the second text");
+    assert_eq!(project.cook().cooked.len(), 2);
+    project.assert_equals_clean_cook();
+    assert!(contents() == before);
+}
+
+#[test]
+fn damage_in_a_cache_that_cannot_be_written_is_passed_by() {
+    let project = cooked_project();
+    make_read_only(&project);
+    overwrite(&project.segments()[0], "second", "SECOND");
+    assert_eq!(explained(&project.cook()), ["b.txt: its cached result was damaged"]);
+    project.assert_equals_clean_cook();
+}
+
+#[test]
+fn a_project_cooks_where_no_cache_can_be_made() {
+    let project = TestProject::new(&[("a.txt", "text"), ("../.wigeon", "in the way")]);
+    assert_mentions(project.cook().warnings, &["the cache cannot be written"]);
+    assert_eq!(project.packed("a.txt").unwrap(), "text");
+}

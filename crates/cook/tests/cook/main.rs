@@ -6,6 +6,7 @@ mod fonts;
 mod incremental;
 mod isolation;
 mod moving;
+mod own_assets;
 mod paths;
 mod property;
 mod settings;

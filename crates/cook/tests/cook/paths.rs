@@ -75,6 +75,14 @@ fn links_are_followed_and_what_is_no_file_is_refused() {
 }
 
 #[test]
+fn folders_nest_as_deep_as_a_path_is_long_and_no_deeper() {
+    let (deepest, too_deep) = ("d/".repeat(511) + "ab", "d/".repeat(600) + "a");
+    let project = TestProject::new(&[(&deepest, "deep"), (&too_deep, "")]);
+    assert_mentions(errors(&project.cook()), &["longer than 1024 bytes"]);
+    assert_eq!(project.packed(&deepest).unwrap(), "deep");
+}
+
+#[test]
 fn a_source_past_the_size_limit_is_refused_unread() {
     let project = TestProject::new(&[]);
     fs::File::create(project.file("huge.bin")).unwrap().set_len(3 << 30).unwrap();

@@ -104,6 +104,7 @@ fn a_mistake_in_a_sidecar_fails_its_asset_alone() {
         (r#"{ "targets": { "desktpo": {} } }"#, &["a.note.meta:1:16", "`desktop`"]),
         (r#"{ "former_paths": ["../b"] }"#, &["a.note.meta:1:20", "leads out"]),
         (r#"{ "format": 7 }"#, &["a.note.meta:1:3", "newer Wigeon"]),
+        ("fileFormatVersion: 2\nguid: 0f", &["a.note.meta", "Unity", "delete it"]),
         ("[]", &["a.note.meta:1:1", "a list"]),
         ("{ \"shout\": ", &["a.note.meta:1:"]),
     ] {

@@ -82,6 +82,13 @@ fn a_cache_that_cannot_be_used_gives_one_warning() {
 }
 
 #[test]
+fn a_password_in_the_address_is_refused_and_not_repeated() {
+    let refusal = project().cook_for(through(Path::new("http://me:hunter2@127.0.0.1/b"))).run().unwrap_err();
+    assert_mentions(&refusal, &["AWS_SECRET_ACCESS_KEY"]);
+    assert!(!refusal.to_string().contains("hunter2"));
+}
+
+#[test]
 fn shards_cook_each_asset_once_and_a_last_cook_only_fetches() {
     let (cache, project) = (TempDir::new().unwrap(), project());
     (0..30).for_each(|index| project.write(&format!("{index}.note"), "!include b.txt"));

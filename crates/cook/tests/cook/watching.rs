@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::Write;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use wigeon_assets::Vfs;
-use wigeon_cook::{CookDesc, Update, Watcher};
+use wigeon_assets::{Cooked, Vfs};
+use wigeon_cook::{Context, CookDesc, NoSettings, Processor, Update, Watcher};
+use wigeon_core::Result;
 
 use crate::support::{TestProject, assert_mentions, text_in};
 
@@ -134,4 +135,35 @@ fn the_project_file_is_watched_and_a_mistake_in_it_stops_nothing_for_long() {
     project.write("../more/b.txt", "two");
     running.wait_for("b.txt", "two");
     assert_mentions(running.errors(), &["wigeon.toml:1:1"]);
+}
+
+/// Says that it has begun, and never ends.
+struct Endless(Sender<()>);
+
+impl Processor for Endless {
+    type Settings = NoSettings;
+    const NAME: &'static str = "endless";
+    const VERSION: u32 = 1;
+
+    fn endings(&self) -> &[&str] {
+        &["endless"]
+    }
+
+    fn cook(&self, _: &NoSettings, _: &mut Context) -> Result<Cooked> {
+        self.0.send(()).unwrap();
+        loop {
+            std::thread::park();
+        }
+    }
+}
+
+#[test]
+fn a_game_can_quit_in_the_middle_of_a_cook() {
+    let (mut project, (sender, begun)) = (TestProject::new(&[]), channel());
+    project.processors.add(Endless(sender));
+    let Running { _watcher: watcher, updates, .. } = Running::new(&project);
+    project.write("a.endless", "");
+    begun.recv_timeout(PATIENCE).unwrap();
+    drop(watcher);
+    assert_eq!(updates.iter().count(), 0, "it neither waited for the time limit nor reported the stop");
 }
