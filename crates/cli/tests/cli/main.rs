@@ -3,6 +3,7 @@
 mod check;
 mod fmt;
 mod merge;
+mod cook;
 mod new;
 mod pak;
 mod run;
