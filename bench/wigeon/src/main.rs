@@ -1,5 +1,6 @@
 //! Measures Wigeon beside its peers, in one run, and prints the ratios. Start it with `scripts/bench`.
 
+mod cook;
 mod maths;
 mod table;
 mod timing;
@@ -12,7 +13,7 @@ use crate::table::Table;
 
 type Subject = fn(&mut Table) -> Result;
 
-const SUBJECTS: &[(&str, Subject)] = &[("maths", maths::measure)];
+const SUBJECTS: &[(&str, Subject)] = &[("cook", cook::measure), ("maths", maths::measure)];
 
 /// Measures Wigeon beside its peers
 #[derive(Parser)]

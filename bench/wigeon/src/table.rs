@@ -15,6 +15,8 @@ pub(crate) enum Target {
     None,
     /// The peer's figure is at least this many times Wigeon's.
     TimesBetter(f64),
+    /// Wigeon's figure is at most this many times the baseline's.
+    AtMost(f64),
 }
 
 #[derive(Default)]
@@ -32,6 +34,10 @@ impl Table {
             Target::None => (format!("{better:.1}x better"), String::new()),
             Target::TimesBetter(times) => {
                 (format!("{better:.1}x better"), verdict(format!("{times}x"), better >= times))
+            }
+            Target::AtMost(times) => {
+                let cost = better.recip();
+                (format!("{cost:.2}x its cost"), verdict(format!("at most {times}x"), cost <= times))
             }
         };
         let row = [work.into(), ours.to_string(), peer.into(), theirs.to_string(), ratio, target];
