@@ -25,6 +25,8 @@ pub(crate) struct Refused {
 pub(crate) struct Listing {
     pub(crate) files: Vec<Scanned>,
     pub(crate) refused: Vec<Refused>,
+    /// Those still to be listed, with their names.
+    folders: Vec<(PathBuf, String)>,
 }
 
 /// Hidden files, and what editors and file managers leave lying about.
@@ -39,13 +41,27 @@ pub(crate) fn is_ignored(name: &str) -> bool {
 }
 
 /// Everything below `root`, in no particular order. Links are followed.
+///
+/// It goes a level at a time, since recursing through a thread pool takes too much stack.
 pub(crate) fn scan(root: &Path) -> io::Result<Listing> {
-    scan_folder(root, "")
+    let mut all = list_folder(root, "")?;
+    while !all.folders.is_empty() {
+        let list = |(disk, name): (PathBuf, String)| {
+            list_folder(&disk, &format!("{name}/")).unwrap_or_else(|error| {
+                let mut listing = Listing::default();
+                listing.note(name, unless_deleted(error));
+                listing
+            })
+        };
+        let level: Vec<Listing> = std::mem::take(&mut all.folders).into_par_iter().map(list).collect();
+        all.files.reserve(level.iter().map(|listing| listing.files.len()).sum());
+        all = level.into_iter().fold(all, Listing::join);
+    }
+    Ok(all)
 }
 
-fn scan_folder(folder: &Path, prefix: &str) -> io::Result<Listing> {
+fn list_folder(folder: &Path, prefix: &str) -> io::Result<Listing> {
     let entries: Vec<DirEntry> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
-    // Entries rather than folders are shared out, since a project may keep all its files in one.
     let visit = |mut listing: Listing, entry: DirEntry| {
         let file_name = entry.file_name();
         let shown = file_name.to_string_lossy();
@@ -56,35 +72,26 @@ fn scan_folder(folder: &Path, prefix: &str) -> io::Result<Listing> {
             } else {
                 listing.add(&entry, &name)
             };
-            if let Err(error) = added {
-                listing.refused.push(Refused { error: error.in_file(&name), name });
-            }
+            listing.note(name, added);
         }
         listing
     };
-    Ok(entries.into_par_iter().fold(Listing::default, visit).reduce(Listing::default, Listing::join))
+    // Entries are shared out too, since a project may keep all its files in one folder.
+    let shares = entries.into_par_iter().with_min_len(256).fold(Listing::default, visit);
+    Ok(shares.reduce_with(Listing::join).unwrap_or_default())
 }
 
 impl Listing {
     fn add(&mut self, entry: &DirEntry, name: &str) -> Result<(), Error> {
         let disk = entry.path();
-        let unreadable = |error: io::Error| match error.kind() {
-            // Deleted since the folder was listed.
-            ErrorKind::NotFound => Ok(()),
-            _ => Err(Error::new(format!("cannot be read: {error}")).with_fix("check its permissions")),
-        };
         let metadata = match entry.metadata() {
             Ok(metadata) if metadata.is_symlink() => follow_link(&disk)?,
             Ok(metadata) => metadata,
-            Err(error) => return unreadable(error),
+            Err(error) => return unless_deleted(error),
         };
-        // Its limit on length also bounds how deep this recurses.
         let path = AssetPath::new(name)?;
         if metadata.is_dir() {
-            match scan_folder(&disk, &format!("{name}/")) {
-                Ok(inside) => *self = std::mem::take(self).join(inside),
-                Err(error) => return unreadable(error),
-            }
+            self.folders.push((disk, name.into()));
         } else if metadata.is_file() {
             self.files.push(Scanned { path, disk, stamp: FileStamp::of(&metadata) });
         } else {
@@ -93,13 +100,23 @@ impl Listing {
         Ok(())
     }
 
+    fn note(&mut self, name: String, outcome: Result<(), Error>) {
+        self.refused.extend(outcome.err().map(|error| Refused { error: error.in_file(&name), name }));
+    }
+
     fn join(mut self, mut other: Self) -> Self {
-        if self.files.len() < other.files.len() {
-            std::mem::swap(&mut self, &mut other);
-        }
         self.files.append(&mut other.files);
         self.refused.append(&mut other.refused);
+        self.folders.append(&mut other.folders);
         self
+    }
+}
+
+/// What has gone since its folder was listed is simply not there.
+fn unless_deleted(error: io::Error) -> Result<(), Error> {
+    match error.kind() {
+        ErrorKind::NotFound => Ok(()),
+        _ => Err(Error::new(format!("cannot be read: {error}")).with_fix("check its permissions")),
     }
 }
 
