@@ -95,9 +95,6 @@ impl Gpu {
         let surface = window.map(|window| instance.create_surface(Arc::clone(window)));
         let surface = surface.transpose().map_err(|error| format!("cannot draw to the window: {error}"))?;
         let adapter = adapter(&instance, surface.as_ref()).ok_or("no driver for it was found")?;
-        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
-            return Err(format!("{} has no storage buffers in vertex shaders", adapter.get_info().name));
-        }
 
         let mut wanted = wgpu::Features::empty();
         wanted.set(wgpu::Features::TEXTURE_COMPRESSION_BC, desc.block_compression);
@@ -194,7 +191,6 @@ fn instance(backend: Backend, window: Option<&Arc<dyn Window>>) -> wgpu::Instanc
     // Those of a desktop GPU, so that `null` batches and refuses as real back ends do.
     desc.backend_options.noop.limits = Some(wgpu::Limits {
         max_texture_dimension_2d: 16_384,
-        max_storage_buffer_binding_size: 1 << 30,
         max_buffer_size: 1 << 30,
         ..Default::default()
     });

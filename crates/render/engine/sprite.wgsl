@@ -1,14 +1,13 @@
 // Everything two-dimensional: sprites, shapes and glyphs, all as quads.
 //
 // There are no vertex buffers. Each vertex finds its quad through the sorted `order`, and the
-// quad's pose through its item, so a moving sprite costs 12 bytes a frame and a still one none.
+// quad's pose through its item, so a moving sprite costs 16 bytes a frame and a still one none.
 // All fragments are linear and premultiplied.
 
+const ROW = 256u;
 const PAGE_SIDE = 1024.0;
 // Texels of distance that a glyph's colour channels span on each side of its outline.
 const SHARP_RANGE = 2.0;
-// Trilinear filtering alone leaves flat art looking soft.
-const MIP_BIAS = -0.25;
 // Keeps a value that belongs exactly on a boundary from flickering across it.
 const NUDGE = 1.0 / 128.0;
 
@@ -36,7 +35,7 @@ struct Quad {
     high: vec2f,
     // Images: the region, as UVs. Glyphs: the field, in page texels.
     // Shapes: corner radius and stroke, then the direction of the x axis.
-    source: array<vec2f, 2>,
+    source: vec4f,
     // Half floats.
     color: vec2u,
     // Images: origin in the page, then size, in texels. Glyphs: growth and softness, then range.
@@ -50,13 +49,21 @@ struct Quad {
 @group(0) @binding(2) var glyph_pages: texture_2d_array<f32>;
 @group(0) @binding(3) var bilinear: sampler;
 
-@group(1) @binding(0) var<storage> order: array<u32>;
-@group(1) @binding(1) var<storage> quads: array<Quad>;
-@group(1) @binding(2) var<storage> origins: array<array<f32, 3>>;
-@group(1) @binding(3) var<storage> axes: array<array<f32, 6>>;
+// Arrays, with `ROW` elements to a row.
+@group(1) @binding(0) var order: texture_2d<u32>;
+@group(1) @binding(1) var quads: texture_2d<u32>;
+@group(1) @binding(2) var origins: texture_2d<u32>;
+@group(1) @binding(3) var axes: texture_2d<u32>;
 
 @group(2) @binding(0) var slot: texture_2d<f32>;
 @group(2) @binding(1) var slot_sampler: sampler;
+
+// A quad and its item's pose.
+struct Placed {
+    quad: Quad,
+    origin: vec3f,
+    plane: mat2x3f,
+}
 
 struct Fragment {
     @builtin(position) clip: vec4f,
@@ -69,6 +76,17 @@ struct Fragment {
     @location(3) @interpolate(flat, either) detail: vec3u,
 }
 
+// Where to sample two neighbouring mip levels of a paged image, in page texels.
+struct PagedFragment {
+    @builtin(position) clip: vec4f,
+    @location(0) at: vec4f,
+    @location(1) @interpolate(flat, either) color: vec4f,
+    @location(2) @interpolate(flat, either) larger_limits: vec4f,
+    @location(3) @interpolate(flat, either) smaller_limits: vec4f,
+    // The page, the share of the smaller level, and 1 to take the nearest texel.
+    @location(4) @interpolate(flat, either) how: vec3f,
+}
+
 struct Level {
     index: u32,
     // The share of the next smaller level.
@@ -76,101 +94,164 @@ struct Level {
     is_minified: bool,
 }
 
-// A draw has one instance, whose number is the draw's first place in `order`.
-@vertex
-fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) first: u32) -> Fragment {
-    let quad = quads[order[first + (vertex >> 2u)]];
-    let o = origins[quad.item];
-    let a = axes[quad.item];
-    let origin = vec3(o[0], o[1], o[2]);
-    let plane = mat2x3(a[0], a[1], a[2], a[3], a[4], a[5]);
-    let is_high = vec2((vertex & 1u) != 0u, (vertex & 2u) != 0u);
-    let kind = quad.style & 3u;
+// Texel number `part` of an element that has `parts`.
+fn read(elements: texture_2d<u32>, index: u32, parts: u32, part: u32) -> vec4u {
+    return textureLoad(elements, vec2(index % ROW * parts + part, index / ROW), 0);
+}
 
+fn read_floats(elements: texture_2d<u32>, index: u32, parts: u32, part: u32) -> vec4f {
+    return bitcast<vec4f>(read(elements, index, parts, part));
+}
+
+// A draw has one instance, whose number is the draw's `first` place in `order`.
+fn read_placed(vertex: u32, first: u32) -> Placed {
+    let index = read(order, first + vertex / 4u, 1u, 0u).x;
+    let bounds = read_floats(quads, index, 4u, 0u);
+    let source = read_floats(quads, index, 4u, 1u);
+    let look = read(quads, index, 4u, 2u);
+    let rest = read(quads, index, 4u, 3u);
+    let quad = Quad(bounds.xy, bounds.zw, source, look.xy, look.zw, rest.x, rest.y);
+    let plane = mat2x3(read_floats(axes, quad.item, 2u, 0u).xyz, read_floats(axes, quad.item, 2u, 1u).xyz);
+    return Placed(quad, read_floats(origins, quad.item, 1u, 0u).xyz, plane);
+}
+
+fn is_high(vertex: u32) -> vec2<bool> {
+    return vec2((vertex & 1u) != 0u, (vertex & 2u) != 0u);
+}
+
+fn project(placed: Placed, local: vec2f) -> vec4f {
+    return view.clip_from_world * vec4(placed.origin + placed.plane * local, 1.0);
+}
+
+// A step in the item's plane, in pixels. With perspective, divide it by w.
+fn in_pixels(placed: Placed, step: vec2f) -> vec2f {
+    return (view.clip_from_world * vec4(placed.plane * step, 0.0)).xy * view.half_target;
+}
+
+fn corner(placed: Placed, vertex: u32) -> Fragment {
+    let quad = placed.quad;
+    let high = is_high(vertex);
     var out: Fragment;
     out.color = vec4(unpack2x16float(quad.color.x), unpack2x16float(quad.color.y));
-    out.source = vec4(quad.source[0], quad.source[1]);
+    out.source = quad.source;
     out.detail = vec3(quad.detail, quad.style);
     // Pictures have their first row at the top.
-    out.at = select(quad.source[0], quad.source[1], vec2(is_high.x, !is_high.y));
-    var local = select(quad.low, quad.high, is_high);
-
-    if kind == SHAPE {
-        let centre = (quad.low + quad.high) * 0.5;
-        let half = (quad.high - quad.low) * 0.5;
-        let turn = mat2x2(quad.source[1], vec2(-quad.source[1].y, quad.source[1].x));
-        let w = abs((view.clip_from_world * vec4(origin + plane * (centre + turn * (local - centre)), 1.0)).w);
-        let pixels = vec2(pixel_length(plane * turn[0]), pixel_length(plane * turn[1]));
-        // A pixel more on each side, for the soft edge.
-        out.at = (half + w / max(pixels, vec2(1e-6))) * select(vec2(-1.0), vec2(1.0), is_high);
-        out.source = vec4(half, quad.source[0]);
-        local = centre + turn * out.at;
-    }
-
-    out.clip = view.clip_from_world * vec4(origin + plane * local, 1.0);
-    if view.pixel_snap != 0u && kind <= SLOTTED {
+    out.at = select(quad.source.xy, quad.source.zw, vec2(high.x, !high.y));
+    out.clip = project(placed, select(quad.low, quad.high, high));
+    if view.pixel_snap != 0u && (quad.style & 3u) <= SLOTTED {
         let pixel = floor((out.clip.xy + 1.0) * view.half_target + 0.5 + NUDGE);
         out.clip = vec4(pixel / view.half_target - 1.0, out.clip.zw);
     }
     return out;
 }
 
-fn pixel_length(direction: vec3f) -> f32 {
-    return length((view.clip_from_world * vec4(direction, 0.0)).xy * view.half_target);
+@vertex
+fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) first: u32) -> Fragment {
+    let placed = read_placed(vertex, first);
+    let quad = placed.quad;
+    var out = corner(placed, vertex);
+    if (quad.style & 3u) == SHAPE {
+        let centre = (quad.low + quad.high) * 0.5;
+        let half = (quad.high - quad.low) * 0.5;
+        let outward = select(vec2(-1.0), vec2(1.0), is_high(vertex));
+        let turn = mat2x2(quad.source.zw, vec2(-quad.source.w, quad.source.z));
+        let w = abs(project(placed, centre + turn * (half * outward)).w);
+        let pixels = vec2(length(in_pixels(placed, turn[0])), length(in_pixels(placed, turn[1])));
+        // A pixel more on each side, for the soft edge.
+        out.at = (half + w / max(pixels, vec2(1e-6))) * outward;
+        out.source = vec4(half, quad.source.xy);
+        out.clip = project(placed, centre + turn * out.at);
+    }
+    return out;
+}
+
+// Without perspective an image has one scale all over, so its levels are chosen here, not in each pixel.
+@vertex
+fn paged_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) first: u32) -> PagedFragment {
+    let placed = read_placed(vertex, first);
+    let size = placed.quad.high - placed.quad.low;
+    let right = in_pixels(placed, vec2(size.x, 0.0));
+    let up = in_pixels(placed, vec2(0.0, size.y));
+    // Inverts the matrix of those two sides.
+    let uv = (placed.quad.source.zw - placed.quad.source.xy) / (right.x * up.y - right.y * up.x);
+    return find_in_pages(corner(placed, vertex), uv * vec2(up.y, right.y), uv * vec2(up.x, right.x));
 }
 
 fn split(word: u32) -> vec2u {
     return vec2(word & 0xffffu, word >> 16u);
 }
 
-// The mip level to show, and whether the image is drawn smaller than its `size`.
-fn choose_level(in: Fragment, size: vec2f, across: vec2f, down: vec2f) -> Level {
+// `across` and `down` are how `in.at` changes from one pixel to the next.
+fn choose_level(in: Fragment, across: vec2f, down: vec2f) -> Level {
+    let size = vec2f(split(in.detail.y));
     let shrink = 0.5 * log2(max(dot(across * size, across * size), dot(down * size, down * size)));
-    let level = clamp(shrink + MIP_BIAS, 0.0, f32((in.detail.z >> 8u) & 0xffu));
-    return Level(u32(level), fract(level), shrink > NUDGE);
+    let level = clamp(shrink + NUDGE, 0.0, f32((in.detail.z >> 8u) & 0xffu));
+    // A level stands alone for the first half of the way to the next. Blending all the way leaves
+    // flat art looking soft, and always takes two samples.
+    return Level(u32(level), saturate(2.0 * fract(level) - 1.0), shrink > NUDGE);
 }
 
-// Where to sample a level of `size` texels, so that nothing outside the region is read. Each level
-// has its own bounds, which is why the two of a trilinear blend are sampled apart.
-fn within_region(in: Fragment, size: vec2f, level: u32) -> vec2f {
+fn level_size(in: Fragment, level: u32) -> vec2f {
+    return vec2f(max(split(in.detail.y) >> vec2(level), vec2(1u)));
+}
+
+// The texels between which to sample a level, so that nothing outside the region is read. Each level
+// has its own limits, which is why the two of a trilinear blend are sampled apart.
+fn limits(in: Fragment, level: u32) -> vec4f {
+    let region = in.source * level_size(in, level).xyxy;
     // Smaller levels keep to texels that are wholly inside it.
     let inset = select(1.0 - NUDGE, NUDGE, level == 0u);
-    return clamp(in.at * size, floor(in.source.xy * size + inset) + 0.5, ceil(in.source.zw * size - inset) - 0.5);
+    return vec4(floor(region.xy + inset) + 0.5, ceil(region.zw - inset) - 0.5);
 }
 
 // Levels after the first are stacked to the right of it.
-fn paged_level(in: Fragment, level: u32, nearest: bool) -> vec4f {
+fn level_origin(in: Fragment, level: u32) -> vec2f {
     let full = split(in.detail.y);
     let stacked = vec2(full.x, full.y - (full.y >> (level - 1u)) + level - 1u);
-    let corner = vec2f(split(in.detail.x) + select(stacked, vec2(0u), level == 0u));
-    let texel = within_region(in, vec2f(max(full >> vec2(level), vec2(1u))), level);
-    let at = corner + select(texel, floor(texel + NUDGE) + 0.5, nearest);
-    return textureSampleLevel(image_pages, bilinear, at / PAGE_SIDE, in.detail.z >> 16u, 0.0);
+    return vec2f(split(in.detail.x) + select(stacked, vec2(0u), level == 0u));
 }
 
-fn paged(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
-    let level = choose_level(in, vec2f(split(in.detail.y)), across, down);
+fn find_in_pages(in: Fragment, across: vec2f, down: vec2f) -> PagedFragment {
+    let level = choose_level(in, across, down);
+    let origins = vec4(level_origin(in, level.index), level_origin(in, level.index + 1u));
+    let sizes = vec4(level_size(in, level.index), level_size(in, level.index + 1u));
     let nearest = (in.detail.z & select(NEAREST_MAG, NEAREST_MIN, level.is_minified)) != 0u;
-    var color = paged_level(in, level.index, nearest);
-    if level.blend > 0.0 {
-        color = mix(color, paged_level(in, level.index + 1u, nearest), level.blend);
+    return PagedFragment(
+        in.clip,
+        origins + in.at.xyxy * sizes,
+        in.color,
+        origins.xyxy + limits(in, level.index),
+        origins.zwzw + limits(in, level.index + 1u),
+        vec3(f32(in.detail.z >> 16u), level.blend, f32(nearest)),
+    );
+}
+
+// Software drivers run both sides of an `if` but do leave a loop, so loops take the second samples.
+fn paged(in: PagedFragment) -> vec4f {
+    var color = vec4(0.0);
+    var at = clamp(in.at.xy, in.larger_limits.xy, in.larger_limits.zw);
+    for (var is_second = false; ; is_second = true) {
+        let texel = select(at, floor(at + NUDGE) + 0.5, in.how.z > 0.0);
+        let share = select(1.0 - in.how.y, in.how.y, is_second);
+        color += share * textureSampleLevel(image_pages, bilinear, texel / PAGE_SIDE, i32(in.how.x), 0.0);
+        if is_second || !(in.how.y > 0.0) { break; }
+        at = clamp(in.at.zw, in.smaller_limits.xy, in.smaller_limits.zw);
     }
     return color;
 }
 
-fn slotted_level(in: Fragment, level: u32, is_minified: bool) -> vec4f {
-    let size = vec2f(max(split(in.detail.y) >> vec2(level), vec2(1u)));
-    let at = select(in.at, within_region(in, size, level) / size, (in.detail.z & CLAMPED) != 0u);
-    // The sampler rounds the level. Any fraction makes it use its minifying filter.
-    let color = textureSampleLevel(slot, slot_sampler, at, f32(level) + select(0.0, 0.25, is_minified));
-    return vec4(color.rgb * color.a, color.a);
-}
-
 fn slotted(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
-    let level = choose_level(in, vec2f(split(in.detail.y)), across, down);
-    var color = slotted_level(in, level.index, level.is_minified);
-    if level.blend > 0.0 {
-        color = mix(color, slotted_level(in, level.index + 1u, true), level.blend);
+    let level = choose_level(in, across, down);
+    var color = vec4(0.0);
+    for (var index = level.index; ; index++) {
+        let size = level_size(in, index);
+        let within = limits(in, index) / size.xyxy;
+        let at = select(in.at, clamp(in.at, within.xy, within.zw), (in.detail.z & CLAMPED) != 0u);
+        // The sampler rounds the level. Any fraction makes it use its minifying filter.
+        let texel = textureSampleLevel(slot, slot_sampler, at, f32(index) + select(0.0, 0.25, level.is_minified));
+        let is_second = index > level.index;
+        color += select(1.0 - level.blend, level.blend, is_second) * vec4(texel.rgb * texel.a, texel.a);
+        if is_second || !(level.blend > 0.0) { break; }
     }
     return color;
 }
@@ -206,11 +287,11 @@ fn glyph(in: Fragment, across: vec2f, down: vec2f) -> f32 {
     return select(fill, select(grown, saturate(grown - fill), (style & HOLLOW) != 0u), (style & GROWN) != 0u);
 }
 
-// Software rasterisers run every side of a branch, so draws of one kind have entry points of their own.
+// Software drivers run every case of a `switch`, so draws of one kind have entry points of their own.
 
 @fragment
-fn paged_fragment(in: Fragment) -> @location(0) vec4f {
-    return in.color * paged(in, dpdx(in.at), dpdy(in.at));
+fn paged_fragment(in: PagedFragment) -> @location(0) vec4f {
+    return in.color * paged(in);
 }
 
 @fragment
@@ -223,7 +304,7 @@ fn mixed_fragment(in: Fragment) -> @location(0) vec4f {
     let across = dpdx(in.at);
     let down = dpdy(in.at);
     switch in.detail.z & 3u {
-        case PAGED: { return in.color * paged(in, across, down); }
+        case PAGED: { return in.color * paged(find_in_pages(in, across, down)); }
         case SLOTTED: { return in.color * slotted(in, across, down); }
         case SHAPE: { return in.color * shape(in, across, down); }
         default: { return in.color * glyph(in, across, down); }

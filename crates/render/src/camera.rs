@@ -179,7 +179,7 @@ impl View {
         Ray { origin: self.world_from_camera.transform_point(origin), direction }
     }
 
-    fn has_perspective(&self) -> bool {
+    pub(crate) fn has_perspective(&self) -> bool {
         self.camera.projection == Projection::Perspective
     }
 

@@ -10,7 +10,7 @@ use wigeon_gpu::{Gpu, Target};
 
 use crate::paint::Painter;
 use crate::pipelines::{Bindings, Layouts, Pipelines, bind};
-use crate::stream::{Mirror, Order, Uploader, premultiplied};
+use crate::stream::{Order, Uploader, premultiplied};
 use crate::{FrameStats, View};
 
 /// Bounds the index buffer. Longer batches take several draws.
@@ -18,7 +18,7 @@ const MOST_QUADS_IN_A_DRAW: u32 = 1 << 17;
 
 /// `View` in the shader, padded to the largest alignment that a GPU may ask of a uniform.
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 struct Uniform {
     clip_from_world: Mat4,
     clear_color: [f32; 4],
@@ -35,6 +35,7 @@ pub(crate) struct Shot {
     scissor: [u32; 4],
     clear_color: Color,
     clip_from_world: Mat4,
+    has_perspective: bool,
     pixel_snap: bool,
 }
 
@@ -46,6 +47,7 @@ impl Shot {
             scissor,
             clear_color: view.camera.clear_color,
             clip_from_world: view.clip_from_world(),
+            has_perspective: view.has_perspective(),
             pixel_snap: view.snaps(),
         }
     }
@@ -58,6 +60,7 @@ impl Shot {
             scissor: [0, 0, width, height],
             clear_color: Color::TRANSPARENT,
             clip_from_world: Mat4::from_cols(x, y, Vec4::ZERO, Vec4::new(-1.0, 1.0, 0.5, 1.0)),
+            has_perspective: false,
             pixel_snap: false,
         }
     }
@@ -68,7 +71,9 @@ pub(crate) struct Pass {
     pub(crate) layouts: Layouts,
     pub(crate) pipelines: Pipelines,
     pub(crate) shots: Vec<Shot>,
-    uniforms: Mirror<Uniform>,
+    /// What `uniform_buffer` holds.
+    uniforms: Vec<Uniform>,
+    uniform_buffer: wgpu::Buffer,
     bilinear: wgpu::Sampler,
     bindings: Bindings<(wgpu::Buffer, [wgpu::TextureView; 2])>,
     indices: wgpu::Buffer,
@@ -84,7 +89,8 @@ impl Pass {
             layouts,
             pipelines,
             shots: Vec::new(),
-            uniforms: Mirror::new(gpu, "views", wgpu::BufferUsages::UNIFORM),
+            uniforms: Vec::new(),
+            uniform_buffer: uniform_buffer(gpu, 2),
             bilinear: gpu.device().create_sampler(&bilinear),
             bindings: Bindings::default(),
             indices: quad_indices(gpu, 1024),
@@ -99,16 +105,23 @@ impl Pass {
         uploader: &mut Uploader,
         encoder: &mut wgpu::CommandEncoder,
     ) {
-        self.uniforms.assign(&self.shots, |shot| Uniform {
+        let uniforms = self.shots.iter().map(|shot| Uniform {
             clip_from_world: shot.clip_from_world,
             clear_color: premultiplied(shot.clear_color),
             half_target: screen / 2.0,
             pixel_snap: shot.pixel_snap.into(),
             ..Uniform::zeroed()
         });
-        self.uniforms.flush(uploader, encoder);
+        if !uniforms.clone().eq(self.uniforms.iter().copied()) {
+            self.uniforms.clear();
+            self.uniforms.extend(uniforms);
+            if size_of_val(&*self.uniforms) as u64 > self.uniform_buffer.size() {
+                self.uniform_buffer = uniform_buffer(&self.gpu, self.uniforms.len().next_power_of_two());
+            }
+            uploader.write_buffer(encoder, &self.uniform_buffer, bytemuck::cast_slice(&self.uniforms));
+        }
         let pages = [painter.textures.pages().clone(), painter.glyphs.pages().clone()];
-        self.bindings.refresh((self.uniforms.buffer().clone(), pages), |(buffer, [images, glyphs])| {
+        self.bindings.refresh((self.uniform_buffer.clone(), pages), |(buffer, [images, glyphs])| {
             use wgpu::BindingResource::{Buffer, Sampler, TextureView};
             let one_view = wgpu::BufferBinding {
                 buffer,
@@ -170,7 +183,7 @@ impl Pass {
             }
             for batch in batches {
                 recorder.use_pipeline(
-                    self.pipelines.of(batch.shading),
+                    self.pipelines.of(batch.shading, shot.has_perspective),
                     painter.textures.slot(batch.slot),
                     batch.slot.is_some(),
                 );
@@ -216,6 +229,15 @@ impl<'a> Recorder<'a> {
             self.bind(2, Some(slot), &[]);
         }
     }
+}
+
+fn uniform_buffer(gpu: &Gpu, shots: usize) -> wgpu::Buffer {
+    gpu.device().create_buffer(&wgpu::BufferDescriptor {
+        label: Some("views"),
+        size: (shots * size_of::<Uniform>()) as u64,
+        usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }
 
 fn quad_indices(gpu: &Gpu, quads: u32) -> wgpu::Buffer {

@@ -15,20 +15,23 @@ pub(crate) struct Layouts {
 
 impl Layouts {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        use wgpu::{BindingType, BufferBindingType, ShaderStages, TextureViewDimension};
-        let buffer =
-            |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
-        let texture = |view_dimension| {
-            let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-            (
-                ShaderStages::FRAGMENT,
-                BindingType::Texture { sample_type, view_dimension, multisampled: false },
-            )
+        use wgpu::{BindingType, BufferBindingType, ShaderStages, TextureSampleType, TextureViewDimension};
+        let texture = |sample_type, view_dimension| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled: false,
         };
-        let uniform = (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform, true));
-        let storage = (ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true }, false));
+        let picture =
+            |shape| (ShaderStages::FRAGMENT, texture(TextureSampleType::Float { filterable: true }, shape));
+        let buffer = BindingType::Buffer {
+            ty: BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
+        let uniform = (ShaderStages::VERTEX_FRAGMENT, buffer);
+        let mirror = (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2));
         let sampler = (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
-        let pages = texture(TextureViewDimension::D2Array);
+        let pages = picture(TextureViewDimension::D2Array);
 
         let layout = |label, bindings: &[(ShaderStages, BindingType)]| {
             let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
@@ -45,8 +48,8 @@ impl Layouts {
         };
         Self {
             view: layout("view", &[uniform, pages, pages, sampler]),
-            stream: layout("stream", &[storage; 4]),
-            slot: layout("slot", &[texture(TextureViewDimension::D2), sampler]),
+            stream: layout("stream", &[mirror; 4]),
+            slot: layout("slot", &[picture(TextureViewDimension::D2), sampler]),
         }
     }
 }
@@ -128,7 +131,7 @@ impl Pipelines {
             };
             Self {
                 clear: pipeline("clear_vertex", "clear_fragment"),
-                paged: pipeline("quad_vertex", "paged_fragment"),
+                paged: pipeline("paged_vertex", "paged_fragment"),
                 slotted: pipeline("quad_vertex", "slotted_fragment"),
                 mixed: pipeline("quad_vertex", "mixed_fragment"),
             }
@@ -140,11 +143,11 @@ impl Pipelines {
         })
     }
 
-    pub(crate) fn of(&self, shading: Shading) -> &wgpu::RenderPipeline {
+    pub(crate) fn of(&self, shading: Shading, has_perspective: bool) -> &wgpu::RenderPipeline {
         match shading {
-            Shading::Paged => &self.paged,
+            Shading::Paged if !has_perspective => &self.paged,
             Shading::Slotted => &self.slotted,
-            Shading::Mixed => &self.mixed,
+            Shading::Paged | Shading::Mixed => &self.mixed,
         }
     }
 }

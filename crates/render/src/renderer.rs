@@ -223,11 +223,11 @@ impl Renderer {
         self.screen_stage.flush(&mut self.uploader, encoder);
         for (index, order) in self.orders.iter_mut().enumerate() {
             let stage = if index == SCREEN_ORDER { &self.screen_stage } else { &self.world_stage };
-            order.flush(stage, &mut self.uploader, encoder, |buffers| {
+            order.flush(stage, &mut self.uploader, encoder, |views| {
                 bind(
                     &self.gpu,
                     &self.pass.layouts.stream,
-                    buffers.each_ref().map(wgpu::Buffer::as_entire_binding),
+                    views.each_ref().map(wgpu::BindingResource::TextureView),
                 )
             });
         }

@@ -62,7 +62,7 @@ pub(super) fn extend_level(level: &mut Vec<u8>, to: UVec2, rows: Range<u32>, abo
     }
 }
 
-/// Where a level starts. `paged_level` in the shader does the same sum.
+/// Where a level starts. `level_origin` in the shader does the same sum.
 fn corner(full: UVec2, level: u32) -> UVec2 {
     level
         .checked_sub(1)

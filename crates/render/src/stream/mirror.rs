@@ -1,16 +1,19 @@
-//! An array that is kept in a GPU buffer too, and sends only the blocks that were written.
+//! An array that is kept on the GPU too, and sends only the rows that were written.
+//!
+//! It is a texture rather than a storage buffer. Hardware reads either as fast, but software
+//! drivers read a buffer one lane at a time, and OpenGL ES 3.0 has no storage buffers.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
 use wgpu::util::StagingBelt;
 use wigeon_gpu::Gpu;
 
-/// Elements in a block.
-const BLOCK: usize = 256;
+/// Elements in a row of the texture. The shader has the same number.
+const ROW: usize = 256;
 const STAGING_CHUNK_BYTES: usize = 1 << 20;
 
-/// Carries writes to the GPU in staging memory that is used again, unlike `Queue::write_buffer`'s.
+/// Carries writes to the GPU in staging memory that is used again, unlike the queue's own.
 pub(crate) struct Uploader {
     gpu: Gpu,
     belt: StagingBelt,
@@ -27,19 +30,25 @@ impl Uploader {
         }
     }
 
-    fn write(
+    /// `bytes` must not be empty.
+    pub(crate) fn write_buffer(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         buffer: &wgpu::Buffer,
-        offset: usize,
         bytes: &[u8],
     ) {
-        // Pieces no larger than a chunk, so that every chunk suits every later write.
-        for (index, piece) in bytes.chunks(STAGING_CHUNK_BYTES).enumerate() {
-            let Some(size) = wgpu::BufferSize::new(piece.len() as u64) else { continue };
-            let at = (offset + index * STAGING_CHUNK_BYTES) as u64;
-            self.belt.write_buffer(encoder, buffer, at, size).copy_from_slice(piece);
-        }
+        self.belt.write_buffer(encoder, buffer, 0, length_of(bytes)).copy_from_slice(bytes);
+        self.sent += bytes.len();
+    }
+
+    fn write_rows(&mut self, encoder: &mut wgpu::CommandEncoder, to: Rows<'_>, bytes: &[u8]) {
+        // What DirectX asks of a copy's start.
+        const ALIGNMENT: wgpu::BufferSize = wgpu::BufferSize::new(512).unwrap();
+        let staging = self.belt.allocate(length_of(bytes), ALIGNMENT);
+        staging.get_mapped_range_mut().expect("the belt keeps its chunks mapped").copy_from_slice(bytes);
+        let layout = wgpu::TexelCopyBufferLayout { offset: staging.offset(), ..to.layout };
+        let from = wgpu::TexelCopyBufferInfo { buffer: staging.buffer(), layout };
+        encoder.copy_buffer_to_texture(from, to.place, to.size);
         self.sent += bytes.len();
     }
 
@@ -50,61 +59,81 @@ impl Uploader {
     }
 }
 
+fn length_of(bytes: &[u8]) -> wgpu::BufferSize {
+    wgpu::BufferSize::new(bytes.len() as u64).expect("a write has bytes")
+}
+
+/// Some rows of a mirror's texture, as a copy names them.
+struct Rows<'a> {
+    place: wgpu::TexelCopyTextureInfo<'a>,
+    layout: wgpu::TexelCopyBufferLayout,
+    size: wgpu::Extent3d,
+}
+
 pub(crate) struct Mirror<T> {
+    /// Padded to whole rows.
     values: Vec<T>,
-    written_blocks: Vec<bool>,
-    buffer: wgpu::Buffer,
+    len: usize,
+    written_rows: Vec<bool>,
+    view: wgpu::TextureView,
     label: &'static str,
 }
 
 impl<T: Pod> Mirror<T> {
-    pub(crate) fn new(gpu: &Gpu, label: &'static str, usage: wgpu::BufferUsages) -> Self {
-        let buffer = Self::buffer_for(
-            gpu,
-            label,
-            usage | wgpu::BufferUsages::COPY_DST,
-            BLOCK.min(4096 / size_of::<T>()),
-        );
-        Self { values: Vec::new(), written_blocks: Vec::new(), buffer, label }
+    const ROW_BYTES: usize = ROW * size_of::<T>();
+
+    /// An element is a whole number of texels of `format`.
+    pub(crate) fn new(gpu: &Gpu, label: &'static str, format: wgpu::TextureFormat) -> Self {
+        let view = Self::texture(gpu, label, format, 1);
+        Self { values: Vec::new(), len: 0, written_rows: Vec::new(), view, label }
     }
 
-    /// The most elements that the device lets one buffer show to a shader.
+    /// The most elements that the device can show to a shader.
     pub(crate) fn limit(gpu: &Gpu) -> usize {
-        let limits = gpu.device().limits();
-        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 30) as usize
-            / size_of::<T>()
+        ROW * gpu.max_texture_size() as usize
     }
 
-    fn buffer_for(gpu: &Gpu, label: &str, usage: wgpu::BufferUsages, count: usize) -> wgpu::Buffer {
-        let size = (count * size_of::<T>()) as u64;
-        let desc = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        gpu.device().create_buffer(&desc)
+    fn texture(gpu: &Gpu, label: &str, format: wgpu::TextureFormat, rows: usize) -> wgpu::TextureView {
+        let width = Self::ROW_BYTES as u32 / format.block_copy_size(None).expect("a colour format");
+        let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width, height: rows as u32, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
     }
 
     /// Growing replaces it.
-    pub(crate) fn buffer(&self) -> &wgpu::Buffer {
-        &self.buffer
+    pub(crate) fn view(&self) -> &wgpu::TextureView {
+        &self.view
     }
 
-    /// New elements are zero, as a new buffer's are.
+    /// New elements are zero, or what they last were, and are the same on the GPU.
     pub(crate) fn resize(&mut self, len: usize) {
-        self.values.resize(len, T::zeroed());
-        self.written_blocks.resize(len.div_ceil(BLOCK), false);
+        self.len = len;
+        if len > self.values.len() {
+            self.values.resize(len.next_multiple_of(ROW), T::zeroed());
+            self.written_rows.resize(len.div_ceil(ROW), false);
+        }
     }
 
     #[inline]
     pub(crate) fn write(&mut self, index: usize) -> &mut T {
-        self.written_blocks[index / BLOCK] = true;
+        self.written_rows[index / ROW] = true;
         &mut self.values[index]
     }
 
-    /// Replaces the whole array. Blocks that come out as they were are not sent again.
+    /// Replaces the whole array. Rows that come out as they were are not sent again.
     pub(crate) fn assign<S>(&mut self, sources: &[S], convert: impl Fn(&S) -> T) {
-        let known = self.values.len();
         self.resize(sources.len());
-        let blocks = self.values.chunks_mut(BLOCK).zip(sources.chunks(BLOCK)).zip(&mut self.written_blocks);
-        for (index, ((values, sources), written)) in blocks.enumerate() {
-            let mut differs = index * BLOCK + values.len() > known;
+        let rows = self.values.chunks_mut(ROW).zip(sources.chunks(ROW)).zip(&mut self.written_rows);
+        for ((values, sources), written) in rows {
+            let mut differs = false;
             for (value, source) in values.iter_mut().zip(sources) {
                 let old = std::mem::replace(value, convert(source));
                 differs |= bytemuck::bytes_of(&old) != bytemuck::bytes_of(value);
@@ -113,29 +142,44 @@ impl<T: Pod> Mirror<T> {
         }
     }
 
-    /// Brings the buffer up to date, as far as [`limit`](Self::limit).
+    /// Brings the texture up to date, as far as [`limit`](Self::limit).
     pub(crate) fn flush(&mut self, uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder) {
-        let mut capacity = self.buffer.size() as usize / size_of::<T>();
-        if self.values.len() > capacity && capacity < Self::limit(&uploader.gpu) {
-            capacity = self.values.len().max(capacity * 2).min(Self::limit(&uploader.gpu));
-            self.buffer = Self::buffer_for(&uploader.gpu, self.label, self.buffer.usage(), capacity);
+        let most_rows = Self::limit(&uploader.gpu) / ROW;
+        let (used, capacity) =
+            (self.written_rows.len().min(most_rows), self.view.texture().height() as usize);
+        if used > capacity {
+            let (format, rows) = (self.view.texture().format(), used.max(capacity * 2).min(most_rows));
+            self.view = Self::texture(&uploader.gpu, self.label, format, rows);
             // Not through the belt, which would keep this much staging memory for good.
-            let bytes = bytemuck::cast_slice(&self.values[..self.values.len().min(capacity)]);
-            uploader.gpu.queue().write_buffer(&self.buffer, 0, bytes);
+            let (to, bytes) = self.rows(0..used);
+            uploader.gpu.queue().write_texture(to.place, bytes, to.layout, to.size);
             uploader.sent += bytes.len();
         } else {
-            let values = &self.values[..self.values.len().min(capacity)];
+            // Pieces no larger than a chunk, so that every chunk suits every later write.
+            let runs = self.written_rows[..used].chunk_by(|a, b| a == b);
             let mut start = 0;
-            for run in self.written_blocks.chunk_by(|a, b| a == b) {
-                let end = (start + run.len() * BLOCK).min(values.len());
-                if run[0] {
-                    let bytes = bytemuck::cast_slice(&values[start..end]);
-                    uploader.write(encoder, &self.buffer, start * size_of::<T>(), bytes);
+            for piece in runs.flat_map(|run| run.chunks(STAGING_CHUNK_BYTES / Self::ROW_BYTES)) {
+                if piece[0] {
+                    let (to, bytes) = self.rows(start..start + piece.len());
+                    uploader.write_rows(encoder, to, bytes);
                 }
-                start = end;
+                start += piece.len();
             }
         }
-        self.written_blocks.fill(false);
+        self.written_rows.fill(false);
+    }
+
+    fn rows(&self, rows: Range<usize>) -> (Rows<'_>, &[u8]) {
+        let (texture, origin) = (self.view.texture(), wgpu::Origin3d { x: 0, y: rows.start as u32, z: 0 });
+        let to = Rows {
+            place: wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+            layout: wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some(Self::ROW_BYTES as u32),
+                ..Default::default()
+            },
+            size: wgpu::Extent3d { height: rows.len() as u32, ..texture.size() },
+        };
+        (to, bytemuck::cast_slice(&self.values[rows.start * ROW..rows.end * ROW]))
     }
 }
 
@@ -144,6 +188,6 @@ impl<T> Deref for Mirror<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        &self.values
+        &self.values[..self.len]
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Order {
     /// The quad of each key.
     quads: Mirror<u32>,
     batches: Vec<Batch>,
-    bindings: Bindings<[wgpu::Buffer; 4]>,
+    bindings: Bindings<[wgpu::TextureView; 4]>,
     fresh: Vec<u128>,
     scratch: Vec<u128>,
 }
@@ -32,7 +32,7 @@ impl Order {
         Self {
             axis: None,
             keys: Vec::new(),
-            quads: Mirror::new(gpu, "quad order", wgpu::BufferUsages::STORAGE),
+            quads: Mirror::new(gpu, "quad order", wgpu::TextureFormat::R32Uint),
             batches: Vec::new(),
             bindings: Bindings::default(),
             fresh: Vec::new(),
@@ -70,11 +70,11 @@ impl Order {
         stage: &Stage,
         uploader: &mut Uploader,
         encoder: &mut wgpu::CommandEncoder,
-        bind: impl FnOnce(&[wgpu::Buffer; 4]) -> wgpu::BindGroup,
+        bind: impl FnOnce(&[wgpu::TextureView; 4]) -> wgpu::BindGroup,
     ) {
         self.quads.flush(uploader, encoder);
-        let [quads, origins, axes] = stage.buffers();
-        self.bindings.refresh([self.quads.buffer(), quads, origins, axes].map(Clone::clone), bind);
+        let [quads, origins, axes] = stage.views();
+        self.bindings.refresh([self.quads.view(), quads, origins, axes].map(Clone::clone), bind);
     }
 
     /// How many quads there are.

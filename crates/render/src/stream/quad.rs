@@ -64,12 +64,21 @@ pub(crate) struct Quad {
     detail: [u32; 2],
     style: u32,
     pub(super) item: u32,
+    padding: [u32; 2],
 }
 
 impl Quad {
     fn new(bounds: Rect, source: Rect, color: Color, detail: [u32; 2], style: u32) -> Self {
         let (bounds, source) = ([bounds.min, bounds.max], [source.min, source.max]);
-        Self { bounds, source, color: premultiplied(color).map(f16::from_f32), detail, style, item: 0 }
+        Self {
+            bounds,
+            source,
+            color: premultiplied(color).map(f16::from_f32),
+            detail,
+            style,
+            item: 0,
+            padding: [0; 2],
+        }
     }
 
     pub(super) fn of_item(self, item: ItemId) -> Self {

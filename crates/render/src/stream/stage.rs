@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wigeon_core::math::{Affine, Vec3};
+use wigeon_core::math::{Affine, Vec3, Vec4};
 use wigeon_gpu::Gpu;
 
 use super::{Mirror, Need, Quad, Uploader};
@@ -81,8 +81,9 @@ impl Upheaval {
 pub(crate) struct Stage {
     items: Vec<Item>,
     free_items: Vec<ItemId>,
-    origins: Mirror<Vec3>,
-    axes: Mirror<[Vec3; 2]>,
+    /// Padded to a texel, as the axes are.
+    origins: Mirror<Vec4>,
+    axes: Mirror<[Vec4; 2]>,
     /// By item, whether its axes may be other than X and Y.
     turned: Vec<bool>,
     quads: Mirror<Quad>,
@@ -96,14 +97,14 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let storage = wgpu::BufferUsages::STORAGE;
+        let words = wgpu::TextureFormat::Rgba32Uint;
         Self {
             items: Vec::new(),
             free_items: Vec::new(),
-            origins: Mirror::new(gpu, "item origins", storage),
-            axes: Mirror::new(gpu, "item axes", storage),
+            origins: Mirror::new(gpu, "item origins", words),
+            axes: Mirror::new(gpu, "item axes", words),
             turned: Vec::new(),
-            quads: Mirror::new(gpu, "quads", storage),
+            quads: Mirror::new(gpu, "quads", words),
             needs: Vec::new(),
             free_spans: Default::default(),
             quad_limit: Mirror::<Quad>::limit(gpu),
@@ -140,14 +141,14 @@ impl Stage {
     pub(crate) fn set_pose(&mut self, item: ItemId, pose: &Affine) {
         let matrix = pose.linear();
         self.set_axes(item, [matrix.x_axis, matrix.y_axis]);
-        if self.origins[item.index()] != pose.translation() {
+        if self.origins[item.index()].truncate() != pose.translation() {
             self.set_origin(item, pose.translation());
         }
     }
 
     #[inline]
     fn set_origin(&mut self, item: ItemId, origin: Vec3) {
-        let before = std::mem::replace(self.origins.write(item.index()), origin);
+        let before = std::mem::replace(self.origins.write(item.index()), origin.extend(0.0));
         self.upheaval.any_motion = true;
         if before.z.to_bits() != origin.z.to_bits() {
             self.upheaval.mark(self.items[item.index()].quads());
@@ -156,6 +157,7 @@ impl Stage {
 
     fn set_axes(&mut self, item: ItemId, axes: [Vec3; 2]) {
         self.turned[item.index()] = axes != [Vec3::X, Vec3::Y];
+        let axes = axes.map(|axis| axis.extend(0.0));
         if self.axes[item.index()] != axes {
             *self.axes.write(item.index()) = axes;
         }
@@ -215,7 +217,7 @@ impl Stage {
     #[inline]
     pub(super) fn key(&self, quad: usize, axis: Vec3) -> u128 {
         let item = self.quads[quad].item as usize;
-        self.items[item].rank.key(self.origins[item].dot(axis), quad as u32)
+        self.items[item].rank.key(self.origins[item].truncate().dot(axis), quad as u32)
     }
 
     /// Ends the frame: sends what changed, and forgets that it did.
@@ -230,7 +232,7 @@ impl Stage {
     }
 
     /// In the shader's order.
-    pub(super) fn buffers(&self) -> [&wgpu::Buffer; 3] {
-        [self.quads.buffer(), self.origins.buffer(), self.axes.buffer()]
+    pub(super) fn views(&self) -> [&wgpu::TextureView; 3] {
+        [self.quads.view(), self.origins.view(), self.axes.view()]
     }
 }

@@ -69,9 +69,9 @@ fn a_frame_sends_and_sorts_only_what_changed() {
     studio.place(sprites[7], [1.0, 1.0, 0.0]);
     assert!(matches!(frame(&mut studio, 1), (1..5000, 0)));
     studio.edit(sprites[7], |sprite: &mut Sprite| sprite.color = Color::BLACK);
-    assert!(matches!(frame(&mut studio, 2), (1..30_000, 0)));
+    assert!(matches!(frame(&mut studio, 2), (1..40_000, 0)));
     sprites.iter().for_each(|&sprite| studio.place(sprite, [2.0, 2.0, 0.0]));
-    assert!(matches!(frame(&mut studio, 2), (240_000..250_000, 0)));
+    assert!(matches!(frame(&mut studio, 2), (320_000..330_000, 0)));
     studio.place(sprites[7], [2.0, 2.0, 1.0]);
     assert_eq!(frame(&mut studio, 2).1, 1);
 }

@@ -1,7 +1,8 @@
 use wigeon_assets::kinds::{ColorSpace, Sampler, Texture, TextureDesc, TextureFormat, TextureWrap};
-use wigeon_core::math::{UVec2, Vec2};
+use wigeon_core::math::{Quat, Rng, UVec2, Vec2};
 use wigeon_gpu::Backend;
 use wigeon_render::{Camera, Sprite};
+use wigeon_scene::Transform;
 
 use crate::studio::*;
 
@@ -73,6 +74,31 @@ fn a_fine_pattern_drawn_small_is_an_even_grey_that_does_not_shimmer() {
                 studio.place(sprite, [step as f32 * 0.23, step as f32 * 0.11, 0.0]);
                 pixels(&studio.shoot()).for_each(|pixel| assert_near(linear(pixel[0]), 0.5, 0.02));
             }
+        }
+    });
+}
+
+/// A draw of sprites alone chooses mip levels in each vertex, and a mixed draw in each pixel.
+#[test]
+fn a_sprite_looks_the_same_alone_and_in_a_draw_with_shapes() {
+    on_both([64, 64], |studio| {
+        let mut rng = Rng::new(3);
+        let noise: Vec<_> = (0..45 * 37).map(|_| [RED, GREEN, BLUE, [0; 4]][rng.below(4)]).collect();
+        let texture = studio.add(45, 37, |x, y| noise[(y * 45 + x) as usize]);
+        let sprite = studio.spawn(0.3, 0.2, sized(texture, 45.0, 37.0));
+        for (scale, angle) in [([1.2, 1.2], 0.0), ([0.6, 0.6], 0.4), ([-0.9, 0.3], 2.0), ([0.14, 0.2], 4.0)] {
+            studio.edit(sprite, |transform: &mut Transform| {
+                (transform.scale, transform.rotation) =
+                    (Vec2::from(scale).extend(1.0), Quat::from_rotation_z(angle))
+            });
+            studio.canvas.clear();
+            let alone = studio.shoot();
+            studio.canvas.world().circle(Vec2::splat(500.0), 1.0, color(WHITE));
+            assert!(pixels(&alone).any(|pixel| pixel != BLACK));
+            assert!(
+                pixels(&studio.shoot()).zip(pixels(&alone)).all(|(a, b)| is_near(a, b, 4)),
+                "at {scale:?}"
+            );
         }
     });
 }
