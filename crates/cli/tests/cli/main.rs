@@ -1,9 +1,9 @@
 //! Tests that run the real `wigeon` program.
 
 mod check;
+mod cook;
 mod fmt;
 mod merge;
-mod cook;
 mod new;
 mod pak;
 mod run;

@@ -1,8 +1,10 @@
 //! The engine's own processors.
 
 pub mod copy;
+pub mod data;
 pub mod font;
 pub mod scene;
+pub mod script;
 pub mod shader;
 pub mod sound;
 pub mod texture;
@@ -13,8 +15,10 @@ impl Processors {
     /// The engine's own processors, to which a game can [add](Self::add) its own.
     pub fn standard() -> Self {
         Self::new()
+            .with(data::DataProcessor)
             .with(font::FontProcessor)
             .with(scene::SceneProcessor::new(wigeon_scene::Registry::new()))
+            .with(script::ScriptProcessor)
             .with(shader::ShaderProcessor)
             .with(sound::SoundProcessor)
             .with(texture::TextureProcessor::default())

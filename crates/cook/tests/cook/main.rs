@@ -2,6 +2,7 @@
 
 mod basics;
 mod cache;
+mod data;
 mod fonts;
 mod incremental;
 mod isolation;
@@ -9,6 +10,7 @@ mod moving;
 mod own_assets;
 mod paths;
 mod property;
+mod scripts;
 mod settings;
 mod sharing;
 mod support;

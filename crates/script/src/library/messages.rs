@@ -1,0 +1,91 @@
+//! The functions through which one script reaches others.
+
+use wigeon_core::{Entity, Error, Result};
+
+use super::entity::{living, receiver};
+use super::{add, push_library, world};
+use crate::convert::expected;
+use crate::luau::{Failure, Item, Slot, Stack};
+use crate::runtime::Context;
+
+pub(super) fn install(stack: &mut Stack, methods: Slot) {
+    add(stack, methods, "despawn", despawn);
+    add(stack, methods, "script", script);
+    add(stack, methods, "send", send);
+    let library = push_library(stack, "world");
+    add(stack, library, "broadcast", broadcast);
+    stack.pop(1);
+}
+
+/// An error stops the script that was called, and its caller goes on. But they share a budget, and
+/// either may have used it up, so that error is the caller's.
+fn blame(context: &mut Context, stack: &mut Stack, id: usize, failure: &Failure) -> Result {
+    if stack.is_over_budget() {
+        let place = failure.frames.first().map(|frame| format!("{}:{}: ", frame.file, frame.line));
+        return Err(Error::new(place.unwrap_or_default() + &failure.message));
+    }
+    context.stop(stack, id, failure);
+    Ok(())
+}
+
+fn despawn(context: &mut Context, stack: &mut Stack) -> Result<usize> {
+    let entity = receiver(stack)?;
+    let doomed: Vec<Entity> = context.host.world_mut()?.subtree(entity).collect();
+    for id in doomed.into_iter().flat_map(|entity| context.runtime.instances.of(entity)).collect::<Vec<_>>() {
+        context.destroy(stack, id).or_else(|failure| blame(context, stack, id, &failure))?;
+    }
+    world::despawn(context.host.world_mut()?, entity);
+    Ok(0)
+}
+
+fn script(context: &mut Context, stack: &mut Stack) -> Result<usize> {
+    let entity = living(context.host.world()?, stack)?;
+    let ids = context.scripts_of(stack, entity);
+    let runtime = &mut *context.runtime;
+    let wanted = match stack.get(2) {
+        Item::Nil => None,
+        other => Some(other.as_str().ok_or_else(|| expected("a script's name", other))?),
+    };
+    let is_wanted = |&id: &usize| {
+        let path = &runtime.classes[runtime.instances[id].class].path;
+        let is_it = |name: &str| wanted.is_none_or(|it| name == it || name.strip_suffix(".luau") == Some(it));
+        is_it(path.as_str()) || is_it(path.file_name())
+    };
+    let this = ids.into_iter().find(is_wanted).map(|id| runtime.instances[id].this).unwrap_or_default();
+    runtime.hold_still(stack, this);
+    stack.push_kept(this);
+    Ok(1)
+}
+
+fn send(context: &mut Context, stack: &mut Stack) -> Result<usize> {
+    let entity = living(context.host.world_mut()?, stack)?;
+    let ids = context.scripts_of(stack, entity);
+    deliver(context, stack, ids, 2)
+}
+
+fn broadcast(context: &mut Context, stack: &mut Stack) -> Result<usize> {
+    context.runtime.admit(stack, context.host.world_mut()?);
+    let count = context.runtime.instances.len();
+    stack.spend(count);
+    deliver(context, stack, 0..count, 1)
+}
+
+/// Calls the method named in `name`, with the arguments after it, and pushes whether any script had it.
+fn deliver(
+    context: &mut Context,
+    stack: &mut Stack,
+    ids: impl IntoIterator<Item = usize>,
+    name: Slot,
+) -> Result<usize> {
+    let method =
+        stack.get(name).as_str().ok_or_else(|| expected("a method's name", stack.get(name)))?.to_owned();
+    let (arguments, mut was_heard) = (name + 1..=stack.top(), false);
+    for id in ids {
+        let sent = context.start(stack, id).and_then(|()| {
+            context.send(stack, id, &method, |stack| arguments.clone().for_each(|slot| stack.push_copy(slot)))
+        });
+        was_heard |= sent.or_else(|failure| blame(context, stack, id, &failure).map(|()| true))?;
+    }
+    stack.push(was_heard);
+    Ok(1)
+}

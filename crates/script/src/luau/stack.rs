@@ -1,0 +1,256 @@
+//! Values on Luau's stack.
+//!
+//! As in Luau's own interface, callers must name only slots that they have filled. Types are checked
+//! here, and the stack grows by itself.
+
+use std::ffi::c_int;
+use std::{ptr, slice};
+
+use mlua::ffi;
+use wigeon_core::Entity;
+use wigeon_core::math::Vec3;
+
+/// A place on the stack: from 1 at the bottom, or from -1 at the top.
+pub(crate) type Slot = c_int;
+
+pub(super) const ENTITY_TAG: c_int = 1;
+const FIRST_COMPONENT_TAG: c_int = 2;
+
+/// A component's bits are its entity's, with the low byte of its type's number in place of the top
+/// byte of the index. The rest of that number is in the tag.
+const COMPONENT_SHIFT: u32 = 24;
+
+const _: () = assert!(usize::BITS == 64, "an entity must fit in a pointer");
+
+/// The stack of the thread that is running.
+pub(crate) struct Stack(pub(super) *mut ffi::lua_State);
+
+/// Keeps a value alive until it is [released](Stack::release). The default is nil.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ref(c_int);
+
+impl Ref {
+    #[inline]
+    pub(crate) fn is_nil(self) -> bool {
+        self == Self::default()
+    }
+}
+
+/// A value in a slot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Item<'a> {
+    Nil,
+    Bool(bool),
+    Number(f64),
+    Vector(Vec3),
+    Text(&'a [u8]),
+    Entity(Entity),
+    /// The component of an entity, by the number of its type.
+    Component(Entity, usize),
+    Table,
+    Function,
+    Coroutine,
+}
+
+impl<'a> Item<'a> {
+    /// A few words for an error that ends in "but found …".
+    pub(crate) fn describe(self) -> &'static str {
+        match self {
+            Self::Nil => "nil",
+            Self::Bool(_) => "a boolean",
+            Self::Number(_) => "a number",
+            Self::Vector(_) => "a vector",
+            Self::Text(_) => "a string",
+            Self::Entity(_) => "an entity",
+            Self::Component(..) => "a component",
+            Self::Table => "a table",
+            Self::Function => "a function",
+            Self::Coroutine => "a coroutine",
+        }
+    }
+
+    /// The string, if this is one and is UTF-8.
+    pub(crate) fn as_str(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { str::from_utf8(text).ok() } else { None }
+    }
+}
+
+impl From<Vec3> for Item<'_> {
+    fn from(vector: Vec3) -> Self {
+        Self::Vector(vector)
+    }
+}
+
+impl From<bool> for Item<'_> {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<f64> for Item<'_> {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<'a> From<&'a str> for Item<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text.as_bytes())
+    }
+}
+
+impl From<Entity> for Item<'_> {
+    fn from(entity: Entity) -> Self {
+        if entity.is_none() { Self::Nil } else { Self::Entity(entity) }
+    }
+}
+
+impl Stack {
+    /// The table of globals.
+    pub(crate) const GLOBALS: Slot = ffi::LUA_GLOBALSINDEX;
+
+    /// What the running native function was made with, from 0.
+    pub(crate) const fn upvalue(index: c_int) -> Slot {
+        ffi::lua_upvalueindex(index + 1)
+    }
+
+    /// The slot of the value on top, which is also how many there are.
+    #[inline]
+    pub(crate) fn top(&self) -> Slot {
+        // SAFETY: a `Stack` holds a live state.
+        unsafe { ffi::lua_gettop(self.0) }
+    }
+
+    /// Leaves `count` values, dropping the rest or filling up with nil.
+    #[inline]
+    pub(crate) fn truncate(&mut self, count: Slot) {
+        // SAFETY: see the module's rules.
+        unsafe { ffi::lua_settop(self.0, count) }
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self, count: Slot) {
+        self.truncate(-count - 1);
+    }
+
+    /// The value in `slot`. Above the top, that is nil.
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> Item<'_> {
+        // SAFETY: each accessor matches the type. A string lives as long as its slot, which cannot
+        // change while `self` is borrowed.
+        unsafe {
+            match ffi::lua_type(self.0, slot) {
+                ffi::LUA_TNONE | ffi::LUA_TNIL => Item::Nil,
+                ffi::LUA_TBOOLEAN => Item::Bool(ffi::lua_toboolean(self.0, slot) != 0),
+                ffi::LUA_TNUMBER => Item::Number(ffi::lua_tonumber(self.0, slot)),
+                ffi::LUA_TVECTOR => Item::Vector(ffi::lua_tovector(self.0, slot).cast::<Vec3>().read()),
+                ffi::LUA_TSTRING => {
+                    let mut length = 0;
+                    let start = ffi::lua_tolstring(self.0, slot, &mut length);
+                    Item::Text(slice::from_raw_parts(start.cast(), length))
+                }
+                ffi::LUA_TLIGHTUSERDATA => self.handle(slot),
+                ffi::LUA_TTABLE => Item::Table,
+                ffi::LUA_TFUNCTION => Item::Function,
+                _ => Item::Coroutine,
+            }
+        }
+    }
+
+    /// Like [`get`](Self::get) for an entity or a component, and quicker. Anything else is nil.
+    #[inline]
+    pub(crate) fn handle(&self, slot: Slot) -> Item<'static> {
+        // SAFETY: both accept a value of any type.
+        let (tag, bits) = unsafe {
+            (ffi::lua_lightuserdatatag(self.0, slot), ffi::lua_tolightuserdata(self.0, slot).addr())
+        };
+        match tag {
+            ENTITY_TAG => Item::Entity(Entity::from_bits(bits as u64)),
+            FIRST_COMPONENT_TAG.. => Item::Component(
+                Entity::from_bits((bits & !(0xff << COMPONENT_SHIFT)) as u64),
+                ((tag - FIRST_COMPONENT_TAG) as usize) << 8 | bits >> COMPONENT_SHIFT & 0xff,
+            ),
+            _ => Item::Nil,
+        }
+    }
+
+    /// Pushes a value. For what is more than its `Item`, such as a table, it pushes nil.
+    #[inline]
+    pub(crate) fn push<'a>(&mut self, item: impl Into<Item<'a>>) {
+        let handle = |bits: u64| ptr::without_provenance_mut(bits as usize);
+        // SAFETY: see the module's rules. Luau copies a string, and never follows a light userdata.
+        unsafe {
+            match item.into() {
+                Item::Bool(flag) => ffi::lua_pushboolean(self.0, flag.into()),
+                Item::Number(number) => ffi::lua_pushnumber(self.0, number),
+                Item::Vector(Vec3 { x, y, z }) => ffi::lua_pushvector(self.0, x, y, z),
+                Item::Text(text) => ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()),
+                Item::Entity(entity) => {
+                    ffi::lua_pushlightuserdatatagged(self.0, handle(entity.to_bits()), ENTITY_TAG);
+                }
+                Item::Component(entity, number) => {
+                    let bits = entity.to_bits() | (number as u64 & 0xff) << COMPONENT_SHIFT;
+                    let tag = (FIRST_COMPONENT_TAG + (number >> 8) as c_int).min(ffi::LUA_LUTAG_LIMIT - 1);
+                    ffi::lua_pushlightuserdatatagged(self.0, handle(bits), tag);
+                }
+                Item::Nil | Item::Table | Item::Function | Item::Coroutine => ffi::lua_pushnil(self.0),
+            }
+        }
+    }
+
+    /// Pushes the value in `slot` again.
+    #[inline]
+    pub(crate) fn push_copy(&mut self, slot: Slot) {
+        // SAFETY: see the module's rules.
+        unsafe { ffi::lua_pushvalue(self.0, slot) }
+    }
+
+    /// Pops the value on top into `slot`.
+    #[inline]
+    pub(crate) fn replace(&mut self, slot: Slot) {
+        // SAFETY: see the module's rules.
+        unsafe { ffi::lua_replace(self.0, slot) }
+    }
+
+    /// Pops the value on top, and keeps it alive.
+    pub(crate) fn keep(&mut self) -> Ref {
+        // SAFETY: see the module's rules.
+        let kept = Ref(unsafe { ffi::lua_ref(self.0, -1) });
+        self.pop(1);
+        kept
+    }
+
+    /// Pushes a value that was kept, and gives its slot.
+    pub(crate) fn open(&mut self, kept: Ref) -> Slot {
+        self.push_kept(kept);
+        self.top()
+    }
+
+    #[inline]
+    pub(crate) fn push_kept(&mut self, kept: Ref) {
+        // SAFETY: the registry is a table.
+        unsafe { ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, kept.0) };
+    }
+
+    /// Lets go of a value, and leaves nil in `kept`. No copy of `kept` may be used again.
+    pub(crate) fn release(&mut self, kept: &mut Ref) {
+        // SAFETY: it came from `keep`, or is the default, which Luau ignores.
+        unsafe { ffi::lua_unref(self.0, std::mem::take(kept).0) };
+    }
+
+    /// Whether `slot` holds the table that is `kept`.
+    pub(crate) fn holds(&mut self, slot: Slot, kept: Ref) -> bool {
+        let identity = self.identity(slot);
+        self.push_kept(kept);
+        let is_same = self.identity(-1) == identity;
+        self.pop(1);
+        is_same
+    }
+
+    /// Tells the table or function in `slot` from all others that are alive. Never sort by it.
+    #[inline]
+    pub(crate) fn identity(&self, slot: Slot) -> usize {
+        // SAFETY: it accepts a value of any type.
+        unsafe { ffi::lua_topointer(self.0, slot).addr() }
+    }
+}

@@ -1,0 +1,120 @@
+//! A module that is attached to entities: the table it returns, split into fields and methods.
+
+use std::rc::Rc;
+
+use wigeon_assets::AssetPath;
+use wigeon_core::{Error, Result};
+
+use super::fields::Declared;
+use crate::luau::{Item, Ref, Slot, Stack};
+use crate::runtime::Runtime;
+
+/// The name, within its file, of the metatable of a script's `self`.
+pub(super) const METATABLE: &str = "(script)";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Callback {
+    Start,
+    Update,
+    LateUpdate,
+    Draw,
+    Destroy,
+}
+
+const CALLBACKS: [&str; 5] = ["start", "update", "late_update", "draw", "destroy"];
+
+pub(crate) struct Class {
+    pub(crate) path: AssetPath,
+    /// That of each `self`. A reload keeps it, and points it at the new methods.
+    pub(crate) metatable: Ref,
+    /// All that the module's table has or inherits, but for its fields.
+    pub(crate) methods: Ref,
+    callbacks: [Ref; CALLBACKS.len()],
+    pub(super) fields: Rc<[Declared]>,
+    pub(crate) is_loaded: bool,
+}
+
+impl Class {
+    /// Nil if the script has none.
+    #[inline]
+    pub(crate) fn callback(&self, callback: Callback) -> Ref {
+        self.callbacks[callback as usize]
+    }
+}
+
+impl Runtime {
+    /// The number of the class of the script at `path`. One that cannot be loaded has no fields and
+    /// no methods until it is mended.
+    pub(crate) fn class(&mut self, stack: &mut Stack, path: &AssetPath) -> usize {
+        if let Some(number) = self.classes.iter().position(|class| class.path == *path) {
+            return number;
+        }
+        let metatable = stack.push_table(0, 2);
+        stack.put(metatable, "__metatable", "the metatable of a script is the engine's");
+        let (path, metatable, methods) = (path.clone(), stack.keep(), Ref::default());
+        let (callbacks, fields) = (Default::default(), Rc::default());
+        self.classes.push(Class { path, metatable, methods, callbacks, fields, is_loaded: false });
+        self.define(stack, self.classes.len() - 1);
+        self.classes.len() - 1
+    }
+
+    /// Takes a class's fields and methods from its module as that is now.
+    pub(super) fn define(&mut self, stack: &mut Stack, number: usize) {
+        let (top, path) = (stack.top(), self.classes[number].path.clone());
+        let methods = stack.push_table(0, 0);
+        let members = self.require(stack, &path).and_then(|module| push_members(stack, module, &path));
+        let fields = match &members {
+            Ok(members) => Declared::split(stack, *members, methods, &self.modules.constants),
+            Err(error) => {
+                match error.file() == Some(path.as_str()) && self.assets.errors().contains(error) {
+                    true => _ = self.reports.show(&error.to_string()),
+                    false => self.reports.error(&error.to_string()),
+                }
+                Vec::new()
+            }
+        };
+        stack.set_frozen(methods, true);
+
+        let class = &mut self.classes[number];
+        (class.fields, class.is_loaded) = (fields.into(), members.is_ok());
+        for (callback, name) in class.callbacks.iter_mut().zip(CALLBACKS) {
+            stack.release(callback);
+            if stack.push_field(methods, name) == Item::Function {
+                *callback = stack.keep();
+            }
+        }
+        let metatable = stack.open(class.metatable);
+        stack.push_copy(methods);
+        stack.set_field(metatable, "__index");
+        stack.release(&mut class.methods);
+        stack.push_copy(methods);
+        class.methods = stack.keep();
+        self.modules.constants.add(stack, metatable, Some(format!("{path}#{METATABLE}")));
+        stack.truncate(top);
+    }
+}
+
+/// Pushes one table with what the module's table has, and what it inherits through `__index`.
+pub(super) fn push_members(stack: &mut Stack, module: Ref, path: &AssetPath) -> Result<Slot> {
+    const MOST_ANCESTORS: Slot = 32;
+    let first = stack.open(module);
+    if stack.get(first) != Item::Table {
+        return Err(Error::new(format_args!(
+            "a script must return a table, not {}",
+            stack.get(first).describe()
+        ))
+        .with_fix("begin it with `local Duck = {}`, and end it with `return Duck`")
+        .in_file(path));
+    }
+    while stack.top() - first < MOST_ANCESTORS && stack.push_metatable(-1) {
+        let metatable = stack.top();
+        if stack.push_field(metatable, "__index") != Item::Table {
+            stack.pop(2);
+            break;
+        }
+        stack.replace(metatable);
+    }
+    let members = stack.push_table(0, 0);
+    (first..members).rev().for_each(|ancestor| stack.extend(members, ancestor));
+    Ok(members)
+}

@@ -1,0 +1,262 @@
+//! The fields that a script declares, and the way of their values between scenes and `self`.
+
+use std::sync::Arc;
+
+use wigeon_assets::AssetPath;
+use wigeon_core::data::Value;
+use wigeon_core::reflect::{ASSET_KEY, ENTITY_KEY, ExactLinks};
+use wigeon_core::{Error, Result};
+use wigeon_scene::World;
+
+use super::{Class, Constants};
+use crate::component::{Fields, Given};
+use crate::convert::{Exporter, Marks, Plain, VECTOR_KEY, push_data};
+use crate::luau::{Item, Slot, Stack};
+use crate::runtime::Runtime;
+use crate::{Script, Scripts};
+
+const EXACT: ExactLinks = ExactLinks(None);
+
+/// What a field holds, going by its default.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Flag,
+    Number,
+    Text,
+    Vector,
+    Table,
+    Entity,
+    Asset,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Declared {
+    name: String,
+    kind: Kind,
+    default: Value,
+}
+
+/// Refuses what a copy would spoil: objects, and tables that the code also knows by another name.
+struct Copyable<'a>(&'a Constants);
+
+impl Marks for Copyable<'_> {
+    fn export(
+        exporter: &mut Exporter<Self>,
+        stack: &mut Stack,
+        slot: Slot,
+        _: usize,
+    ) -> Result<Option<Value>> {
+        let is_spoiled = exporter.marks.0.is_aliased(stack.identity(slot)) || stack.push_metatable(slot);
+        if is_spoiled { Err(Error::new("it is a constant")) } else { Ok(None) }
+    }
+}
+
+impl Declared {
+    /// Gives the `members` that are plain data, and puts the rest into `methods`.
+    pub(super) fn split(stack: &mut Stack, members: Slot, methods: Slot, constants: &Constants) -> Vec<Self> {
+        let mut fields = Vec::new();
+        for position in stack.ordered(members, 0).positions {
+            stack.push_entry(members, position);
+            let top = stack.top();
+            let field = Self::read(stack, constants);
+            stack.truncate(top);
+            if field.is_some() {
+                stack.pop(2)
+            } else {
+                stack.set(methods)
+            }
+            fields.extend(field);
+        }
+        fields
+    }
+
+    /// From the key and the value on top.
+    fn read(stack: &mut Stack, constants: &Constants) -> Option<Self> {
+        let slot = stack.top();
+        let name =
+            stack.get(-2).as_str().filter(|name| !name.starts_with("__") && *name != "entity")?.to_owned();
+        let kind = match stack.get(slot) {
+            Item::Bool(_) => Kind::Flag,
+            Item::Number(_) => Kind::Number,
+            Item::Text(_) => Kind::Text,
+            Item::Vector(_) => Kind::Vector,
+            Item::Table => {
+                // These are what `field.entity` and `field.asset` give.
+                for (key, kind) in [(ENTITY_KEY, Kind::Entity), (ASSET_KEY, Kind::Asset)] {
+                    if let path @ (Item::Bool(_) | Item::Text(_)) = stack.push_field(slot, key) {
+                        return Some(Self {
+                            name,
+                            kind,
+                            default: path.as_str().map_or(Value::Null, Value::from),
+                        });
+                    }
+                }
+                // With another name, it is a constant such as `States.idle`, which code compares by identity.
+                let known_as = constants.name(stack.identity(slot))?;
+                known_as.strip_suffix(&name)?.ends_with('.').then_some(Kind::Table)?
+            }
+            _ => return None,
+        };
+        let default = Exporter::new(&EXACT, Copyable(constants)).value(stack, slot, 0).ok()?;
+        Some(Self { name, kind, default })
+    }
+
+    /// The data for `self`, from what a scene gives.
+    fn accept(&self, given: &Given) -> Result<Value> {
+        let value = given.to_value(&EXACT);
+        let is_number = |item: &Given| matches!(item, Given::Number(_));
+        let wanted = match (self.kind, given) {
+            (Kind::Vector, Given::List(items))
+                if matches!(items.len(), 2 | 3) && items.iter().all(is_number) =>
+            {
+                let numbers = items.iter().map(|item| item.to_value(&EXACT)).chain([0.into()]);
+                return Ok(Value::map([(VECTOR_KEY, Value::list(numbers.take(3)))]));
+            }
+            (Kind::Flag, Given::Flag(_))
+            | (Kind::Number, Given::Number(_))
+            | (Kind::Text | Kind::Asset, Given::Text(_) | Given::Asset(_))
+            | (Kind::Table, Given::List(_) | Given::Map(_))
+            | (Kind::Entity, Given::Entity(_))
+            | (_, Given::Nil) => return Ok(value),
+            // That is how an infinity, or a vector with one, is written.
+            (Kind::Number | Kind::Vector, Given::Map(map)) if map.keys().any(|it| it.starts_with('$')) => {
+                return Ok(value);
+            }
+            (Kind::Flag, _) => "true or false",
+            (Kind::Number, _) => "a number",
+            (Kind::Text, _) => "text",
+            (Kind::Vector, _) => "[x, y, z]",
+            (Kind::Table, _) => "a list or an object",
+            (Kind::Entity, _) => r#"{ "$entity": "its id" }"#,
+            (Kind::Asset, _) => r#"{ "$asset": "its path" }"#,
+        };
+        let cause = format!("field `{}`: expected {wanted}, but found {}", self.name, value.describe());
+        Err(Error::new(cause).with_fix("change it, or leave it out for the default"))
+    }
+
+    /// What a scene would give for the value in `this`, if it can be written as this field.
+    fn live(&self, stack: &mut Stack, this: Slot) -> Option<Given> {
+        let value = live_value(stack, this, &self.name)?;
+        let given = match (self.kind, value.get(VECTOR_KEY), &value) {
+            (Kind::Vector, Some(list), _) if list.as_list()?.iter().all(|it| it.as_f64().is_some()) => {
+                Given::read(list, &EXACT).ok()?
+            }
+            (Kind::Asset, _, Value::Text(path)) => Given::Asset(AssetPath::new(path).ok()?.to_string()),
+            _ => Given::read(&value, &EXACT).ok()?,
+        };
+        self.accept(&given).is_ok().then_some(given)
+    }
+}
+
+fn live_value(stack: &mut Stack, this: Slot, name: &str) -> Option<Value> {
+    let top = stack.top();
+    stack.push_field(this, name);
+    let value = Exporter::new(&EXACT, Plain).value(stack, top + 1, 0);
+    stack.truncate(top);
+    value.ok()
+}
+
+impl Class {
+    fn field(&self, name: &str) -> Result<&Declared> {
+        let names = self.fields.iter().map(|field| field.name.as_str());
+        self.fields
+            .iter()
+            .find(|field| field.name == name)
+            .ok_or_else(|| Error::unknown("field", name, names))
+    }
+
+    pub(crate) fn field_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.fields.iter().map(|field| field.name.as_str())
+    }
+}
+
+impl Runtime {
+    /// Gives the script `id` the values that its `Script` component and its defaults have for the
+    /// fields that are `wanted`.
+    pub(crate) fn set_fields(&mut self, stack: &mut Stack, id: usize, wanted: impl Fn(&str) -> bool) {
+        let instance = &self.instances[id];
+        let (class, given) = (&self.classes[instance.class], instance.given());
+        let this = stack.open(instance.this);
+        let undeclared = given.into_iter().flat_map(|given| given.0.keys().map(String::as_str));
+        let names = class.field_names().chain(undeclared.filter(|name| class.field(name).is_err()));
+        let is_open = class.is_loaded && !stack.is_frozen(this);
+        for name in names.filter(|name| is_open && *name != "entity" && wanted(name)) {
+            let blame = |error: Error| error.about("in a `Script` component").in_file(&class.path);
+            match (class.field(name), given.and_then(|given| given.0.get(name))) {
+                (Ok(field), None) => push_data(stack, &field.default, false),
+                (Ok(field), Some(given)) => {
+                    let value =
+                        field.accept(given).map_err(|error| self.reports.error(&blame(error).to_string()));
+                    push_data(stack, value.as_ref().unwrap_or(&field.default), false);
+                }
+                (Err(unknown), given) => {
+                    blame(unknown).warn_once();
+                    push_data(stack, &given.map_or(Value::Null, |given| given.to_value(&EXACT)), false);
+                }
+            }
+            stack.set_field(this, name);
+        }
+        stack.pop(1);
+    }
+
+    /// After a reload, gives the script `id` its new fields, and each new default in place of an
+    /// old one that it still has.
+    pub(super) fn follow_defaults(&mut self, stack: &mut Stack, id: usize, before: &[Declared]) {
+        let instance = &self.instances[id];
+        let this = stack.open(instance.this);
+        let is_due = |field: &&Declared| match before.iter().find(|old| old.name == field.name) {
+            Some(old) => old != *field && live_value(stack, this, &field.name).as_ref() == Some(&old.default),
+            None => live_value(stack, this, &field.name) == Some(Value::Null),
+        };
+        let fields = self.classes[instance.class].fields.clone();
+        let due: Vec<_> = fields.iter().filter(is_due).map(|field| field.name.as_str()).collect();
+        stack.pop(1);
+        self.set_fields(stack, id, |name| due.contains(&name));
+    }
+}
+
+impl Scripts {
+    /// Copies the live values of declared fields into each entity's [`Script`], as a saved scene or
+    /// an inspector should show them. That changes the world's hash.
+    pub fn write_fields(&mut self, world: &mut World) {
+        let (stack, runtime) = (&mut self.luau.stack, &mut self.runtime);
+        runtime.refresh(stack, world);
+        for instance in runtime.instances.iter().filter(|instance| instance.is_attached()) {
+            let Some(mut script) = world.get_mut::<Script>(instance.entity) else { continue };
+            let Some(attached) = Arc::make_mut(&mut script.0).get_mut(instance.slot) else { continue };
+            let this = stack.open(instance.this);
+            for field in runtime.classes[instance.class].fields.iter() {
+                attached.fields.0.extend(field.live(stack, this).map(|given| (field.name.clone(), given)));
+            }
+            stack.pop(1);
+        }
+        for instance in runtime.instances.iter_mut().filter(|instance| instance.is_attached()) {
+            instance.script = world.get::<Script>(instance.entity).cloned().unwrap_or_default();
+        }
+    }
+
+    /// What is wrong with giving `fields`, the data of a [`Script`], to the script at `source`: by
+    /// the field's name. There is nothing to say of a script that cannot be loaded.
+    pub fn check_fields(&mut self, source: &AssetPath, fields: &Value) -> Vec<(String, Error)> {
+        /// The entities that a scene names are checked with the scene.
+        struct AnyEntity;
+        impl wigeon_core::reflect::Links for AnyEntity {
+            fn entity(&self, _: &str) -> Result<wigeon_core::Entity> {
+                Ok(wigeon_core::Entity::NONE)
+            }
+        }
+        let (stack, runtime) = (&mut self.luau.stack, &mut self.runtime);
+        let (Ok(_), Ok(Fields(given))) =
+            (runtime.require(stack, source), wigeon_core::reflect::from_value(fields, &AnyEntity))
+        else {
+            return Vec::new();
+        };
+        let number = runtime.class(stack, source);
+        let class = &runtime.classes[number];
+        let fault = |(name, given): (String, Given)| {
+            let error = class.field(&name).and_then(|field| field.accept(&given)).err()?;
+            class.is_loaded.then_some((name, error))
+        };
+        given.into_iter().filter_map(fault).collect()
+    }
+}
