@@ -1,0 +1,197 @@
+//! The simulation as its owner sees it: settings, the step, and snapshots.
+
+use wigeon_assets::kinds::PhysicsSettings;
+use wigeon_core::{Error, Result};
+use wigeon_scene::World;
+use wigeon_scene::api::Events;
+
+use super::dimension::flatten;
+use super::queries::check_vector;
+use super::rapier::{self, RigidBodyHandle};
+use super::space::{Space, tagged_entity};
+use super::sync::Sync;
+use super::watch::Watch;
+use super::{Queries, Vector};
+use crate::events::PhysicsEvent;
+use crate::faults::{Fault, Faults};
+use crate::kinds::{Census, LARGEST};
+use crate::overlay::DebugLine;
+
+/// The physics of one world, in one dimension. It holds nothing until the world has a component of it.
+#[derive(Default)]
+pub struct Physics {
+    pub(super) space: Option<Box<Space>>,
+    pub(super) settings: PhysicsSettings,
+    watch: Watch,
+    faults: Faults,
+    overlay: bool,
+}
+
+impl Physics {
+    /// Takes the `[physics]` table, at the start or when it has been reloaded.
+    pub fn configure(&mut self, settings: &PhysicsSettings) {
+        if settings.overlay != self.settings.overlay {
+            self.overlay = settings.overlay;
+        }
+        if settings.layers != self.settings.layers {
+            self.watch = Watch::default();
+        }
+        self.settings.clone_from(settings);
+    }
+
+    /// Takes in what the game changed, moves everything on by `seconds`, writes the result to the
+    /// world, and sends what happened to `events`. At 0 nothing moves.
+    pub fn step(&mut self, world: &mut World, events: &mut Events, seconds: f32) {
+        // Shorter steps overflow the solver's reciprocals, and move nothing that can be seen.
+        let passes = (1e-6..f32::INFINITY).contains(&seconds);
+        self.sync(world, passes);
+        let Some(space) = self.space.as_deref_mut() else { return };
+        space.events.clear();
+        if !passes {
+            return;
+        }
+        space.tune(&self.settings, seconds);
+        let breakables = space.breakables();
+        let mut moved = space.advance();
+        for &handle in space.rapier.quarantine().bodies() {
+            let fault = Fault::new(
+                &[named!("RigidBody"), "velocity"],
+                "it overflowed",
+                "use gentler forces and masses",
+            );
+            self.faults.report(world, tagged_entity(space.rapier.bodies[handle].user_data), fault);
+        }
+        space.move_characters(world, &mut self.faults, &mut moved);
+        let settled = space.write_back(world, &moved);
+        self.watch.skip_bodies(world);
+        self.watch.read_poses(world, space, Some(&settled));
+        space.break_joints(world, breakables);
+        space.events.iter().for_each(|event| event.send(events));
+    }
+
+    /// Brings Rapier in line with the world, for a step or else for queries.
+    pub(super) fn sync(&mut self, world: &mut World, for_step: bool) {
+        if !self.watch.read_components(world) && self.space.is_none() {
+            return;
+        }
+        let space = self.space.get_or_insert_default();
+        self.watch.read_poses(world, space, None);
+        let (settings, faults) = (&self.settings, &mut self.faults);
+        let mut sync = Sync { world, space, settings, faults, moved: Vec::new(), reshaped: Vec::new() };
+        sync.run(&mut self.watch);
+        if for_step {
+            sync.update_joints(&mut self.watch);
+        }
+        // The step would find them by itself, but not in time for what looks ahead.
+        if !for_step || !sync.space.continuous.is_empty() {
+            sync.moved.into_iter().for_each(|collider| space.publish(collider));
+        }
+    }
+
+    /// What the last step has to tell: exits, then enters, each in the order of their entities, then
+    /// broken joints.
+    pub fn events(&self) -> &[PhysicsEvent] {
+        self.space.as_ref().map_or(&[], |space| &space.events)
+    }
+
+    /// The faults found since the last call. Each field of each entity is reported once.
+    pub fn take_errors(&mut self) -> Vec<Error> {
+        self.faults.take()
+    }
+
+    /// Questions about the world as it is now, with everything that was spawned, moved or edited.
+    /// This is part of the simulation: call it only in a step.
+    pub fn query(&mut self, world: &mut World) -> Queries<'_> {
+        self.sync(world, false);
+        self.query_last_step()
+    }
+
+    /// Questions about the world as physics last saw it. This changes nothing, so it suits drawing.
+    pub fn query_last_step(&self) -> Queries<'_> {
+        Queries { space: self.space.as_deref(), settings: &self.settings }
+    }
+
+    /// In metres per second squared.
+    pub fn gravity(&self) -> Vector {
+        self.space.as_ref().and_then(|space| space.gravity).unwrap_or(flatten(self.settings.gravity))
+    }
+
+    /// Replaces the gravity of the settings from the next step on, and wakes every body.
+    pub fn set_gravity(&mut self, gravity: Vector) -> Result {
+        check_vector("gravity", gravity, LARGEST)?;
+        self.space.get_or_insert_default().gravity = Some(gravity);
+        Ok(())
+    }
+
+    /// How much the last step simulated.
+    pub fn census(&self) -> Census {
+        self.space.as_ref().map_or(Census::default(), |space| Census {
+            bodies: space.rapier.bodies.len() - space.retired.len() - 1,
+            awake: space.rapier.islands.active_bodies().count(),
+            colliders: space.rapier.colliders.len(),
+            joints: space.rapier.impulse_joints.len(),
+        })
+    }
+
+    /// Whether [`debug_lines`](Self::debug_lines) gives any.
+    pub fn overlay(&self) -> bool {
+        self.overlay
+    }
+
+    /// Switches the overlay on or off. It is no part of the simulation.
+    pub fn set_overlay(&mut self, shown: bool) {
+        self.overlay = shown;
+    }
+
+    /// Adds the shapes, contacts and joints to `out`, if the overlay is on. `blend` is as for drawing.
+    pub fn debug_lines(&self, world: &World, blend: f32, out: &mut Vec<DebugLine>) {
+        if let Some(space) = self.space.as_ref().filter(|_| self.overlay) {
+            space.draw(world, blend, out);
+        }
+    }
+
+    /// Appends the exact state, which is nothing if physics has not been used.
+    pub fn capture(&self, out: &mut Vec<u8>) {
+        if let Some(space) = &self.space {
+            space.write(out);
+        }
+    }
+
+    /// Goes back to what [`capture`](Self::capture) appended. The world must go back to the same
+    /// moment. With no bytes it starts afresh from the world's components.
+    ///
+    /// # Errors
+    /// If the bytes are damaged. Nothing changes then.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result {
+        self.space = if bytes.is_empty() { None } else { Some(Box::new(Space::read(bytes)?)) };
+        self.watch = Watch::default();
+        Ok(())
+    }
+}
+
+impl Space {
+    /// Takes Rapier's step. Returns the bodies that it may have moved, or put to sleep.
+    fn advance(&mut self) -> Vec<RigidBodyHandle> {
+        for body in self.retired.drain(..) {
+            self.rapier.remove_body(body);
+        }
+        let before: Vec<_> = self.rapier.islands.active_bodies().collect();
+        let meeting = self.foresee_head_ons();
+        self.simulate();
+
+        meeting.into_iter().for_each(|body| self.rapier.bodies[body].set_soft_ccd_prediction(0.0));
+        for handle in self.launched.drain(..) {
+            let is_forced =
+                |body: &rapier::RigidBody| (body.user_force(), body.user_torque()) != Default::default();
+            if self.rapier.bodies.get(handle).is_some_and(is_forced) {
+                self.rapier.bodies[handle].reset_forces(false);
+                self.rapier.bodies[handle].reset_torques(false);
+            }
+        }
+        let mut moved: Vec<_> = self.rapier.islands.active_bodies().collect();
+        if moved != before {
+            moved.extend(before.into_iter().filter(|&body| self.rapier.bodies[body].is_sleeping()));
+        }
+        moved
+    }
+}
