@@ -186,7 +186,9 @@ impl Font {
 
     fn draw(&self, id: GlyphId, pen: &mut impl OutlinePen) -> Result<()> {
         let broken = || sfnt::damaged(format!("the outline of glyph {} cannot be read", id.0));
-        let glyph = self.tables().outline_glyphs().get(id.0.into()).ok_or_else(broken)?;
+        let (tables, id) = (self.tables(), id.0.into());
+        let glyph =
+            tables.outline_glyphs().get(id).filter(|_| !sfnt::overruns(&tables, id)).ok_or_else(broken)?;
         glyph
             .draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), pen)
             .map_err(|_| broken())?;

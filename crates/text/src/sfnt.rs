@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use skrifa::instance::{LocationRef, Size};
 use skrifa::raw::TableProvider;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::raw::tables::glyf::Glyph;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
 use wigeon_core::{Error, Result};
 
 use crate::Metrics;
@@ -50,6 +51,13 @@ pub(crate) fn open(file: &[u8]) -> Result<FontRef<'_>> {
         return refuse("the font has only bitmaps, as emoji fonts do", "use a font with outlines");
     }
     Ok(font)
+}
+
+/// Whether a TrueType glyph claims more contours than its bytes hold. skrifa draws that as a blank.
+pub(crate) fn overruns(font: &FontRef<'_>, id: GlyphId) -> bool {
+    let (Ok(places), Ok(outlines)) = (font.loca(None), font.glyf()) else { return false };
+    let Ok(Some(Glyph::Simple(glyph))) = places.get_glyf(id, &outlines) else { return false };
+    glyph.end_pts_of_contours().len() != glyph.number_of_contours() as usize
 }
 
 pub(crate) fn metrics(font: &FontRef<'_>) -> Metrics {

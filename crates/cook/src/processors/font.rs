@@ -55,7 +55,7 @@ pub enum Bake {
 impl Processor for FontProcessor {
     type Settings = FontSettings;
     const NAME: &'static str = "font";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &["ttf", "otf"]
@@ -108,8 +108,9 @@ fn choose_glyphs(font: &Font, settings: &FontSettings) -> Vec<GlyphId> {
         Bake::Latin => ascii().chain('\u{a0}'..='ÿ').chain("ŒœŸ–—‘’‚“”„•…€™".chars()).collect(),
         Bake::All => return (0..font.glyphs()).map(GlyphId).collect(),
     };
-    let text: String =
-        [&preset, "\n", &settings.characters].concat().chars().filter(|&c| !lacks(font, c)).collect();
+    // A word to a line, so that each is shaped in its own script.
+    let words = settings.characters.replace(' ', "\n");
+    let text: String = [&preset, "\n", &words].concat().chars().filter(|&c| !lacks(font, c)).collect();
     // Shaping the text finds the ligatures and joined forms that no single character maps to.
     let shaped = Layout::new(font, &text, &LayoutOptions::default());
     let alone = text.chars().filter_map(|character| font.glyph(character));

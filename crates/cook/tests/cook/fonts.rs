@@ -33,8 +33,8 @@ fn a_font_bakes_latin_by_default_and_keeps_every_other_glyph() {
 #[test]
 fn settings_choose_the_glyphs_and_the_resolution() {
     let font = font_from(r#"{ "bake": "none", "characters": "ЖЖ fi", "resolution": 32, "range": 0.25 }"#);
-    // Ж, f, i, the fi ligature and the box for missing characters.
-    assert_eq!((font.baked_glyphs(), font.resolution(), font.range_texels()), (5, 32, 8.0));
+    // Ж, f, i and the box for missing characters.
+    assert_eq!((font.baked_glyphs(), font.resolution(), font.range_texels()), (4, 32, 8.0));
 }
 
 #[test]
