@@ -13,6 +13,7 @@ use bevy::app::PluginsState;
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat, TextureUsages};
@@ -54,9 +55,10 @@ fn new_app(draws: bool) -> App {
     let render_creation = if draws { vulkan.into() } else { no_op_device() };
     let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
     let render = RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() };
+    let log = LogPlugin { level: Level::ERROR, ..default() };
 
     let mut app = App::new();
-    app.add_plugins(DefaultPlugins.set(window).set(render)).add_systems(Update, move_sprites);
+    app.add_plugins(DefaultPlugins.set(window).set(render).set(log)).add_systems(Update, move_sprites);
     app.sub_app_mut(RenderApp).add_systems(Render, wait_for_gpu.in_set(RenderSystems::Cleanup));
     while app.plugins_state() == PluginsState::Adding {
         bevy::tasks::tick_global_task_pools_on_main_thread();

@@ -2,6 +2,7 @@
 
 mod cook;
 mod maths;
+mod sprites;
 mod table;
 mod timing;
 
@@ -13,19 +14,33 @@ use crate::table::Table;
 
 type Subject = fn(&mut Table) -> Result;
 
-const SUBJECTS: &[(&str, Subject)] = &[("cook", cook::measure), ("maths", maths::measure)];
+const SUBJECTS: &[(&str, Subject)] =
+    &[("cook", cook::measure), ("maths", maths::measure), ("sprites", sprites::measure)];
 
 /// Measures Wigeon beside its peers
 #[derive(Parser)]
+#[command(disable_help_subcommand = true)]
 struct Arguments {
     /// What to measure [default: everything]
     #[arg(value_parser = PossibleValuesParser::new(SUBJECTS.iter().map(|(name, _)| name)))]
     subjects: Vec<String>,
+    #[command(subcommand)]
+    child: Option<Child>,
+}
+
+/// Work that a subject runs in a process of its own.
+#[derive(clap::Subcommand)]
+enum Child {
+    #[command(hide = true)]
+    SpriteGame(sprites::Game),
 }
 
 fn main() -> Result {
     wigeon::init_logging();
-    let Arguments { subjects } = Arguments::parse();
+    let Arguments { subjects, child } = Arguments::parse();
+    if let Some(Child::SpriteGame(game)) = child {
+        return game.run();
+    }
     let mut table = Table::default();
     for (name, measure) in SUBJECTS {
         if subjects.is_empty() || subjects.iter().any(|subject| subject == name) {

@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Figure {
     Seconds(f64),
+    Bytes(f64),
 }
 
 /// What a row should reach.
@@ -17,6 +18,8 @@ pub(crate) enum Target {
     TimesBetter(f64),
     /// Wigeon's figure is at most this many times the baseline's.
     AtMost(f64),
+    /// Wigeon's figure is less than this, whatever the peer's.
+    Under(Figure),
 }
 
 #[derive(Default)]
@@ -39,6 +42,10 @@ impl Table {
                 let cost = better.recip();
                 (format!("{cost:.2}x its cost"), verdict(format!("at most {times}x"), cost <= times))
             }
+            Target::Under(limit) => (
+                format!("{better:.1}x better"),
+                verdict(format!("under {limit}"), ours.amount() < limit.amount()),
+            ),
         };
         let row = [work.into(), ours.to_string(), peer.into(), theirs.to_string(), ratio, target];
         log::info!("  {}", row.join("  "));
@@ -49,7 +56,7 @@ impl Table {
 impl Figure {
     fn amount(self) -> f64 {
         match self {
-            Self::Seconds(amount) => amount,
+            Self::Seconds(amount) | Self::Bytes(amount) => amount,
         }
     }
 }
@@ -61,6 +68,7 @@ impl fmt::Display for Figure {
             Self::Seconds(seconds @ 1e-3..) => (seconds * 1e3, "ms"),
             Self::Seconds(seconds @ 1e-6..) => (seconds * 1e6, "µs"),
             Self::Seconds(seconds) => (seconds * 1e9, "ns"),
+            Self::Bytes(bytes) => (bytes / 1e6, "MB"),
         };
         let decimals = [100.0, 10.0].iter().filter(|&&limit| amount < limit).count();
         write!(f, "{amount:.decimals$} {unit}")
