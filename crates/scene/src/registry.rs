@@ -87,11 +87,13 @@ impl ComponentType {
     }
 
     /// Its fields, docs and default value.
+    #[inline]
     pub fn info(&self) -> &'static TypeInfo {
         self.info
     }
 
     /// Whether it is the type `T`.
+    #[inline]
     pub fn is<T: 'static>(&self) -> bool {
         self.id == TypeId::of::<T>()
     }

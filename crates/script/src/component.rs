@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wigeon_assets::{AssetPath, Handle};
-use wigeon_core::data::Value;
-use wigeon_core::reflect::{self, ASSET_KEY, Custom, ENTITY_KEY, Kind, Links, TypeInfo, View, ViewMut};
+use wigeon_core::data::{Value, parse_json, to_json_line};
+use wigeon_core::reflect::{
+    self, ASSET_KEY, Custom, ENTITY_KEY, ExactLinks, Kind, Links, TypeInfo, View, ViewMut,
+};
 use wigeon_core::{Entity, Error, Errors, Reflect, Result, impl_reflect};
 
 use crate::Module;
@@ -30,13 +32,16 @@ pub(crate) struct Attached {
     pub(crate) fields: Fields,
 }
 
+/// One line of JSON, or nothing. It is read once as a script starts, but copied by every snapshot
+/// and state hash, which a tree of small values would make several times slower.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Fields(pub(crate) BTreeMap<String, Given>);
+pub(crate) struct Fields(String);
+
+pub(crate) type GivenFields = BTreeMap<String, Given>;
 
 /// A field's value as a file gives it, with its references followed.
-#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Given {
-    #[default]
     Nil,
     Flag(bool),
     Number(f64),
@@ -44,7 +49,7 @@ pub(crate) enum Given {
     Asset(String),
     Entity(Entity),
     List(Vec<Given>),
-    Map(BTreeMap<String, Given>),
+    Map(GivenFields),
 }
 
 impl Script {
@@ -119,9 +124,28 @@ impl Custom for Script {
 
 impl_reflect!([] Fields, "Fields", Kind::Map(Value::type_info), Custom);
 
+impl Fields {
+    pub(crate) fn get(&self) -> GivenFields {
+        let parsed = (!self.0.is_empty()).then(|| parse_json(self.0.as_bytes()).ok()).flatten();
+        let entries = parsed.iter().filter_map(|parsed| parsed.value.as_map()).flatten();
+        entries
+            .filter_map(|(name, it)| Some((name.clone(), Given::read(it, &ExactLinks(None)).ok()?)))
+            .collect()
+    }
+
+    /// Sets some, and keeps the rest.
+    pub(crate) fn extend(&mut self, some: impl IntoIterator<Item = (String, Given)>) {
+        let mut all = self.get();
+        all.extend(some);
+        if !all.is_empty() {
+            self.0 = to_json_line(&Given::Map(all).to_value(&ExactLinks(None)));
+        }
+    }
+}
+
 impl Custom for Fields {
     fn to_value(&self, links: &dyn Links) -> Value {
-        Value::map(self.0.iter().map(|(name, given)| (name, given.to_value(links))))
+        Given::Map(self.get()).to_value(links)
     }
 
     /// Keeps the fields that `value` leaves out, so that a prefab's copy can override just one.
@@ -131,11 +155,11 @@ impl Custom for Fields {
             return Ok(());
         }
         let wrong = || Error::new(format_args!("expected an object, but found {}", value.describe()));
-        for (name, value) in
-            value.as_map().ok_or_else(|| wrong().with_fix(r#"write it as { "speed": 6 }"#))?
-        {
-            self.0.insert(name.clone(), Given::read(value, links).map_err(|error| error.about(name))?);
-        }
+        let map = value.as_map().ok_or_else(|| wrong().with_fix(r#"write it as { "speed": 6 }"#))?;
+        let given = map.iter().map(|(name, value)| {
+            Ok((name.clone(), Given::read(value, links).map_err(|error| error.about(name))?))
+        });
+        self.extend(given.collect::<Result<Vec<_>>>()?);
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use wigeon_core::Entity;
 use wigeon_scene::{Change, Cursor, World};
 
 use crate::Script;
-use crate::component::Fields;
+use crate::component::GivenFields;
 use crate::luau::{Ref, Stack};
 use crate::runtime::Runtime;
 
@@ -73,8 +73,8 @@ impl Instance {
         self.stage == Stage::Running && !self.is_stopped && world.is_active(self.entity)
     }
 
-    pub(crate) fn given(&self) -> Option<&Fields> {
-        Some(&self.script.0.get(self.slot)?.fields)
+    pub(crate) fn given(&self) -> GivenFields {
+        self.script.0.get(self.slot).map(|attached| attached.fields.get()).unwrap_or_default()
     }
 
     pub(crate) fn release(&mut self, stack: &mut Stack) {
@@ -119,6 +119,11 @@ impl Instances {
         let mut ids: Ids = ids.filter(|&id| self.list[id].is_attached()).collect();
         ids.sort_unstable_by_key(|&id| self.list[id].slot);
         ids
+    }
+
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.list.reserve(more);
+        self.by_entity.reserve(more);
     }
 
     pub(crate) fn push(&mut self, instance: Instance) -> usize {
@@ -183,10 +188,10 @@ impl Runtime {
             };
             let id = unmatched.remove(at);
             let instance = &mut self.instances[id];
-            let before = instance.given().cloned().unwrap_or_default();
+            let (before, now) = (instance.given(), attached.fields.get());
             (instance.script, instance.slot) = (script.cloned().unwrap_or_default(), slot);
             self.instances.is_untidy = true;
-            self.set_fields(stack, id, |name| before.0.get(name) != attached.fields.0.get(name));
+            self.set_fields(stack, id, |name| before.get(name) != now.get(name));
         }
         for id in unmatched {
             let has_started = self.instances[id].stage == Stage::Running;
@@ -218,12 +223,15 @@ impl Runtime {
     /// their entities' age, then as the component lists them.
     pub(crate) fn tidy(&mut self, stack: &mut Stack) {
         let Instances { list, by_entity, is_untidy, .. } = &mut self.instances;
-        if !std::mem::take(is_untidy) {
+        let place = |instance: &Instance| (instance.order, instance.slot);
+        // New entities come last, so spawning alone leaves nothing to do.
+        let is_tidy = || list.is_sorted_by_key(place) && list.iter().all(|it| it.stage != Stage::Gone);
+        if !std::mem::take(is_untidy) || is_tidy() {
             return;
         }
         list.extract_if(.., |instance| instance.stage == Stage::Gone)
             .for_each(|mut gone| gone.release(stack));
-        list.sort_by_key(|instance| (instance.order, instance.slot));
+        list.sort_by_key(place);
         by_entity.clear();
         list.iter()
             .zip(0..)

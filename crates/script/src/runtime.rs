@@ -10,6 +10,7 @@ use wigeon_scene::{ComponentType, Registry};
 
 use crate::convert::Pins;
 use crate::instances::Instances;
+use crate::library::Names;
 use crate::luau::Ref;
 use crate::modules::{Class, Modules, Watches};
 use crate::reports::Reports;
@@ -27,6 +28,7 @@ pub(crate) struct Runtime {
     pub(crate) events: Vec<Event>,
     /// By the numbers that component handles carry.
     pub(crate) components: Vec<ComponentType>,
+    pub(crate) names: Names,
     pub(crate) roots: Roots,
     pub(crate) modules: Modules,
     pub(crate) watches: Watches,
@@ -63,6 +65,7 @@ impl Runtime {
             functions: api.functions().to_vec(),
             events: api.events().to_vec(),
             components: registry.iter().collect(),
+            names: Names::default(),
             roots: Roots::default(),
             modules: Modules::default(),
             watches: Watches::default(),

@@ -50,17 +50,16 @@ impl<'a> Reader<'a> {
     }
 
     /// `slot` counts from the bottom. After an error, the stack may be higher than it was.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&mut self, slot: Slot, target: &mut dyn Reflect, limits: &Limits) -> Result {
         let item = self.stack.get(slot);
         match (target.view_mut(), item) {
             (ViewMut::F32(slot), Item::Number(number)) => *slot = self.single(number, limits)?,
-            (ViewMut::Vector(slots), Item::Vector(vector)) if slots.len() <= 3 => {
-                let mut numbers = vector.to_array();
-                for number in &mut numbers[..slots.len()] {
-                    *number = self.single(f64::from(*number), limits)?;
-                }
-                slots.iter_mut().zip(numbers).for_each(|(slot, number)| *slot = number);
+            (ViewMut::Vector([x, y]), Item::Vector(vector)) => {
+                [*x, *y] = self.axes([vector.x, vector.y], limits)?
+            }
+            (ViewMut::Vector([x, y, z]), Item::Vector(vector)) => {
+                [*x, *y, *z] = self.axes(vector.into(), limits)?
             }
             (ViewMut::Bool(slot), Item::Bool(flag)) => *slot = flag,
             _ => return self.read_other(slot, target, limits),
@@ -241,6 +240,11 @@ impl<'a> Reader<'a> {
         if number > limits.min && number < limits.max {
             return Ok(number);
         }
+        self.number_at_limit(number, limits)
+    }
+
+    #[inline(never)]
+    fn number_at_limit(&self, number: f64, limits: &Limits) -> Result<f64> {
         let least = if limits.above_min { f64::from((limits.min as f32).next_up()) } else { limits.min };
         let number = if self.fits { number.clamp(least, limits.max) } else { number };
         limits.check(number).map(|()| number)
@@ -250,6 +254,14 @@ impl<'a> Reader<'a> {
     #[inline]
     fn single(&self, number: f64, limits: &Limits) -> Result<f32> {
         self.number(f64::from(number as f32), limits).map(|number| number as f32)
+    }
+
+    #[inline]
+    fn axes<const N: usize>(&self, mut axes: [f32; N], limits: &Limits) -> Result<[f32; N]> {
+        for axis in &mut axes {
+            *axis = self.single(f64::from(*axis), limits)?;
+        }
+        Ok(axes)
     }
 
     fn whole(&self, number: f64, info: &TypeInfo, limits: &Limits) -> Result<i128> {

@@ -1,9 +1,10 @@
 //! Reading and writing the properties of entities, and the fields of their components.
 
+use foldhash::HashMap;
 use wigeon_core::data::{FieldPath, Step};
 use wigeon_core::reflect::{self, Field, Kind, Limits, View, ViewMut};
 use wigeon_core::{Entity, Error, Reflect, Result};
-use wigeon_scene::{ComponentType, World};
+use wigeon_scene::{ComponentType, Transform, World};
 
 use super::{add, world};
 use crate::convert::{self, Reader, expected};
@@ -12,17 +13,39 @@ use crate::runtime::{Context, Runtime};
 
 const PROPERTIES: [&str; 5] = ["name", "id", "parent", "enabled", "exists"];
 
-/// What the `members` of entities are by name: a method, a component's number, or a property's name.
+/// What the `members` of entities are by name: a method, or else that name again.
 const MEMBERS: Slot = Stack::upvalue(0);
 
-pub(super) fn install(stack: &mut Stack, runtime: &Runtime, members: Slot) {
+/// The names of components and their fields, by the identity of the one string that Luau has for each.
+#[derive(Default)]
+pub(crate) struct Names {
+    components: HashMap<usize, usize>,
+    /// By the component's number.
+    fields: Vec<Vec<usize>>,
+}
+
+/// The identity of `name`, which is kept for good.
+fn intern(stack: &mut Stack, name: &str) -> usize {
+    stack.push(name);
+    let identity = stack.identity(-1);
+    stack.keep();
+    identity
+}
+
+pub(super) fn install(stack: &mut Stack, runtime: &mut Runtime, members: Slot) {
     add(stack, members, "get", get);
     add(stack, members, "set", |context: &mut Context, stack: &mut Stack| set(context, stack, false));
     add(stack, members, "add", add_component);
     PROPERTIES.into_iter().for_each(|property| stack.put(members, property, property));
     for (number, component) in runtime.components.iter().enumerate() {
-        let names = component.info().former_names.iter().copied().chain([component.name()]);
-        names.for_each(|name| stack.put(members, name, number as f64));
+        for name in component.info().former_names.iter().copied().chain([component.name()]) {
+            stack.put(members, name, name);
+            runtime.names.components.insert(intern(stack, name), number);
+        }
+        runtime
+            .names
+            .fields
+            .push(component.info().fields().iter().map(|it| intern(stack, it.name)).collect());
     }
 
     stack.push(Item::Entity(Entity::NONE));
@@ -66,52 +89,61 @@ fn lacks(world: &World, entity: Entity, component: ComponentType) -> Error {
 }
 
 fn index(context: &mut Context, stack: &mut Stack) -> Result<usize> {
-    let world = context.host.world()?;
-    match stack.handle(1) {
+    let (runtime, world) = (&*context.runtime, context.host.world()?);
+    match stack.get(1) {
         Item::Component(entity, number) => {
-            let component = context.runtime.components[number];
-            let at = field_number(stack, component)?;
+            let (component, at) = (runtime.components[number], runtime.field_number(stack, number)?);
             let value = component.get(world, entity).ok_or_else(|| lacks(world, entity, component))?;
             let View::Struct(fields) = value.view() else { unreachable!("only a struct has fields") };
             convert::push(stack, fields.field(at).expect("a type has the fields that it describes"), true);
         }
-        Item::Entity(entity) => {
-            stack.push_copy(2);
-            match stack.look_up(MEMBERS) {
-                Item::Number(number) => {
-                    let component = context.runtime.components[number as usize];
-                    match component.get(world, entity) {
-                        Some(_) if matches!(component.info().kind, Kind::Struct(_)) => {
-                            stack.push(Item::Component(entity, number as usize));
-                        }
-                        Some(value) => convert::push(stack, value, true),
-                        None if world.contains(entity) => stack.push(Item::Nil),
-                        None => return Err(despawned()),
-                    }
-                }
-                Item::Function => {}
-                _ => push_property(stack, world, entity)?,
+        Item::Entity(entity) => match runtime.component_number(stack) {
+            Some(_) if !world.contains(entity) => return Err(despawned()),
+            // Every entity has one, so there is no need to look.
+            Some(number) if runtime.components[number].is::<Transform>() => {
+                stack.push(Item::Component(entity, number));
             }
-        }
-        _ => return Err(expected("an entity", stack.get(1))),
+            Some(number) => match runtime.components[number].get(world, entity) {
+                Some(value) if matches!(value.info().kind, Kind::Struct(_)) => {
+                    stack.push(Item::Component(entity, number));
+                }
+                Some(value) => convert::push(stack, value, true),
+                None => stack.push(Item::Nil),
+            },
+            None => push_member(stack, world, entity)?,
+        },
+        other => return Err(expected("an entity", other)),
     }
     Ok(1)
 }
 
-/// Of the field named in slot 2.
-#[inline]
-fn field_number(stack: &Stack, component: ComponentType) -> Result<usize> {
-    let (key, fields) = (stack.get(2), component.info().fields());
-    fields.iter().position(|field| key == Item::Text(field.name.as_bytes())).map_or_else(
-        || {
-            Field::find(fields, key.as_str().unwrap_or(key.describe()))
-                .map_err(|it| it.about(component.name()))
-        },
-        Ok,
-    )
+impl Runtime {
+    /// Of the component that is named in slot 2.
+    #[inline]
+    fn component_number(&self, stack: &Stack) -> Option<usize> {
+        self.names.components.get(&stack.identity(2)).copied()
+    }
+
+    /// Of the field that is named in slot 2.
+    #[inline]
+    fn field_number(&self, stack: &Stack, component: usize) -> Result<usize> {
+        #[cold]
+        fn former_or_unknown(component: ComponentType, key: Item) -> Result<usize> {
+            let found = Field::find(component.info().fields(), key.as_str().unwrap_or(key.describe()));
+            found.map_err(|error| error.about(component.name()))
+        }
+        let (name, mut names) = (stack.identity(2), self.names.fields[component].iter());
+        let found = names.position(|&it| it == name);
+        found.map_or_else(|| former_or_unknown(self.components[component], stack.get(2)), Ok)
+    }
 }
 
-fn push_property(stack: &mut Stack, world: &World, entity: Entity) -> Result {
+#[inline(never)]
+fn push_member(stack: &mut Stack, world: &World, entity: Entity) -> Result {
+    stack.push_copy(2);
+    if stack.look_up(MEMBERS) == Item::Function {
+        return Ok(());
+    }
     let text = |text: Option<_>| text.map_or(Item::Nil, <Item as From<&str>>::from);
     let item = match stack.get(2).as_str() {
         Some("exists") => Item::Bool(world.contains(entity)),
@@ -139,11 +171,10 @@ fn unknown_member(stack: &mut Stack) -> Error {
 fn assign(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let Context { runtime, host } = context;
     let (assets, world) = (host.assets, host.world_mut()?);
-    let Item::Component(entity, number) = stack.handle(1) else {
+    let Item::Component(entity, number) = stack.get(1) else {
         return assign_member(runtime, world, stack).map(|()| 0);
     };
-    let component = runtime.components[number];
-    let at = field_number(stack, component)?;
+    let (component, at) = (runtime.components[number], runtime.field_number(stack, number)?);
     let Some(value) = component.get_mut(world, entity) else { return Err(lacks(world, entity, component)) };
     let ViewMut::Struct(fields) = value.into_mut().view_mut() else {
         unreachable!("only a struct has fields")
@@ -159,13 +190,14 @@ fn assign(context: &mut Context, stack: &mut Stack) -> Result<usize> {
 #[inline(never)]
 fn assign_member(runtime: &mut Runtime, world: &mut World, stack: &mut Stack) -> Result {
     let entity = living(world, stack)?;
-    stack.push_copy(2);
-    if let Item::Number(number) = stack.look_up(MEMBERS) {
-        let component = runtime.components[number as usize];
+    if let Some(number) = runtime.component_number(stack) {
+        let component = runtime.components[number];
         return assign_component(runtime, world, stack, entity, component)
             .map_err(|it| it.about(component.name()));
     }
-    match (stack.get(4), stack.get(2).as_str().unwrap_or_default(), stack.get(3)) {
+    stack.push_copy(2);
+    stack.look_up(MEMBERS);
+    match (stack.get(-1), stack.get(2).as_str().unwrap_or_default(), stack.get(3)) {
         (Item::Nil, ..) => return Err(unknown_member(stack)),
         (_, "name", name) => world.set_name(entity, name.as_str().ok_or_else(|| expected("a name", name))?),
         (_, "enabled", Item::Bool(enabled)) => world.set_enabled(entity, enabled),
@@ -267,7 +299,7 @@ fn to_string(context: &mut Context, stack: &mut Stack) -> Result<usize> {
         }
         _ => format!("despawned entity ({entity:?})"),
     };
-    let text = match stack.handle(1) {
+    let text = match stack.get(1) {
         Item::Component(entity, number) => {
             format!("{} of {}", context.runtime.components[number].name(), name(entity))
         }

@@ -10,6 +10,7 @@ use wigeon_core::reflect::{Kind, Limits};
 use wigeon_core::{Error, Reflect, Result};
 use wigeon_scene::api::{Api, Call, Function, Host};
 
+pub(crate) use self::entity::Names;
 pub(crate) use self::world::register;
 use crate::convert::{self, Reader, expected};
 use crate::luau::{ENGINE_FILE, Item, Native, SUSPEND, Slot, Stack};

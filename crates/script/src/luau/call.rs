@@ -42,8 +42,8 @@ impl Stack {
             stack.truncate(1);
             Ok(1)
         });
-        let handler = self.keep();
-        self.meter().handler.set(handler);
+        self.meter().handler.set(self.raw(-1));
+        self.keep();
     }
 
     /// Pushes a chunk as a function in native code, whose globals are the table in `globals`.
@@ -74,7 +74,8 @@ impl Stack {
         push: impl FnOnce(&mut Self),
     ) -> Result<(), Failure> {
         let handler = self.top() + 1;
-        self.push_kept(self.meter().handler.get());
+        // SAFETY: the handler is alive, and this thread is the one that is running.
+        unsafe { self.push_raw(self.meter().handler.get()) };
         push(self);
         let arguments = self.top() - handler - 1;
         assert!(arguments >= 0, "expected a function");
@@ -100,7 +101,7 @@ impl Stack {
     pub(crate) fn resume(&mut self, context: &mut Context, error: Option<&str>) -> Result<Outcome, Failure> {
         // SAFETY: the thread is checked, and is kept alive by its slot. Resuming catches every error.
         unsafe {
-            let mut thread = Self(ffi::lua_tothread(self.0, -1));
+            let mut thread = Self(ffi::lua_tothread(self.0, -1), self.1);
             assert!(!thread.0.is_null(), "expected a coroutine");
             let is_waiting = ffi::lua_status(thread.0) == ffi::LUA_YIELD;
             self.meter().coroutine.set(thread.0);
@@ -155,7 +156,9 @@ impl Stack {
 /// What Luau calls in place of an `F`.
 unsafe extern "C-unwind" fn enter<F: Native>(state: *mut ffi::lua_State) -> c_int {
     let results = {
-        let (own, mut stack) = (Stack(state), Stack(state));
+        // SAFETY: Luau passes the thread that is running.
+        let own = unsafe { Stack::of(state) };
+        let mut stack = Stack(own.0, own.1);
         let meter = own.meter();
         let lent = meter.context.replace(ptr::null_mut());
         // SAFETY: a context is there only inside `lending`, whose caller gave it up for that long, and

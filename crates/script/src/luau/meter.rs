@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use mlua::ffi;
 
-use super::{Frame, Ref, Stack};
+use super::layout::Raw;
+use super::{Frame, Stack};
 use crate::limits::{BLOCK, MEMORY, TIME, WORK};
 
 /// How many operations pass between looks at the clock.
@@ -22,8 +23,8 @@ pub(super) struct Meter {
     pub(super) context: Cell<*mut ()>,
     /// The test that is being resumed, or null.
     pub(super) coroutine: Cell<*mut ffi::lua_State>,
-    /// Fills `trace` when an error is thrown.
-    pub(super) handler: Cell<Ref>,
+    /// Fills `trace` when an error is thrown. It is kept for good.
+    pub(super) handler: Cell<Raw>,
     pub(super) trace: Cell<Vec<Frame>>,
     pub(super) panic: Cell<Option<Box<dyn Any + Send>>>,
     /// What the callback under way may still do.
@@ -61,10 +62,18 @@ impl Meter {
 }
 
 impl Stack {
+    /// # Safety
+    /// `state` must be a thread of a `Luau`, and outlive the stack.
+    #[inline]
+    pub(super) unsafe fn of(state: *mut ffi::lua_State) -> Self {
+        // SAFETY: the caller's promise.
+        Self(state, unsafe { (*ffi::lua_callbacks(state)).userdata.cast() })
+    }
+
     #[inline]
     pub(super) fn meter(&self) -> &Meter {
-        // SAFETY: `Luau::new` put the meter there, and it outlives the state.
-        unsafe { &*(*ffi::lua_callbacks(self.0)).userdata.cast() }
+        // SAFETY: `Luau::new` gave the machine its meter, which outlives it.
+        unsafe { &*self.1 }
     }
 
     /// Starts a callback's budget.
@@ -116,7 +125,8 @@ pub(super) unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, col
     if collector_phase >= 0 {
         return;
     }
-    let stack = Stack(state);
+    // SAFETY: Luau passes the thread that is running.
+    let stack = unsafe { Stack::of(state) };
     let meter = stack.meter();
     let work = meter.work.get() - 1;
     meter.work.set(work);

@@ -14,11 +14,12 @@
 
 mod call;
 mod inspect;
+mod layout;
 mod meter;
 mod stack;
 mod table;
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_int};
 use std::ptr;
 
 use mlua::ffi;
@@ -49,9 +50,11 @@ impl Luau {
             let callbacks = &mut *ffi::lua_callbacks(state);
             callbacks.userdata = meter.cast();
             callbacks.interrupt = Some(meter::interrupt);
-            ffi::lua_setlightuserdataname(state, stack::ENTITY_TAG, c"Entity".as_ptr());
+            ffi::lua_setlightuserdataname(state, stack::ENTITY_TAG as c_int, c"Entity".as_ptr());
+            let mut stack = Stack::of(state);
+            stack.check_layout();
             ffi::luaL_openlibs(state);
-            Stack(state)
+            stack
         };
         stack.truncate(0);
         stack.install_error_handler();

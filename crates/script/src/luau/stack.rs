@@ -4,26 +4,29 @@
 //! here, and the stack grows by itself.
 
 use std::ffi::c_int;
-use std::{ptr, slice};
 
 use mlua::ffi;
 use wigeon_core::Entity;
 use wigeon_core::math::Vec3;
 
+use super::Meter;
+use super::layout::Raw;
+
 /// A place on the stack: from 1 at the bottom, or from -1 at the top.
 pub(crate) type Slot = c_int;
 
-pub(super) const ENTITY_TAG: c_int = 1;
-const FIRST_COMPONENT_TAG: c_int = 2;
+pub(super) const ENTITY_TAG: u32 = 1;
+const FIRST_COMPONENT_TAG: u32 = 2;
 
 /// A component's bits are its entity's, with the low byte of its type's number in place of the top
 /// byte of the index. The rest of that number is in the tag.
 const COMPONENT_SHIFT: u32 = 24;
 
 const _: () = assert!(usize::BITS == 64, "an entity must fit in a pointer");
+const _: () = assert!(cfg!(target_endian = "little"), "a vector's x is in the low bits");
 
 /// The stack of the thread that is running.
-pub(crate) struct Stack(pub(super) *mut ffi::lua_State);
+pub(crate) struct Stack(pub(super) *mut ffi::lua_State, pub(super) *const Meter);
 
 /// Keeps a value alive until it is [released](Stack::release). The default is nil.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -114,13 +117,6 @@ impl Stack {
         ffi::lua_upvalueindex(index + 1)
     }
 
-    /// The slot of the value on top, which is also how many there are.
-    #[inline]
-    pub(crate) fn top(&self) -> Slot {
-        // SAFETY: a `Stack` holds a live state.
-        unsafe { ffi::lua_gettop(self.0) }
-    }
-
     /// Leaves `count` values, dropping the rest or filling up with nil.
     #[inline]
     pub(crate) fn truncate(&mut self, count: Slot) {
@@ -128,88 +124,59 @@ impl Stack {
         unsafe { ffi::lua_settop(self.0, count) }
     }
 
-    #[inline]
-    pub(crate) fn pop(&mut self, count: Slot) {
-        self.truncate(-count - 1);
-    }
-
     /// The value in `slot`. Above the top, that is nil.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, slot: Slot) -> Item<'_> {
-        // SAFETY: each accessor matches the type. A string lives as long as its slot, which cannot
-        // change while `self` is borrowed.
-        unsafe {
-            match ffi::lua_type(self.0, slot) {
-                ffi::LUA_TNONE | ffi::LUA_TNIL => Item::Nil,
-                ffi::LUA_TBOOLEAN => Item::Bool(ffi::lua_toboolean(self.0, slot) != 0),
-                ffi::LUA_TNUMBER => Item::Number(ffi::lua_tonumber(self.0, slot)),
-                ffi::LUA_TVECTOR => Item::Vector(ffi::lua_tovector(self.0, slot).cast::<Vec3>().read()),
-                ffi::LUA_TSTRING => {
-                    let mut length = 0;
-                    let start = ffi::lua_tolstring(self.0, slot, &mut length);
-                    Item::Text(slice::from_raw_parts(start.cast(), length))
-                }
-                ffi::LUA_TLIGHTUSERDATA => self.handle(slot),
-                ffi::LUA_TTABLE => Item::Table,
-                ffi::LUA_TFUNCTION => Item::Function,
-                _ => Item::Coroutine,
+        let raw @ Raw { bits, extra, kind } = self.raw(slot);
+        match kind {
+            ffi::LUA_TNIL => Item::Nil,
+            ffi::LUA_TBOOLEAN => Item::Bool(bits as u32 != 0),
+            ffi::LUA_TNUMBER => Item::Number(f64::from_bits(bits)),
+            ffi::LUA_TVECTOR => {
+                Item::Vector([bits as u32, (bits >> 32) as u32, extra].map(f32::from_bits).into())
             }
-        }
-    }
-
-    /// Like [`get`](Self::get) for an entity or a component, and quicker. Anything else is nil.
-    #[inline]
-    pub(crate) fn handle(&self, slot: Slot) -> Item<'static> {
-        // SAFETY: both accept a value of any type.
-        let (tag, bits) = unsafe {
-            (ffi::lua_lightuserdatatag(self.0, slot), ffi::lua_tolightuserdata(self.0, slot).addr())
-        };
-        match tag {
-            ENTITY_TAG => Item::Entity(Entity::from_bits(bits as u64)),
-            FIRST_COMPONENT_TAG.. => Item::Component(
-                Entity::from_bits((bits & !(0xff << COMPONENT_SHIFT)) as u64),
-                ((tag - FIRST_COMPONENT_TAG) as usize) << 8 | bits >> COMPONENT_SHIFT & 0xff,
+            // SAFETY: a string lives as long as its slot, which cannot change while `self` is borrowed.
+            ffi::LUA_TSTRING => Item::Text(unsafe { raw.text() }),
+            ffi::LUA_TLIGHTUSERDATA if extra == ENTITY_TAG => Item::Entity(Entity::from_bits(bits)),
+            ffi::LUA_TLIGHTUSERDATA => Item::Component(
+                Entity::from_bits(bits & !(0xff << COMPONENT_SHIFT)),
+                ((extra - FIRST_COMPONENT_TAG) << 8 | bits as u32 >> COMPONENT_SHIFT) as usize,
             ),
-            _ => Item::Nil,
+            ffi::LUA_TTABLE => Item::Table,
+            ffi::LUA_TFUNCTION => Item::Function,
+            _ => Item::Coroutine,
         }
     }
 
     /// Pushes a value. For what is more than its `Item`, such as a table, it pushes nil.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push<'a>(&mut self, item: impl Into<Item<'a>>) {
-        let handle = |bits: u64| ptr::without_provenance_mut(bits as usize);
-        // SAFETY: see the module's rules. Luau copies a string, and never follows a light userdata.
-        unsafe {
-            match item.into() {
-                Item::Bool(flag) => ffi::lua_pushboolean(self.0, flag.into()),
-                Item::Number(number) => ffi::lua_pushnumber(self.0, number),
-                Item::Vector(Vec3 { x, y, z }) => ffi::lua_pushvector(self.0, x, y, z),
-                Item::Text(text) => ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()),
-                Item::Entity(entity) => {
-                    ffi::lua_pushlightuserdatatagged(self.0, handle(entity.to_bits()), ENTITY_TAG);
-                }
-                Item::Component(entity, number) => {
-                    let bits = entity.to_bits() | (number as u64 & 0xff) << COMPONENT_SHIFT;
-                    let tag = (FIRST_COMPONENT_TAG + (number >> 8) as c_int).min(ffi::LUA_LUTAG_LIMIT - 1);
-                    ffi::lua_pushlightuserdatatagged(self.0, handle(bits), tag);
-                }
-                Item::Nil | Item::Table | Item::Function | Item::Coroutine => ffi::lua_pushnil(self.0),
+        let (kind, bits, extra) = match item.into() {
+            Item::Bool(flag) => (ffi::LUA_TBOOLEAN, flag.into(), 0),
+            Item::Number(number) => (ffi::LUA_TNUMBER, number.to_bits(), 0),
+            Item::Vector(Vec3 { x, y, z }) => {
+                (ffi::LUA_TVECTOR, u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32, z.to_bits())
             }
-        }
+            Item::Text(text) => {
+                // SAFETY: Luau copies the bytes.
+                return unsafe { ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()) };
+            }
+            Item::Entity(entity) => (ffi::LUA_TLIGHTUSERDATA, entity.to_bits(), ENTITY_TAG),
+            Item::Component(entity, number) => {
+                let bits = entity.to_bits() | (number as u64 & 0xff) << COMPONENT_SHIFT;
+                (ffi::LUA_TLIGHTUSERDATA, bits, FIRST_COMPONENT_TAG + (number >> 8) as u32)
+            }
+            Item::Nil | Item::Table | Item::Function | Item::Coroutine => (ffi::LUA_TNIL, 0, 0),
+        };
+        // SAFETY: it is no object, and Luau never follows a light userdata.
+        unsafe { self.push_raw(Raw { bits, extra, kind }) }
     }
 
     /// Pushes the value in `slot` again.
     #[inline]
     pub(crate) fn push_copy(&mut self, slot: Slot) {
-        // SAFETY: see the module's rules.
-        unsafe { ffi::lua_pushvalue(self.0, slot) }
-    }
-
-    /// Pops the value on top into `slot`.
-    #[inline]
-    pub(crate) fn replace(&mut self, slot: Slot) {
-        // SAFETY: see the module's rules.
-        unsafe { ffi::lua_replace(self.0, slot) }
+        // SAFETY: the slot keeps the value alive, and this thread is the one that is running.
+        unsafe { self.push_raw(self.raw(slot)) }
     }
 
     /// Pops the value on top, and keeps it alive.
@@ -247,10 +214,10 @@ impl Stack {
         is_same
     }
 
-    /// Tells the table or function in `slot` from all others that are alive. Never sort by it.
+    /// Tells the string, table or function in `slot` from all others that are alive. Never sort by it.
     #[inline]
     pub(crate) fn identity(&self, slot: Slot) -> usize {
-        // SAFETY: it accepts a value of any type.
-        unsafe { ffi::lua_topointer(self.0, slot).addr() }
+        let raw = self.raw(slot);
+        if raw.kind >= ffi::LUA_TSTRING { raw.bits as usize } else { 0 }
     }
 }

@@ -22,8 +22,7 @@ impl Position {
 impl Stack {
     #[inline]
     pub(crate) fn is_table(&self, slot: Slot) -> bool {
-        // SAFETY: it accepts a value of any type.
-        unsafe { ffi::lua_type(self.0, slot) == ffi::LUA_TTABLE }
+        self.raw(slot).kind == ffi::LUA_TTABLE
     }
 
     /// `slot`, having checked that it holds a table.
@@ -214,7 +213,7 @@ impl Stack {
     /// The entries of a table in an order that depends on their keys alone: numbers, strings,
     /// entities, then the rest. The first `skipped` items of its list are left out.
     pub(crate) fn ordered(&mut self, table: Slot, skipped: usize) -> Ordered {
-        let (mut position, alias) = (Position::after(skipped), Self(self.0));
+        let (mut position, alias) = (Position::after(skipped), Self(self.0, self.1));
         let mut entries = SmallVec::<[(Item, Position); 16]>::new();
         loop {
             let at = position;

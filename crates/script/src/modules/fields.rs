@@ -177,12 +177,12 @@ impl Runtime {
         let instance = &self.instances[id];
         let (class, given) = (&self.classes[instance.class], instance.given());
         let this = stack.open(instance.this);
-        let undeclared = given.into_iter().flat_map(|given| given.0.keys().map(String::as_str));
+        let undeclared = given.keys().map(String::as_str);
         let names = class.field_names().chain(undeclared.filter(|name| class.field(name).is_err()));
         let is_open = class.is_loaded && !stack.is_frozen(this);
         for name in names.filter(|name| is_open && *name != "entity" && wanted(name)) {
             let blame = |error: Error| error.about("in a `Script` component").in_file(&class.path);
-            match (class.field(name), given.and_then(|given| given.0.get(name))) {
+            match (class.field(name), given.get(name)) {
                 (Ok(field), None) => push_data(stack, &field.default, false),
                 (Ok(field), Some(given)) => {
                     let value =
@@ -225,9 +225,8 @@ impl Scripts {
             let Some(mut script) = world.get_mut::<Script>(instance.entity) else { continue };
             let Some(attached) = Arc::make_mut(&mut script.0).get_mut(instance.slot) else { continue };
             let this = stack.open(instance.this);
-            for field in runtime.classes[instance.class].fields.iter() {
-                attached.fields.0.extend(field.live(stack, this).map(|given| (field.name.clone(), given)));
-            }
+            let declared = runtime.classes[instance.class].fields.iter();
+            attached.fields.extend(declared.filter_map(|it| Some((it.name.clone(), it.live(stack, this)?))));
             stack.pop(1);
         }
         for instance in runtime.instances.iter_mut().filter(|instance| instance.is_attached()) {
@@ -246,8 +245,8 @@ impl Scripts {
             }
         }
         let (stack, runtime) = (&mut self.luau.stack, &mut self.runtime);
-        let (Ok(_), Ok(Fields(given))) =
-            (runtime.require(stack, source), wigeon_core::reflect::from_value(fields, &AnyEntity))
+        let (Ok(_), Ok(given)) =
+            (runtime.require(stack, source), wigeon_core::reflect::from_value::<Fields>(fields, &AnyEntity))
         else {
             return Vec::new();
         };
@@ -257,6 +256,6 @@ impl Scripts {
             let error = class.field(&name).and_then(|field| field.accept(&given)).err()?;
             class.is_loaded.then_some((name, error))
         };
-        given.into_iter().filter_map(fault).collect()
+        given.get().into_iter().filter_map(fault).collect()
     }
 }

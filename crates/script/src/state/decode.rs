@@ -32,11 +32,12 @@ impl Runtime {
         if let Some(timers) = timers {
             self.timers = timers;
             self.replace_shared(stack, tables + 1);
-            for instance in instances.iter_mut() {
-                let is_same = |&id: &usize| self.instances[id].slot == instance.slot;
-                let old = self.instances.of(instance.entity).into_iter().find(is_same);
-                instance.view =
-                    old.map(|old| std::mem::take(&mut self.instances[old].view)).unwrap_or_default();
+            for old in self.instances.iter_mut().filter(|old| !old.view.is_nil() && old.is_attached()) {
+                if let Some(id) =
+                    instances.of(old.entity).into_iter().find(|&id| instances[id].slot == old.slot)
+                {
+                    std::mem::swap(&mut instances[id].view, &mut old.view);
+                }
             }
             std::mem::swap(&mut self.instances, &mut instances);
         }
@@ -80,7 +81,9 @@ impl<'a> Decoder<'a> {
         self.number_table();
         self.stack.pop(1);
         let mut classes = Vec::new();
-        for _ in 0..self.length()? {
+        let count = self.length()?;
+        instances.reserve(count);
+        for _ in 0..count {
             let (entity, order, slot, class) = (self.entity()?, self.count()?, self.count()?, self.count()?);
             if class == classes.len() {
                 let path = AssetPath::new(str::from_utf8(self.text()?).ok()?).ok()?;
@@ -95,6 +98,7 @@ impl<'a> Decoder<'a> {
 
         let timers = self.count()? as u64;
         let shared = self.stack.push_table(0, 0);
+        self.metatable(shared, 0)?;
         self.root(shared)?;
         for instance in instances.iter_mut() {
             let [stage, is_stopped] = self.take()?;
@@ -113,7 +117,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn root(&mut self, table: Slot) -> Option<()> {
-        let is_frozen = self.head(table, 0)?;
+        let is_frozen = self.take()? != [0];
         self.read_later_tables()?;
         while *self.bytes.first()? != tag::NIL {
             self.entry(table, 0)?;
@@ -185,7 +189,8 @@ impl<'a> Decoder<'a> {
     /// Fills the table on top.
     fn contents(&mut self, items: usize, entries: usize, depth: usize) -> Option<()> {
         let table = self.stack.top();
-        let is_frozen = self.head(table, depth)?;
+        self.metatable(table, depth)?;
+        let is_frozen = self.take()? != [0];
         for index in 0..items {
             self.value(depth)?;
             self.stack.set_item(table, index);
@@ -195,9 +200,7 @@ impl<'a> Decoder<'a> {
         Some(())
     }
 
-    /// Sets a table's metatable, and gives whether it is to be frozen.
-    fn head(&mut self, table: Slot, depth: usize) -> Option<bool> {
-        let [is_frozen] = self.take()?;
+    fn metatable(&mut self, table: Slot, depth: usize) -> Option<()> {
         self.value(depth)?;
         // After a reload, the constant of that name may be something else.
         if self.stack.is_table(-1) {
@@ -205,7 +208,7 @@ impl<'a> Decoder<'a> {
         } else {
             self.stack.pop(1)
         }
-        Some(is_frozen != 0)
+        Some(())
     }
 
     #[inline]

@@ -64,6 +64,8 @@ impl Runtime {
         let (start, later) = (out.len(), VecDeque::new());
         let mut encoder = Encoder { stack, constants, out, start, numbers, later, visit, is_lossy: false };
         write_count(encoder.out, self.timers as usize);
+        let shared = encoder.stack.open(self.roots.shared);
+        encoder.metatable(shared, 0);
         encoder.root(self.roots.shared, "shared", Entity::NONE);
         for instance in self.instances.iter() {
             let owner = self.classes[instance.class].path.as_str();
@@ -96,12 +98,11 @@ struct Encoder<'a, 'v> {
 }
 
 impl Encoder<'_, '_> {
-    /// Like [`contents`](Self::contents), with a part for each entry. The count of entries comes
+    /// Like [`contents`](Self::contents), with no metatable, and a part for each entry. The count of entries comes
     /// last, as a nil key, so that a field which only one run has is the first part to differ.
     fn root(&mut self, root: Ref, owner: &str, entity: Entity) {
         let table = self.stack.open(root);
         self.out.push(self.stack.is_frozen(table).into());
-        self.metatable(table, 0);
         self.end_part(owner, "(status)", entity);
         let ordered = self.stack.ordered(table, 0);
         self.is_lossy |= !ordered.unordered.is_empty();
@@ -205,8 +206,8 @@ impl Encoder<'_, '_> {
         self.is_lossy |= !rest.unordered.is_empty();
         write_count(self.out, items);
         write_count(self.out, rest.positions.len());
-        self.out.push(self.stack.is_frozen(table).into());
         self.metatable(table, depth);
+        self.out.push(self.stack.is_frozen(table).into());
         let top = self.stack.top();
         for index in 0..items {
             self.stack.push_item(table, index);

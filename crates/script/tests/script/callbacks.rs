@@ -56,7 +56,8 @@ fn a_disabled_entity_keeps_its_state_and_waits() {
 
 #[test]
 fn destroy_is_called_once_however_a_script_goes() {
-    let ways: [(fn(&mut Game), &str); 4] = [
+    type Way = fn(&mut Game);
+    let ways: [(Way, &str); 4] = [
         (|game| _ = game.world.despawn(game.entity("duck")), "destroy false"),
         (|game| _ = game.world.remove::<wigeon_script::Script>(game.entity("duck")), "destroy true"),
         (
