@@ -52,6 +52,10 @@ pub(crate) fn run(
             return Ok(Product { outputs: parts, warnings: name_file(warnings, step.path) });
         }
         Ok(Ok(_)) => {}
+        Ok(Err(_)) if step.source.starts_with(b"version https://git-lfs") => {
+            errors =
+                vec![Error::new("this is a Git LFS pointer, not the file").with_fix("run `git lfs pull`")];
+        }
         Ok(Err(error)) => errors.push(error),
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str);

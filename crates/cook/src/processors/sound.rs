@@ -13,8 +13,8 @@ use wigeon_core::{Error, Result};
 use crate::{Context, NoSettings, Processor};
 
 const MAX_SAMPLE_RATE: u32 = 768_000;
-/// Lengths in headers may be estimates, or count an encoder's delay and padding.
-const LENGTH_SLACK_FRAMES: u64 = 4096;
+/// The length of a lossy file may count this much of an encoder's delay and padding.
+const PADDING_FRAMES: u64 = 4096;
 const EXPORT_AGAIN: &str = "export it again as WAV (PCM), Ogg Vorbis, FLAC or MP3";
 
 /// Cooks WAV, Ogg Vorbis, FLAC and MP3 files.
@@ -57,7 +57,10 @@ fn measure(file: &[u8]) -> Result<Sound> {
         symphonia::default::get_codecs().make_audio_decoder(codec, &options).map_err(explain)?;
 
     let (mut frames, mut channels) = (0, 0);
-    while let Some(packet) = reader.next_packet().map_err(explain)? {
+    // A WAV that was written to a pipe states no length, and simply ends.
+    let is_open_ended = promised_frames.is_none() && file.starts_with(b"RIFF");
+    let or_end = |error| if is_open_ended && is_end_of_file(&error) { Ok(None) } else { Err(explain(error)) };
+    while let Some(packet) = reader.next_packet().or_else(or_end)? {
         if packet.track_id == track_id {
             let samples = decoder.decode(&packet).map_err(explain)?;
             frames += samples.frames() as u64;
@@ -72,9 +75,7 @@ fn measure(file: &[u8]) -> Result<Sound> {
     if frames == 0 {
         return Err(no_sound());
     }
-    if promised_frames.is_some_and(|promised| frames + LENGTH_SLACK_FRAMES < promised)
-        && length_is_stated(file)
-    {
+    if is_cut_short(file, promised_frames.map_or(0, |promised| promised.saturating_sub(frames))) {
         return Err(cut_short());
     }
     if decoder.finalize().verify_ok == Some(false) {
@@ -83,10 +84,25 @@ fn measure(file: &[u8]) -> Result<Sound> {
     Ok(Sound { sample_rate, channels: channels as u16, frames, file: file.into() })
 }
 
-/// False for an MP3 without a header that counts its frames: that length is a guess from the size.
-fn length_is_stated(file: &[u8]) -> bool {
-    let is_mp3 = !matches!(file.first_chunk(), Some(b"RIFF" | b"OggS" | b"fLaC"));
-    !is_mp3 || file.windows(4).any(|tag| matches!(tag, b"Xing" | b"Info" | b"VBRI"))
+/// `missing_frames` is how far decoding fell short of the length that the reader found.
+fn is_cut_short(file: &[u8], missing_frames: u64) -> bool {
+    const END_OF_STREAM: u8 = 4;
+    match file.first_chunk() {
+        Some(b"RIFF" | b"fLaC") => missing_frames > 0,
+        // Ogg states no length, but marks its last page.
+        Some(b"OggS") => {
+            missing_frames > PADDING_FRAMES
+                || file
+                    .windows(6)
+                    .rfind(|page| page.starts_with(b"OggS\0"))
+                    .is_none_or(|page| page[5] & END_OF_STREAM == 0)
+        }
+        // Without one of these headers, an MP3's length is a guess from its size.
+        _ => {
+            missing_frames > PADDING_FRAMES
+                && file.windows(4).any(|tag| matches!(tag, b"Xing" | b"Info" | b"VBRI"))
+        }
+    }
 }
 
 fn cut_short() -> Error {
@@ -94,9 +110,13 @@ fn cut_short() -> Error {
         .with_fix("export it again, or restore it from version control")
 }
 
+fn is_end_of_file(error: &DecodeError) -> bool {
+    matches!(error, DecodeError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof)
+}
+
 fn explain(error: DecodeError) -> Error {
     let cause = match error {
-        DecodeError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => return cut_short(),
+        _ if is_end_of_file(&error) => return cut_short(),
         DecodeError::ResetRequired => "the file chains several streams".to_owned(),
         DecodeError::Unsupported(what) => format!("this is not a supported sound file ({what})"),
         other => format!("cannot decode this sound: {other}"),

@@ -13,5 +13,6 @@ mod property;
 mod scripts;
 mod settings;
 mod sharing;
+mod importers;
 mod support;
 mod watching;

@@ -6,7 +6,7 @@ mod preprocess;
 
 use std::collections::BTreeMap;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
 use wigeon_assets::Cooked;
 use wigeon_assets::kinds::{EntryPoint, Shader, ShaderStage};
 use wigeon_core::data::Value;
@@ -15,6 +15,8 @@ use wigeon_core::{Error, Reflect, Result};
 use self::defines::Defines;
 use self::preprocess::{Preprocessed, preprocess};
 use crate::{Context, Mending, Processor};
+
+const MEND: &str = "mend the shader there";
 
 /// What a `.meta` file may say about a shader.
 #[derive(Clone, Debug, Default, Reflect)]
@@ -85,14 +87,36 @@ fn compile(source: &Preprocessed) -> Result<naga::Module> {
     Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
         let causes =
             std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| error.source());
-        let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+        let cause = causes.map(|cause| without_handles(&cause.to_string())).collect::<Vec<_>>().join(": ");
         // The spans go from the function inwards.
-        locate(Error::new(cause).with_fix(MEND), error.spans().last().map(|(span, _)| *span))
+        let span = error.spans().last().map(|(span, _)| *span).or_else(|| match error.as_inner() {
+            ValidationError::EntryPoint { name, .. } => declaration(&source.text, name),
+            _ => None,
+        });
+        locate(Error::new(cause).with_fix(MEND), span)
     })?;
     Ok(module)
 }
 
-const MEND: &str = "mend the shader there";
+/// Where `function` is declared. naga keeps no span for an entry point.
+fn declaration(text: &str, function: &str) -> Option<naga::Span> {
+    let (start, _) = text.match_indices(function).find(|&(start, _)| {
+        text[..start].trim_end().ends_with("fn")
+            && text[start + function.len()..].trim_start().starts_with('(')
+    })?;
+    Some((start..start + function.len()).into())
+}
+
+/// Drops words such as `[3]` and `Some([0])`: indices into naga's tables, which tell a person nothing.
+fn without_handles(message: &str) -> String {
+    let is_handle = |word: &str| {
+        let word = word.strip_prefix("Some(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(word);
+        word.strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+            .is_some_and(|index| index.parse::<u32>().is_ok())
+    };
+    message.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
+}
 
 /// Every entry point, with the one that the settings choose first in its stage.
 fn entry_points(module: &naga::Module, settings: &ShaderSettings) -> Result<Vec<EntryPoint>> {

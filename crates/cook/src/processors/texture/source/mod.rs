@@ -32,8 +32,6 @@ pub(super) fn read(settings: &TextureSettings, context: &Context) -> Result<Sour
     let mut is_vector = false;
     let mut texture = if bytes.is_empty() {
         return Err(Error::new("the file is empty").with_fix("save the picture again"));
-    } else if bytes.starts_with(b"version https://git-lfs") {
-        return Err(Error::new("this is a Git LFS pointer, not the picture").with_fix("run `git lfs pull`"));
     } else if bytes.starts_with(dds::MAGIC) {
         dds::read(bytes)?
     } else if bytes.starts_with(&::ktx2::MAGIC) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::roxmltree::Error as XmlError;
 use resvg::usvg::{
     self, Font, FontData, FontKey, FontStyle, ImageHrefResolver, ImageKind, Options, Resolvers,
 };
@@ -60,7 +61,7 @@ fn parse(context: &Context) -> Result<usvg::Tree> {
         font: &BuiltInFonts,
     };
     let options = Options { max_depth: MAX_DEPTH, ..Options::default() };
-    let tree = usvg::Tree::from_str(&text, &options, &resolvers).map_err(explain)?;
+    let tree = usvg::Tree::from_str(&text, &options, &resolvers).map_err(|error| explain(error, &text))?;
     drop(resolvers);
     problem.into_inner().map_or(Ok(tree), Err)
 }
@@ -84,7 +85,7 @@ fn text_of(bytes: &[u8]) -> Result<String> {
 fn read_linked_files(text: &str, context: &Context) -> Result<Vec<(String, Arc<Vec<u8>>)>> {
     let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let xml = usvg::roxmltree::Document::parse_with_options(text, options)
-        .map_err(|error| explain(error.into()))?;
+        .map_err(|error| explain(error.into(), text))?;
     let mut files = Vec::new();
     for element in xml.descendants().filter(|node| matches!(node.tag_name().name(), "image" | "feImage")) {
         let links = element.attributes().filter(|attribute| attribute.name() == "href");
@@ -175,8 +176,15 @@ fn picture(bytes: Arc<Vec<u8>>, name: &str, options: &Options, resolvers: &Resol
     Ok(kind(bytes))
 }
 
-fn explain(error: usvg::Error) -> Error {
+fn explain(error: usvg::Error, text: &str) -> Error {
     match error {
+        usvg::Error::ParsingFailed(XmlError::UnclosedRootNode | XmlError::UnexpectedEndOfStream) => {
+            let (line, last) = (1..).zip(text.lines()).last().unwrap_or((1, ""));
+            let end = Place { line, column: last.chars().count() as u32 + 1 };
+            Error::new("the file ends before the drawing does")
+                .with_fix("close its tags, or export it again")
+                .at(end)
+        }
         usvg::Error::ParsingFailed(error) => {
             let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
             Error::new(format!("this is not valid SVG: {cause}"))
