@@ -16,20 +16,20 @@ use crate::{Document, Entry, Library, Registry, cooked, merge};
 impl Library<'_> {
     /// Everything that is wrong with the scene file `bytes`, in file order. `name` is its asset path.
     pub fn check(&mut self, name: &str, bytes: &[u8]) -> Vec<Finding> {
-        self.examine(name, bytes, |_| Ok(())).1
+        self.examine(name, bytes, |_, _| Ok(())).1
     }
 
     /// Checks a scene file and, unless a finding is fatal, cooks it to a [`Scene`](crate::Scene).
     pub fn cook(&mut self, name: &str, bytes: &[u8]) -> (Option<Cooked>, Vec<Finding>) {
         let registry = self.registry;
-        self.examine(name, bytes, |expansion| cooked::encode(expansion, registry))
+        self.examine(name, bytes, |document, expansion| cooked::encode(document, expansion, registry))
     }
 
     fn examine<T>(
         &mut self,
         name: &str,
         bytes: &[u8],
-        finish: impl FnOnce(&Expansion) -> Result<T>,
+        finish: impl FnOnce(&Document, &Expansion) -> Result<T>,
     ) -> (Option<T>, Vec<Finding>) {
         let mut faults = Faults::default();
         let document = Document::read(name, bytes, &mut faults);
@@ -43,8 +43,9 @@ impl Library<'_> {
             let expansion = Expansion::of_scene(&document, self, &mut faults);
             self.check_entities(&document, &expansion, &references, &mut faults);
             if !faults.is_fatal() {
-                finished =
-                    finish(&expansion).map_err(|error| faults.add(Fatal, FieldPath::new(), error)).ok();
+                finished = finish(&document, &expansion)
+                    .map_err(|error| faults.add(Fatal, FieldPath::new(), error))
+                    .ok();
             }
         }
         (finished, faults.locate(name, bytes))

@@ -5,11 +5,12 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use wigeon_core::reflect::Links;
+use wigeon_core::{Error, Result};
 
 use super::Priority;
 use super::loader::Loader;
-use super::slot::Decoder;
-use crate::{AnyHandle, Asset, AssetPath, Handle};
+use super::slot::{Decoder, Stamp, stamp_of};
+use crate::{AnyHandle, Asset, AssetId, AssetPath, Cooked, Handle};
 
 /// Given to [`Asset::decode`]. An asset becomes ready only once everything it asked for here has
 /// loaded or failed, and keeps those assets in memory while it lives.
@@ -19,15 +20,21 @@ use crate::{AnyHandle, Asset, AssetPath, Handle};
 pub struct LoadContext {
     job: Option<(Arc<Loader>, AssetPath, Priority)>,
     dependencies: RefCell<Vec<AnyHandle>>,
+    /// The other assets whose bytes were read, as they were then.
+    pub(super) consulted: RefCell<Vec<(AssetId, Stamp)>>,
 }
 
 impl LoadContext {
     pub(super) fn new(loader: Arc<Loader>, path: AssetPath, priority: Priority) -> Self {
-        Self { job: Some((loader, path, priority)), dependencies: RefCell::default() }
+        Self {
+            job: Some((loader, path, priority)),
+            dependencies: RefCell::default(),
+            consulted: RefCell::default(),
+        }
     }
 
     pub(crate) fn detached() -> Self {
-        Self { job: None, dependencies: RefCell::default() }
+        Self { job: None, dependencies: RefCell::default(), consulted: RefCell::default() }
     }
 
     pub(super) fn into_dependencies(self) -> Vec<AnyHandle> {
@@ -52,6 +59,15 @@ impl LoadContext {
     pub fn preload(&self, path: &AssetPath) {
         let Some((loader, _, priority)) = &self.job else { return };
         self.dependencies.borrow_mut().extend(loader.request_any(path, *priority));
+    }
+
+    /// Reads the cooked bytes of another asset that this one is built from. This one is loaded
+    /// again when they change, appear or go.
+    pub fn read(&self, path: &AssetPath) -> Result<Cooked> {
+        let (loader, ..) = self.job.as_ref().ok_or_else(|| Error::new("nothing is mounted").in_file(path))?;
+        let found = loader.vfs.locate(path);
+        self.consulted.borrow_mut().push((path.id(), stamp_of(found.as_ref().ok())));
+        found?.read()
     }
 }
 

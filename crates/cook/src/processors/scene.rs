@@ -37,7 +37,7 @@ impl SceneProcessor {
 impl Processor for SceneProcessor {
     type Settings = NoSettings;
     const NAME: &'static str = "scene";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &[ENDING]

@@ -8,17 +8,18 @@ use wigeon_assets::{Asset, AssetPath, Cooked};
 use wigeon_core::reflect::{self, NoLinks, Reference, visit_references};
 use wigeon_core::{Error, Result};
 
+use super::origin::Origin;
 use super::record::write_layer;
 use super::{DISABLED, NAMED, NO_PARENT, PackedRecord, PackedRow, Scene};
 use crate::limits::MAX_DATA_BYTES;
 use crate::prefab::{Expansion, Layer, Row, info_of};
 use crate::tree::Tree;
-use crate::{Registry, Transform};
+use crate::{Document, Registry, Transform};
 
 type Set<T> = IndexSet<T, foldhash::fast::RandomState>;
 
 /// Cooks a scene in which checking found nothing fatal.
-pub(crate) fn encode(expansion: &Expansion, registry: &Registry) -> Result<Cooked> {
+pub(crate) fn encode(document: &Document, expansion: &Expansion, registry: &Registry) -> Result<Cooked> {
     // Children added to a prefab's entities come after the whole prefab; the cooked order is depth first.
     let mut tree = Tree::default();
     tree.grow(expansion.rows.len());
@@ -30,7 +31,8 @@ pub(crate) fn encode(expansion: &Expansion, registry: &Registry) -> Result<Cooke
         cooked_numbers[number] = encoder.rows.len() as u32;
         encoder.add_row(id, row, row.parent.map_or(NO_PARENT, |parent| cooked_numbers[parent]), registry)?;
     }
-    Ok(encoder.finish())
+    let origin = Origin::new(document, expansion, encoder.assets.iter().cloned().collect())?;
+    Ok(encoder.finish(&origin))
 }
 
 #[derive(Default)]
@@ -117,7 +119,7 @@ impl<'a> Encoder<'a> {
         );
     }
 
-    fn finish(self) -> Cooked {
+    fn finish(self, origin: &Origin) -> Cooked {
         let mut data = Vec::with_capacity(self.data_bytes);
         let pack = |(component, bytes): &(u32, Vec<u8>)| {
             data.extend(bytes);
@@ -126,8 +128,7 @@ impl<'a> Encoder<'a> {
         let records: Vec<_> = self.records.iter().map(pack).collect();
 
         let mut writer = Writer::new();
-        writer.count(self.assets.len());
-        self.assets.iter().for_each(|asset| writer.str(asset.as_str()));
+        origin.write(&mut writer);
         writer.count(self.components.len());
         self.components.iter().for_each(|component| writer.str(component));
         writer.array(&self.rows);

@@ -5,6 +5,7 @@
 //! pack survives a change to a component. Equal components are stored once.
 
 mod encode;
+mod origin;
 mod record;
 
 use std::ops::Range;
@@ -17,6 +18,7 @@ use wigeon_core::Result;
 use wigeon_core::math::{Quat, Vec3};
 
 pub(crate) use self::encode::encode;
+use self::origin::Origin;
 pub(crate) use self::record::Record;
 use crate::Transform;
 use crate::limits::{MAX_COMPONENTS, MAX_ENTITIES};
@@ -127,6 +129,27 @@ impl Scene {
         })
     }
 
+    fn read(bytes: Bytes) -> Result<(Self, Origin)> {
+        let mut reader = Reader::new(bytes);
+        let origin = Origin::read(&mut reader)?;
+        let components =
+            (0..reader.count(4)?).map(|_| Ok(reader.str()?.to_owned())).collect::<Result<_>>()?;
+        let (rows, uses) = (reader.array::<PackedRow>()?, reader.array::<u32>()?);
+        if rows.len() as u64 > MAX_ENTITIES || uses.len() as u64 > MAX_COMPONENTS {
+            return Err(damaged("it has more entities or components than a scene may"));
+        }
+        let labels =
+            read_labels(&rows, reader.str()?).ok_or_else(|| damaged("an id or a name is out of place"))?;
+        let (records, data) = (reader.array()?, reader.bytes()?);
+        reader.finish()?;
+
+        let assets = origin.assets.clone();
+        let scene =
+            Self { assets, components, rows, labels, uses, records, data, rows_by_id: OnceLock::new() };
+        scene.validate()?;
+        Ok((scene, origin))
+    }
+
     fn validate(&self) -> Result<()> {
         let is_sound = |(number, row): (usize, &PackedRow)| {
             let is_finite = Vec3::from(row.position).is_finite() && Vec3::from(row.scale).is_finite();
@@ -144,25 +167,13 @@ impl Scene {
 
 impl Asset for Scene {
     const KIND: AssetKind = AssetKind::new("scene");
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn decode(bytes: Bytes, context: &mut LoadContext) -> Result<Self> {
-        let mut reader = Reader::new(bytes);
-        let assets = (0..reader.count(4)?).map(|_| AssetPath::new(reader.str()?)).collect::<Result<_>>()?;
-        let components =
-            (0..reader.count(4)?).map(|_| Ok(reader.str()?.to_owned())).collect::<Result<_>>()?;
-        let (rows, uses) = (reader.array::<PackedRow>()?, reader.array::<u32>()?);
-        if rows.len() as u64 > MAX_ENTITIES || uses.len() as u64 > MAX_COMPONENTS {
-            return Err(damaged("it has more entities or components than a scene may"));
+        let (mut scene, origin) = Self::read(bytes)?;
+        if origin.is_stale(context) {
+            scene = origin.expand_again(context)?;
         }
-        let labels =
-            read_labels(&rows, reader.str()?).ok_or_else(|| damaged("an id or a name is out of place"))?;
-        let (records, data) = (reader.array()?, reader.bytes()?);
-        reader.finish()?;
-
-        let scene =
-            Self { assets, components, rows, labels, uses, records, data, rows_by_id: OnceLock::new() };
-        scene.validate()?;
         scene.assets.iter().for_each(|asset| context.preload(asset));
         Ok(scene)
     }

@@ -1,5 +1,7 @@
 //! A scene with its prefabs written out.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use indexmap::IndexMap;
 use wigeon_core::data::Value;
 use wigeon_core::{Error, Result};
@@ -147,6 +149,13 @@ impl<'a> Expansion<'a> {
             None => "bring that entity back, or remove this".to_owned(),
         };
         Some(Error::new(format!("`{}` has no entity `{id}`", prefab.name())).with_fix(fix))
+    }
+
+    /// The prefabs that were expanded, at any depth, by the paths that place them.
+    pub(crate) fn prefabs(&self) -> BTreeMap<&'a str, &'a Document> {
+        let paths: BTreeSet<&str> =
+            self.rows.values().filter_map(|row| row.entry.prefab.as_deref()).collect();
+        paths.into_iter().filter_map(|path| Some((path, self.library.measured(path)?))).collect()
     }
 
     /// A row as an entry that needs no prefab: its layers merged, its references by full id.

@@ -93,11 +93,11 @@ impl Table {
         self.slots[(index - FIRST_INDEX) as usize] = Some(Slot {
             link: Weak::new(),
             followed: path.is_some(),
+            stamps: path.iter().map(|path| (path.id(), None)).collect(),
             path,
             decoder,
             priority,
             reported: false,
-            stamp: None,
             dependencies: Vec::new(),
             is_bulk: false,
             work: Work::None,
