@@ -235,6 +235,14 @@ impl Vfs {
         Ok(claims)
     }
 
+    /// See [`Source::reported_absence`].
+    pub(crate) fn reported_absence(&self, path: &AssetPath) -> Option<Error> {
+        self.mounts()
+            .iter()
+            .find_map(|mount| mount.source.reported_absence(path))
+            .map(|error| error.in_file(path))
+    }
+
     fn explain_missing(&self, path: &AssetPath) -> Error {
         for Mount { source, .. } in self.mounts().iter() {
             match source.find(path.id()).ok().flatten().map(|entry| entry.content) {
@@ -250,6 +258,9 @@ impl Vfs {
             }
         }
 
+        if let Some(error) = self.reported_absence(path) {
+            return error;
+        }
         let mut spellings = self.spellings.lock();
         let revision = self.revision();
         if spellings.revision != revision {

@@ -13,6 +13,7 @@ use wigeon_core::{Error, Result};
 use wigeon_platform::FileStamp;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::Report;
 use crate::cache::{Output, seal};
 use crate::sources::split_part;
 
@@ -179,11 +180,18 @@ struct Latest {
     name: String,
     catalog: RwLock<Arc<Catalog>>,
     revision: AtomicU64,
+    /// What the latest cook told the user: the sources that failed, and its warnings.
+    told: RwLock<(Vec<String>, Vec<Error>)>,
 }
 
 impl CookedAssets {
     pub(crate) fn new(name: String) -> Self {
-        Self(Arc::new(Latest { name, catalog: RwLock::default(), revision: 0.into() }))
+        Self(Arc::new(Latest {
+            name,
+            catalog: RwLock::default(),
+            revision: 0.into(),
+            told: RwLock::default(),
+        }))
     }
 
     pub(crate) fn catalog(&self) -> Arc<Catalog> {
@@ -191,7 +199,9 @@ impl CookedAssets {
     }
 
     /// Returns the paths that differ.
-    pub(crate) fn replace(&self, catalog: Catalog) -> Vec<AssetPath> {
+    pub(crate) fn replace(&self, catalog: Catalog, report: &Report) -> Vec<AssetPath> {
+        let failed = report.failed.iter().map(|failure| failure.path.clone());
+        *self.0.told.write() = (failed.collect(), report.warnings.clone());
         let earlier = self.catalog();
         let changes = catalog.changes_since(&earlier);
         if earlier.positions.get().is_some() {
@@ -231,5 +241,14 @@ impl Source for CookedAssets {
 
     fn revision(&self) -> u64 {
         self.0.revision.load(Ordering::Acquire)
+    }
+
+    fn reported_absence(&self, path: &AssetPath) -> Option<Error> {
+        let ((failed, warnings), missing) = (&*self.0.told.read(), format!("`{path}` is missing"));
+        if failed.iter().any(|failed| failed == path.as_str()) {
+            return Some(Error::new("this asset could not be cooked").with_fix("mend the error above"));
+        }
+        let warning = warnings.iter().find(|warning| warning.cause().contains(&missing))?;
+        Some(Error::new("this asset is missing").with_fix(warning.fix()?))
     }
 }

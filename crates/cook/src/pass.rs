@@ -77,7 +77,7 @@ impl<'a> Pass<'a> {
         let packed = desc.pack.as_deref().map(|pack| pass.write_pack(&catalog, pack)).transpose();
         if packed.is_ok() {
             // A running game need not wait for the index.
-            pass.report.changed = cook.assets.replace(catalog);
+            pass.report.changed = cook.assets.replace(catalog, &pass.report);
         }
         pass.cache.save()?;
         pass.report.warnings.extend(pass.cache.warning());

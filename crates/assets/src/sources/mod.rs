@@ -6,7 +6,7 @@ mod memory;
 
 use std::sync::Arc;
 
-use wigeon_core::Result;
+use wigeon_core::{Error, Result};
 
 pub use folder::Folder;
 pub use memory::Memory;
@@ -31,6 +31,12 @@ pub trait Source: Send + Sync + 'static {
     /// needs: [`Assets::update`](crate::Assets::update) then reloads whatever has a new fingerprint.
     fn revision(&self) -> u64 {
         0
+    }
+
+    /// Why `path` is not here, if the user has already been told, as by a cook. The store then counts
+    /// the failed load without logging it again.
+    fn reported_absence(&self, _path: &AssetPath) -> Option<Error> {
+        None
     }
 }
 
@@ -83,12 +89,15 @@ macro_rules! forward {
             fn revision(&self) -> u64 {
                 S::revision(self)
             }
+            fn reported_absence(&self, path: &AssetPath) -> Option<Error> {
+                S::reported_absence(self, path)
+            }
         }
     )*};
 }
 forward!(Arc Box);
 
 /// The error for a [`Source::read`] of something that is not a live asset.
-pub(crate) fn not_in(source: &dyn Source, path: &AssetPath) -> wigeon_core::Error {
-    wigeon_core::Error::new(format!("is not an asset in {}", source.name())).in_file(path.as_str())
+pub(crate) fn not_in(source: &dyn Source, path: &AssetPath) -> Error {
+    Error::new(format!("is not an asset in {}", source.name())).in_file(path.as_str())
 }

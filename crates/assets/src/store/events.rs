@@ -87,16 +87,23 @@ impl Reports {
     const KEPT: usize = 100;
 
     pub(super) fn report(&mut self, asset: Option<AssetId>, error: Error) {
-        if self.told.contains_key(&error) {
-            return;
+        if self.count_in(asset, &error) {
+            log::error!("{error}");
+        }
+    }
+
+    /// Takes an error as told, without logging it. Returns whether it was new.
+    pub(super) fn count_in(&mut self, asset: Option<AssetId>, error: &Error) -> bool {
+        if self.told.contains_key(error) {
+            return false;
         }
         self.told.insert(error.clone(), asset);
-        log::error!("{error}");
         self.count += 1;
         if self.latest.len() == Self::KEPT {
             self.latest.pop_front();
         }
-        self.latest.push_back(error);
+        self.latest.push_back(error.clone());
+        true
     }
 
     /// The asset was mended, so breaking it again is news.

@@ -202,7 +202,11 @@ impl Loader {
             let cause = format!("the code that loads a {} panicked", job.decoder.kind);
             Err(Error::new(cause).with_fix("report this as a bug").in_file(job.path.as_str()))
         });
+        let mut stamps = context.consulted.take();
+        stamps.push((job.path.id(), stamp));
         let dependencies = if result.is_ok() { context.into_dependencies() } else { Vec::new() };
-        Outcome { result, dependencies, stamp, size, revision }
+        let is_old_news =
+            result.as_ref().is_err_and(|error| self.vfs.reported_absence(&job.path).as_ref() == Some(error));
+        Outcome { result, is_old_news, dependencies, stamps, size, revision }
     }
 }

@@ -8,7 +8,7 @@ use wigeon_core::{Error, Result};
 
 use super::{AssetEvent, Change, LoadContext, Priority, Status};
 use crate::handle::Link;
-use crate::{AnyHandle, Asset, AssetKind, AssetPath, Cooked, Found};
+use crate::{AnyHandle, Asset, AssetId, AssetKind, AssetPath, Cooked, Found};
 
 pub(super) type Value = Arc<dyn Any + Send + Sync>;
 
@@ -49,8 +49,10 @@ pub(super) struct Job {
 
 pub(super) struct Outcome {
     pub(super) result: Result<Value>,
+    /// Whether the user has already been told of the error in `result`.
+    pub(super) is_old_news: bool,
     pub(super) dependencies: Vec<AnyHandle>,
-    pub(super) stamp: Stamp,
+    pub(super) stamps: Vec<(AssetId, Stamp)>,
     /// How many cooked bytes were read.
     pub(super) size: usize,
     /// The file system's revision before the asset was looked up.
@@ -76,7 +78,8 @@ pub(super) struct Slot {
     pub(super) reported: bool,
     /// Whether a change to its path reloads it: not once it is unloaded.
     pub(super) followed: bool,
-    pub(super) stamp: Stamp,
+    /// Its own path and each that its decoder read, as they were when it was last loaded.
+    pub(super) stamps: Vec<(AssetId, Stamp)>,
     pub(super) dependencies: Vec<AnyHandle>,
     /// Whether the value is large and holds no handles, so that any thread may free it at any time.
     pub(super) is_bulk: bool,

@@ -99,6 +99,15 @@ fn a_missing_texture_draws_a_placeholder_and_is_reported_once() {
 }
 
 #[test]
+fn a_texture_that_does_not_cook_draws_a_placeholder_and_is_reported_once() {
+    let sandbox = project();
+    sandbox.write("assets/red.svg", "<svg");
+    let stderr = play(&sandbox, 1, &[]);
+    assert_eq!(stderr.lines().filter(|line| line.contains("red.svg")).count(), 1, "{stderr}");
+    assert_ne!(screenshot(&sandbox).pixel(70, 20), [0x10, 0x20, 0x30, 255]);
+}
+
+#[test]
 fn a_broken_scene_or_pack_is_named_and_fails_the_run() {
     let sandbox = project();
     sandbox.expect(0, &["cook"]);

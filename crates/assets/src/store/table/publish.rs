@@ -52,7 +52,14 @@ impl Table {
         };
         let id = slot.path.as_ref().map(AssetPath::id);
         let changed = slot.status != Status::Loading;
-        slot.stamp = outcome.stamp;
+        slot.stamps = outcome.stamps;
+        if let Err(error) = &outcome.result
+            && outcome.is_old_news
+            && (slot.reported || slot.value.is_some())
+        {
+            self.reports.count_in(id, error);
+        }
+        let slot = self.slot_mut(index);
         match outcome.result {
             Ok(value) => {
                 self.show(index, value);
@@ -97,8 +104,8 @@ impl Table {
 
     /// A busy slot is passed over here, and looked at again when it is published.
     fn reload_if_changed(&mut self, index: u32, vfs: &Vfs) {
-        if let Some(Slot { path: Some(path), followed: true, work: Work::None, stamp, .. }) = self.slot(index)
-            && *stamp != stamp_of(vfs.find(path.id()).ok().flatten().as_ref())
+        if let Some(Slot { followed: true, work: Work::None, stamps, .. }) = self.slot(index)
+            && stamps.iter().any(|&(id, stamp)| stamp != stamp_of(vfs.find(id).ok().flatten().as_ref()))
         {
             self.enqueue(index);
         }
