@@ -124,9 +124,10 @@ impl Renderer {
         self.uploads_everything = true;
     }
 
-    /// Whether the last frame left loaded textures waiting for the GPU. Sprites that show them are not drawn yet.
-    pub fn is_uploading(&self) -> bool {
-        self.painter.textures.is_uploading()
+    /// How many loaded textures are waiting for the GPU. Sprites that show them are not drawn yet.
+    pub fn textures_waiting(&mut self) -> usize {
+        self.hear_of_assets();
+        self.painter.textures.waiting()
     }
 
     /// The latest distinct errors in content, such as a shader that does not build. Each was logged once.

@@ -62,7 +62,9 @@ impl Game {
     fn simulate(&mut self, frame: &mut Frame) -> Result {
         self.session.input.events.append(&mut frame.events);
         for _ in 0..self.clock.advance(frame.elapsed) {
-            self.session.step()?;
+            // A hidden window uploads nothing, so the next scene must not wait for it.
+            let screen = self.screen.as_mut().filter(|_| frame.visible());
+            self.session.step(|| screen.map_or(0, |screen| screen.renderer.textures_waiting()))?;
             let simulation = &mut self.session.simulation;
             frame.requests.append(&mut simulation.wishes.requests);
             self.speakers.iter_mut().for_each(|out| out.follow(&simulation.state.audio, &simulation.assets));
@@ -99,6 +101,8 @@ impl Game {
             entities: simulation.world.len(),
             draw_calls: self.last_drawn.draw_calls,
             state_changes: self.last_drawn.state_changes,
+            assets: simulation.assets.loaded_count(),
+            texture_bytes: self.last_drawn.texture_bytes,
             cpu_ms,
             frame_ms,
             state_hash: format!("{:016x}", simulation.state_hash()),

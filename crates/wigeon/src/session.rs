@@ -72,12 +72,13 @@ impl Session {
         self.simulation.wishes.quit || self.playback.as_ref().is_some_and(Playback::is_over)
     }
 
-    pub(crate) fn step(&mut self) -> Result {
+    /// `not_on_gpu` counts the loaded textures that are waiting to be uploaded.
+    pub(crate) fn step(&mut self, not_on_gpu: impl FnOnce() -> usize) -> Result {
         let mut input = std::mem::take(&mut self.input);
         match &mut self.playback {
             Some(playback) => input = playback.next_input().unwrap_or_default(),
             None if self.loads_at_once => {}
-            None => input.unloaded = self.simulation.state.scenes.unloaded(),
+            None => input.unloaded = self.simulation.state.scenes.unloaded(not_on_gpu),
         }
         self.record(|recorder| recorder.before_step(&mut input));
         self.simulation.step(&input)?;

@@ -227,9 +227,9 @@ impl Textures {
         self.changed.clear();
     }
 
-    pub(crate) fn is_uploading(&self) -> bool {
-        self.under_way.is_some()
-            || self.queue.iter().any(|&index| self.entries[index as usize].waiting.is_some())
+    pub(crate) fn waiting(&self) -> usize {
+        usize::from(self.under_way.is_some())
+            + self.entries.iter().filter(|entry| entry.waiting.is_some()).count()
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -221,7 +221,7 @@ fn uploads_keep_to_the_budget_and_what_is_on_screen_goes_first() {
         studio.spawn(0.0, 0.0, sized(large, 8.0, 8.0));
 
         let mut shown = Vec::new();
-        while shown.is_empty() || studio.renderer.is_uploading() {
+        while shown.is_empty() || studio.renderer.textures_waiting() > 0 {
             assert!(studio.draw().texture_upload_bytes < 2 * budget);
             shown.push(count(&studio.read(), GREEN));
         }

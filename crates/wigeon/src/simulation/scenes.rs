@@ -1,6 +1,6 @@
 //! Going from one scene to the next.
 
-use wigeon_assets::{Assets, Group, Handle, Priority};
+use wigeon_assets::{Assets, Group, Handle, Priority, Progress};
 use wigeon_core::Reflect;
 use wigeon_scene::{Scene, World};
 
@@ -31,9 +31,11 @@ impl Scenes {
         self.next.is_some().then_some(self.progress)
     }
 
-    /// The part of the next scene that has yet to load. This is timing, so it enters a step as input.
-    pub(crate) fn unloaded(&self) -> f32 {
-        self.loads.as_ref().map_or(0.0, |loads| 1.0 - loads.progress().fraction())
+    /// The part of the next scene that has yet to load or, like the textures that `not_on_gpu` counts, to
+    /// be uploaded. This is timing, so it enters a step as input.
+    pub(crate) fn unloaded(&self, not_on_gpu: impl FnOnce() -> usize) -> f32 {
+        let Some(progress) = self.loads.as_ref().map(Group::progress) else { return 0.0 };
+        1.0 - Progress { done: progress.done.saturating_sub(not_on_gpu()), ..progress }.fraction()
     }
 
     /// Swaps in the loading screen, or else the next scene once nothing of it is `unloaded`, waiting
