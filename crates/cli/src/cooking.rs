@@ -1,17 +1,26 @@
 //! What every command that cooks has in common.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use wigeon_cook::{Cook, Project, Report};
+use wigeon_cook::{Cook, PROJECT_FILE, Project, Report};
 use wigeon_core::Errors;
 
-/// The project that was named, or else the one that the working folder lies in.
+/// The project that was named, or else the one that the working folder lies in. One that lies in a
+/// game's `mods` folder needs no project file, and may refer to that game's sources.
 pub(crate) fn open_project(named: Option<&Path>) -> Result<Project, Errors> {
-    match named {
-        Some(path) => Project::open(path),
-        None => Project::find(".")?.map_or_else(|| Project::open("."), Ok),
+    let found = if named.is_none() { Project::find(".")? } else { None };
+    let folder = named.or(found.as_ref().map(Project::root)).unwrap_or(Path::new("."));
+    match game_of_mod(folder) {
+        Some(game) => Ok(Project::open_folder(folder)?.over(&Project::open(game)?)),
+        None => Project::open(folder),
     }
+}
+
+fn game_of_mod(folder: &Path) -> Option<PathBuf> {
+    let folder = folder.canonicalize().ok().filter(|folder| folder.is_dir())?;
+    let game = folder.parent().filter(|parent| parent.ends_with("mods"))?.parent()?;
+    game.join(PROJECT_FILE).is_file().then(|| game.into())
 }
 
 /// Runs a cook, with a progress bar if standard error is a terminal.

@@ -37,6 +37,10 @@ pub struct Stats {
     pub draw_calls: u32,
     /// Pipelines and bind groups set in the last frame.
     pub state_changes: u32,
+    /// How many assets were in memory at the end.
+    pub assets: usize,
+    /// GPU memory that held textures and glyphs in the last frame.
+    pub texture_bytes: usize,
     /// The median frame, without waiting for the GPU.
     pub cpu_ms: f64,
     /// The median frame, with waiting for the GPU.
@@ -62,7 +66,8 @@ impl Finished {
     }
 }
 
-fn save_png(path: &Path, picture: &Picture) -> Result {
+/// Writes a picture as a PNG file, whole or not at all.
+pub fn save_png(path: &Path, picture: &Picture) -> Result {
     let mut file = AtomicFile::create(path)?;
     let mut encoder = png::Encoder::new(&mut file, picture.width, picture.height);
     encoder.set_color(png::ColorType::Rgba);

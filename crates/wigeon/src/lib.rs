@@ -29,7 +29,7 @@ mod systems;
 mod wishes;
 
 pub use app::{App, AppDesc};
-pub use finished::{Finished, Stats};
+pub use finished::{Finished, Stats, save_png};
 pub use logging::init_logging;
 pub use options::RunOptions;
 pub use player::play;

@@ -3,6 +3,7 @@
 mod check;
 mod cook;
 mod fmt;
+mod inspect;
 mod merge;
 mod mv;
 mod new;
@@ -34,6 +35,7 @@ pub(crate) enum Command {
     Fmt(fmt::Fmt),
     Merge(merge::Merge),
     Schema(schema::Schema),
+    Inspect(inspect::Inspect),
     Pak(pak::Pak),
     Mv(mv::Mv),
 }
@@ -47,6 +49,7 @@ impl Command {
             Self::Fmt(command) => command.run(),
             Self::Merge(command) => command.run(tools),
             Self::Schema(command) => command.run(tools),
+            Self::Inspect(command) => command.run(tools),
             Self::Pak(command) => command.run(),
             Self::Cook(command) => command.run(tools),
             Self::Mv(command) => command.run(tools),

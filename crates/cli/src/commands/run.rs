@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use log::Level;
 use wigeon::{App, AppDesc, RunOptions};
-use wigeon_assets::{Folder, Pack, Source, open_source};
+use wigeon_assets::{Folder, Pack, Source, Vfs, open_source};
 use wigeon_cook::{Cook, CookDesc, Project, Watcher};
 use wigeon_core::Result;
 
@@ -39,10 +40,26 @@ impl Run {
         let mut app =
             App::new(AppDesc { content: Some(content), options: self.options, ..AppDesc::default() })?;
         app.mount_mods(&mods, |path| sources.open(path, project.as_ref()))?;
+        if !app.options.mount.is_empty() || mods.is_dir() {
+            log_overrides(app.assets.vfs())?;
+        }
         (tools.register)(&mut app);
         app.play()?;
         Ok(output::status(sources.failed))
     }
+}
+
+/// Says who overrides what, in few enough lines to leave errors in sight.
+fn log_overrides(vfs: &Vfs) -> Result {
+    const MOST_LINES: usize = 20;
+    let overrides = vfs.overrides()?;
+    for (number, line) in overrides.iter().enumerate() {
+        log::log!(if number < MOST_LINES { Level::Info } else { Level::Debug }, "{line}");
+    }
+    if overrides.len() > MOST_LINES {
+        log::info!("{} paths are overridden; WIGEON_LOG=debug lists them all", overrides.len());
+    }
+    Ok(())
 }
 
 fn is_pack(path: &Path) -> bool {

@@ -2,9 +2,16 @@
 
 mod check;
 mod cook;
+mod content;
+mod corpus;
 mod fmt;
+mod inspect;
 mod merge;
+mod cook;
+mod mods;
 mod new;
 mod pak;
+mod reloading;
 mod run;
 mod sandbox;
+mod watched;

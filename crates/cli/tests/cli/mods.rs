@@ -1,0 +1,160 @@
+//! Mods and patches, as `wigeon run` shows them.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::content::*;
+use crate::run::{play, screenshot};
+use crate::sandbox::Sandbox;
+
+/// A game of three red squares: `left.svg`, `middle.svg` and `right.svg`.
+fn game() -> Sandbox {
+    let squares = [("left", LEFT), ("middle", MIDDLE), ("right", RIGHT)];
+    let sandbox = project(&squares.map(|(name, x)| sprite(name, x, &format!("{name}.svg"))));
+    squares.iter().for_each(|(name, _)| _ = sandbox.write(&format!("assets/{name}.svg"), square(RED)));
+    sandbox
+}
+
+/// Cooks a project of these files to the pack `out`.
+fn pack(sandbox: &Sandbox, out: &str, files: &[(&str, String)]) {
+    let project = Sandbox::new();
+    project.write("wigeon.toml", "");
+    files.iter().for_each(|(name, text)| _ = project.write(&format!("assets/{name}"), text));
+    project.expect(0, &["cook", "--out", sandbox.path(out).to_str().unwrap()]);
+}
+
+#[track_caller]
+fn squares(sandbox: &Sandbox, arguments: &[&str]) -> [Rgba; 3] {
+    play(sandbox, 0, arguments);
+    let picture = screenshot(sandbox);
+    [LEFT, MIDDLE, RIGHT].map(pixel_at).map(|[x, y]| picture.pixel(x, y))
+}
+
+#[test]
+fn packs_and_folders_mount_in_the_order_given_and_leave_the_rest() {
+    let sandbox = game();
+    pack(&sandbox, "green.pak", &[("left.svg", square(GREEN)), ("middle.svg", square(GREEN))]);
+    sandbox.write("blue/middle.svg", square(BLUE));
+    assert_eq!(squares(&sandbox, &["--mount", "green.pak", "--mount", "blue"]), [GREEN, BLUE, RED]);
+
+    sandbox.expect(0, &["cook"]);
+    sandbox.expect(0, &["pak", "extract", "green.pak", "green"]);
+    assert_eq!(
+        squares(&sandbox, &["build/game.pak", "--mount", "blue", "--mount", "green"]),
+        [GREEN, GREEN, RED]
+    );
+}
+
+#[test]
+fn the_mods_folder_goes_by_name_then_by_its_order_file_and_under_the_command_line() {
+    let sandbox = game();
+    pack(&sandbox, "mods/9-green.pak", &[("left.svg", square(GREEN)), ("middle.svg", square(GREEN))]);
+    sandbox.write("mods/10-blue/middle.svg", square(BLUE)).write("mods/.off/right.svg", square(BLUE));
+    assert_eq!(squares(&sandbox, &[]), [GREEN, BLUE, RED]);
+
+    sandbox.write("mods/order.txt", "10-blue\r\n9-green.pak\r\n").write("yellow/left.svg", square(YELLOW));
+    assert_eq!(squares(&sandbox, &["--mount", "yellow"]), [YELLOW, GREEN, RED]);
+}
+
+#[test]
+fn a_run_says_who_overrides_what() {
+    let sandbox = game();
+    pack(&sandbox, "mods/green.pak", &[("left.svg", square(GREEN)), ("new.svg", square(GREEN))]);
+    sandbox.write("blue/left.svg", square(BLUE));
+    let stderr = play(&sandbox, 0, &["--mount", "blue"]);
+    let [line] = stderr.lines().collect::<Vec<_>>()[..] else { panic!("{stderr}") };
+    let (winner, losers) = line.split_once(" overrides ").unwrap();
+    assert!(
+        winner.starts_with("left.svg: ") && winner.ends_with("blue") && losers.contains("green.pak"),
+        "{line}"
+    );
+}
+
+#[test]
+fn a_game_overrides_an_engine_asset_and_a_mod_overrides_the_game() {
+    let sandbox = project(&[]);
+    sandbox.write("assets/engine/sprite.wgsl", shader_that_clears_to("vec4(0.0, 1.0, 0.0, 1.0)"));
+    assert_eq!(squares(&sandbox, &[]), [GREEN; 3]);
+    sandbox.write("mods/blue/engine/sprite.wgsl", shader_that_clears_to("vec4(0.0, 0.0, 1.0, 1.0)"));
+    assert_eq!(squares(&sandbox, &[]), [BLUE; 3]);
+}
+
+#[test]
+fn a_mods_scene_can_use_the_games_assets_and_prefabs() {
+    let sandbox = game();
+    sandbox.write("assets/coin.scene.json", prefab(&[plain("coin", 0.0, YELLOW)]));
+    let level = scene(&[sprite("only", RIGHT, "left.svg"), placed("coin", LEFT, "coin.scene.json")]);
+    sandbox.write("mods/level/wigeon.toml", "").write("mods/level/assets/main.scene.json", level);
+    assert_eq!(squares(&sandbox, &[]), [YELLOW, BLACK, RED]);
+
+    sandbox.expect(0, &["cook"]);
+    sandbox.expect(0, &["cook", "mods/level", "--out", "build/mods/level.pak"]);
+    assert_eq!(squares(&sandbox, &["build/game.pak"]), [YELLOW, BLACK, RED]);
+}
+
+#[test]
+fn a_mods_prefab_reaches_the_copies_in_the_games_scenes_which_keep_their_overrides() {
+    let mut tinted = placed("tinted", RIGHT, "coin.scene.json");
+    tinted["overrides"] = json!({ "coin": { "Sprite": { "color": hex(GREEN) } } });
+    let sandbox = project(&[
+        placed("plain", LEFT, "coin.scene.json"),
+        placed("nested", MIDDLE, "chest.scene.json"),
+        tinted,
+    ]);
+    sandbox.write("assets/chest.scene.json", prefab(&[placed("inside", 0.0, "coin.scene.json")]));
+    sandbox.write("assets/coin.scene.json", prefab(&[plain("coin", 0.0, RED)])).expect(0, &["cook"]);
+    assert_eq!(squares(&sandbox, &["build/game.pak"]), [RED, RED, GREEN]);
+
+    let gold =
+        [("coin.scene.json", prefab(&[sprite("coin", 0.0, "gold.svg")])), ("gold.svg", square(YELLOW))];
+    pack(&sandbox, "gold.pak", &gold);
+    assert_eq!(squares(&sandbox, &["build/game.pak", "--mount", "gold.pak"]), [YELLOW, YELLOW, GREEN]);
+
+    // Alone, without the game's chest in sight, this mod cooks.
+    sandbox
+        .write("ring/wigeon.toml", "exclude = [\"chest.scene.json\"]")
+        .write("ring/assets/chest.scene.json", prefab(&[]));
+    sandbox.write("ring/assets/coin.scene.json", prefab(&[placed("chest", 0.0, "chest.scene.json")]));
+    let stderr = play(&sandbox, 1, &["build/game.pak", "--mount", "ring"]);
+    assert!(stderr.contains("main.scene.json: a mod replaces one of its prefabs"), "{stderr}");
+}
+
+#[test]
+fn a_base_and_its_patch_play_as_the_new_pack_does() {
+    let sandbox = game();
+    sandbox.expect(0, &["cook", "--out", "old.pak"]);
+    let level = [
+        sprite("left", LEFT, "left.svg"),
+        sprite("middle", MIDDLE, "middle.svg"),
+        sprite("right", RIGHT, "new.svg"),
+    ];
+    sandbox.write("assets/main.scene.json", scene(&level));
+    sandbox.write("assets/middle.svg", square(GREEN)).write("assets/new.svg", square(BLUE));
+    fs::remove_file(sandbox.path("assets/right.svg")).unwrap();
+    sandbox.expect(0, &["cook", "--out", "new.pak"]);
+    sandbox.expect(0, &["pak", "diff", "old.pak", "new.pak", "--out", "patch.pak"]);
+
+    assert_eq!(squares(&sandbox, &["old.pak", "--mount", "patch.pak"]), [RED, GREEN, BLUE]);
+    let patched = screenshot(&sandbox).rgba;
+    play(&sandbox, 0, &["new.pak"]);
+    assert!(patched == screenshot(&sandbox).rgba);
+
+    sandbox.write("stale/main.scene.json", scene(&[sprite("right", RIGHT, "right.svg")]));
+    let stderr = play(&sandbox, 1, &["old.pak", "--mount", "patch.pak", "--mount", "stale"]);
+    assert!(stderr.contains("patch.pak deletes it"), "{stderr}");
+}
+
+#[test]
+fn a_mod_that_is_missing_or_broken_is_named_and_fails_the_run() {
+    let sandbox = game();
+    assert!(play(&sandbox, 1, &["--mount", "nowhere"]).contains("nowhere"));
+    sandbox.write("mods/torn.pak", "WIGEONPACK\r\n");
+    assert!(play(&sandbox, 1, &[]).contains("torn.pak"));
+
+    fs::remove_file(sandbox.path("mods/torn.pak")).unwrap();
+    sandbox.write("mods/half/left.svg", "<svg").write("mods/half/right.svg", square(BLUE));
+    assert!(play(&sandbox, 1, &[]).contains("left.svg:1:"));
+    let [x, y] = pixel_at(RIGHT);
+    assert_eq!(screenshot(&sandbox).pixel(x, y), BLUE, "the rest of the mod is used");
+}
