@@ -1,6 +1,7 @@
 //! Measures Wigeon beside its peers, in one run, and prints the ratios. Start it with `scripts/bench`.
 
 mod cook;
+mod loading;
 mod maths;
 mod sprites;
 mod table;
@@ -15,7 +16,7 @@ use crate::table::Table;
 type Subject = fn(&mut Table) -> Result;
 
 const SUBJECTS: &[(&str, Subject)] =
-    &[("cook", cook::measure), ("maths", maths::measure), ("sprites", sprites::measure)];
+    &[("cook", cook::measure), ("loading", loading::measure), ("maths", maths::measure), ("sprites", sprites::measure)];
 
 /// Measures Wigeon beside its peers
 #[derive(Parser)]

@@ -20,6 +20,8 @@ pub(crate) enum Target {
     AtMost(f64),
     /// Wigeon's figure is less than this, whatever the peer's.
     Under(Figure),
+    /// Wigeon's time exceeds the baseline's by less than this many seconds.
+    AddsLessThan(f64),
 }
 
 #[derive(Default)]
@@ -46,6 +48,11 @@ impl Table {
                 format!("{better:.1}x better"),
                 verdict(format!("under {limit}"), ours.amount() < limit.amount()),
             ),
+            Target::AddsLessThan(limit) => {
+                let added = (ours.amount() - theirs.amount()).max(0.0);
+                let target = format!("under {}", Figure::Seconds(limit));
+                (format!("{} more", Figure::Seconds(added)), verdict(target, added < limit))
+            }
         };
         let row = [work.into(), ours.to_string(), peer.into(), theirs.to_string(), ratio, target];
         log::info!("  {}", row.join("  "));
