@@ -3,11 +3,11 @@
 mod check;
 mod cook;
 mod content;
+mod cook;
 mod corpus;
 mod fmt;
 mod inspect;
 mod merge;
-mod cook;
 mod mods;
 mod new;
 mod pak;

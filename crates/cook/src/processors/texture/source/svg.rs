@@ -115,7 +115,7 @@ pub(crate) fn mend_links(file: &Mending) -> Result<Option<Vec<u8>>> {
     let text = text_of(&bytes)?;
     let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let xml = usvg::roxmltree::Document::parse_with_options(&text, options)
-        .map_err(|error| explain(error.into()))?;
+        .map_err(|error| explain(error.into(), &text))?;
     let pictures = xml.descendants().filter(|node| matches!(node.tag_name().name(), "image" | "feImage"));
     let links =
         pictures.flat_map(|element| element.attributes()).filter(|attribute| attribute.name() == "href");
