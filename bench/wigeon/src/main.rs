@@ -15,8 +15,12 @@ use crate::table::Table;
 
 type Subject = fn(&mut Table) -> Result;
 
-const SUBJECTS: &[(&str, Subject)] =
-    &[("cook", cook::measure), ("loading", loading::measure), ("maths", maths::measure), ("sprites", sprites::measure)];
+const SUBJECTS: &[(&str, Subject)] = &[
+    ("cook", cook::measure),
+    ("loading", loading::measure),
+    ("maths", maths::measure),
+    ("sprites", sprites::measure),
+];
 
 /// Measures Wigeon beside its peers
 #[derive(Parser)]

@@ -65,9 +65,9 @@ pub(crate) fn project(entities: &[Value]) -> Sandbox {
     sandbox
 }
 
-/// The engine's shader, changed to clear the screen to `color`, a WGSL expression.
-pub(crate) fn shader_that_clears_to(color: &str) -> String {
-    let (shader, line) = (include_str!("../../../render/engine/sprite.wgsl"), "return view.clear_color;");
+/// The engine's shader, changed to add `color`, a WGSL `vec3`, to the tint of each sprite.
+pub(crate) fn shader_that_adds(color: &str) -> String {
+    let (shader, line) = (include_str!("../../../render/engine/sprite.wgsl"), "return in.color *");
     assert!(shader.contains(line));
-    shader.replace(line, &format!("return {color};"))
+    shader.replace(line, &format!("return (in.color + vec4({color}, 0.0)) *"))
 }

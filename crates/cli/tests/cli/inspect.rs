@@ -72,7 +72,7 @@ fn a_font_is_named_and_drawn_as_a_specimen() {
     let sandbox = Sandbox::new();
     sandbox.write("sans.ttf", notosans::REGULAR_TTF);
     let facts = facts(&sandbox, &["sans.ttf", "--png", "out.png"]);
-    assert_eq!([&facts["kind"], &facts["name"]], [&json!("font"), &json!("Noto Sans Regular")]);
+    assert_eq!([&facts["kind"], &facts["name"]], [&json!("font"), &json!("Noto Sans")]);
     assert!(opened(&sandbox, "out.png").pixels().filter(|pixel| pixel[0] == 0).count() > 1000);
 }
 

@@ -1,7 +1,6 @@
 //! Tests that run the real `wigeon` program.
 
 mod check;
-mod cook;
 mod content;
 mod cook;
 mod corpus;

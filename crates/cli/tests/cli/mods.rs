@@ -73,11 +73,11 @@ fn a_run_says_who_overrides_what() {
 
 #[test]
 fn a_game_overrides_an_engine_asset_and_a_mod_overrides_the_game() {
-    let sandbox = project(&[]);
-    sandbox.write("assets/engine/sprite.wgsl", shader_that_clears_to("vec4(0.0, 1.0, 0.0, 1.0)"));
-    assert_eq!(squares(&sandbox, &[]), [GREEN; 3]);
-    sandbox.write("mods/blue/engine/sprite.wgsl", shader_that_clears_to("vec4(0.0, 0.0, 1.0, 1.0)"));
-    assert_eq!(squares(&sandbox, &[]), [BLUE; 3]);
+    let sandbox = project(&[plain("box", MIDDLE, BLACK)]);
+    sandbox.write("assets/engine/sprite.wgsl", shader_that_adds("vec3(0.0, 1.0, 0.0)"));
+    assert_eq!(squares(&sandbox, &[]), [BLACK, GREEN, BLACK]);
+    sandbox.write("mods/blue/engine/sprite.wgsl", shader_that_adds("vec3(0.0, 0.0, 1.0)"));
+    assert_eq!(squares(&sandbox, &[]), [BLACK, BLUE, BLACK]);
 }
 
 #[test]

@@ -105,17 +105,14 @@ fn a_font_changes_the_text_that_uses_it() {
 
 #[test]
 fn a_shader_changes_when_a_file_that_it_includes_does() {
-    let sandbox = project(&[marker()]);
-    sandbox.write(
-        "assets/engine/sprite.wgsl",
-        format!("#include \"sky.wgsl\"\n{}", shader_that_clears_to("SKY")),
-    );
-    sandbox.write("assets/sky.wgsl", "const SKY = vec4(0.0, 1.0, 0.0, 1.0);");
+    let sandbox = project(&[plain("box", LEFT, BLACK), marker()]);
+    sandbox.write("assets/engine/sprite.wgsl", format!("#include \"sky.wgsl\"\n{}", shader_that_adds("SKY")));
+    sandbox.write("assets/sky.wgsl", "const SKY = vec3(0.0, 1.0, 0.0);");
     let game = start(sandbox);
     game.wait_for(LEFT, GREEN);
 
-    survives(&game, "assets/sky.wgsl", "\nconst SKY = vec4(0.0, 1.0,;", "sky.wgsl:2:");
-    game.save("assets/sky.wgsl", "const SKY = vec4(0.0, 0.0, 1.0, 1.0);");
+    survives(&game, "assets/sky.wgsl", "\nconst SKY = vec3(0.0, 1.0,;", "sky.wgsl:2:");
+    game.save("assets/sky.wgsl", "const SKY = vec3(0.0, 0.0, 1.0);");
     game.wait_for(LEFT, BLUE);
     survives(&game, "assets/engine/sprite.wgsl", "const VALID_BUT_OF_NO_USE = 1;", "engine/sprite.wgsl");
 }
