@@ -95,6 +95,10 @@ impl Gpu {
         let surface = window.map(|window| instance.create_surface(Arc::clone(window)));
         let surface = surface.transpose().map_err(|error| format!("cannot draw to the window: {error}"))?;
         let adapter = adapter(&instance, surface.as_ref()).ok_or("no driver for it was found")?;
+        // The mark of OpenGL 4.3 and ES 3.1. Some older versions open, and then cannot build the shaders.
+        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+            return Err(format!("{} is older than OpenGL 4.3 and OpenGL ES 3.1", adapter.get_info().name));
+        }
 
         let mut wanted = wgpu::Features::empty();
         wanted.set(wgpu::Features::TEXTURE_COMPRESSION_BC, desc.block_compression);

@@ -1,7 +1,7 @@
 //! An array that is kept on the GPU too, and sends only the rows that were written.
 //!
-//! It is a texture rather than a storage buffer. Hardware reads either as fast, but software
-//! drivers read a buffer one lane at a time, and OpenGL ES 3.0 has no storage buffers.
+//! It is a texture rather than a storage buffer. Software drivers read a buffer one lane at a time,
+//! and many phones have no storage buffers in vertex shaders.
 
 use std::ops::{Deref, Range};
 
