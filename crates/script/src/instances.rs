@@ -10,7 +10,7 @@ use wigeon_scene::{Change, Cursor, World};
 
 use crate::Script;
 use crate::component::GivenFields;
-use crate::luau::{Ref, Stack};
+use crate::luau::{Item, Ref, Stack};
 use crate::runtime::Runtime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +71,14 @@ impl Instance {
     #[inline]
     pub(crate) fn runs(&self, world: &World) -> bool {
         self.stage == Stage::Running && !self.is_stopped && world.is_active(self.entity)
+    }
+
+    /// Whether it ignores pauses and the time scale.
+    pub(crate) fn is_real_time(&self, stack: &mut Stack) -> bool {
+        let this = stack.open(self.this);
+        let is_real_time = stack.push_field(this, "real_time") == Item::Bool(true);
+        stack.pop(2);
+        is_real_time
     }
 
     pub(crate) fn given(&self) -> GivenFields {

@@ -165,10 +165,10 @@ impl Context<'_, '_> {
             return;
         }
         for id in 0..self.runtime.instances.len() {
-            let has_it = !self.runtime.classes[self.runtime.instances[id].class].callback(callback).is_nil();
-            if let Some(seconds) = has_it.then(|| self.seconds(stack, id, time)).flatten() {
+            let function = self.runtime.classes[self.runtime.instances[id].class].callback(callback);
+            if let Some(seconds) = (!function.is_nil()).then(|| self.seconds(stack, id, time)).flatten() {
                 stack.renew_budget();
-                if let Err(failure) = self.call(stack, id, callback, |stack| stack.push(seconds)) {
+                if let Err(failure) = self.call_function(stack, id, function, |stack| stack.push(seconds)) {
                     self.stop(stack, id, &failure);
                 }
             }
@@ -193,17 +193,14 @@ impl Context<'_, '_> {
     }
 
     /// The time that this step covers for a script, if it runs in it.
-    #[inline]
+    #[inline(always)]
     fn seconds(&self, stack: &mut Stack, id: usize, time: &Time) -> Option<f64> {
         let instance = &self.runtime.instances[id];
         instance.runs(self.host.world().ok()?).then_some(())?;
         if time.delta == time.step {
             return Some(time.step.into());
         }
-        let this = stack.open(instance.this);
-        let is_real_time = stack.push_field(this, "real_time") == Item::Bool(true);
-        stack.pop(2);
-        match is_real_time {
+        match instance.is_real_time(stack) {
             true => Some(time.step.into()),
             false => (time.delta > 0.0 || !time.paused).then_some(time.delta.into()),
         }

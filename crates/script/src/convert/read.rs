@@ -10,6 +10,8 @@ use wigeon_core::{Color, Entity, Error, Reflect, Result};
 use super::{CHANNELS, Exporter, Plain, Size, expected};
 use crate::luau::{Item, Slot, Stack};
 
+const BYTES_PER_OPERATION: usize = 16;
+
 /// Handles to the assets that scripts have named. Without them, a sound that is played by its path
 /// would be loaded again each time.
 #[derive(Default)]
@@ -56,18 +58,30 @@ impl<'a> Reader<'a> {
         match (target.view_mut(), item) {
             (ViewMut::F32(slot), Item::Number(number)) => *slot = self.single(number, limits)?,
             (ViewMut::Vector([x, y]), Item::Vector(vector)) => {
-                [*x, *y] = self.axes([vector.x, vector.y], limits)?
+                let axis = |axis: f32| self.single(axis.into(), limits);
+                (*x, *y) = (axis(vector.x)?, axis(vector.y)?);
             }
             (ViewMut::Vector([x, y, z]), Item::Vector(vector)) => {
-                [*x, *y, *z] = self.axes(vector.into(), limits)?
+                let axis = |axis: f32| self.single(axis.into(), limits);
+                (*x, *y, *z) = (axis(vector.x)?, axis(vector.y)?, axis(vector.z)?);
             }
             (ViewMut::Bool(slot), Item::Bool(flag)) => *slot = flag,
-            _ => return self.read_other(slot, target, limits),
+            _ => return self.read_and_charge(slot, target, limits),
         }
         Ok(())
     }
 
+    /// Copying comes out of the budget, or one loop could fill all memory with components.
     #[inline(never)]
+    fn read_and_charge(&mut self, slot: Slot, target: &mut dyn Reflect, limits: &Limits) -> Result {
+        let (before, is_outermost) = (self.size.0, self.depth == 0);
+        let read = self.read_other(slot, target, limits);
+        if is_outermost {
+            self.stack.spend((self.size.0 - before) / BYTES_PER_OPERATION);
+        }
+        read
+    }
+
     fn read_other(&mut self, slot: Slot, target: &mut dyn Reflect, limits: &Limits) -> Result {
         let (info, is_value) = (target.info(), target.downcast_ref::<Value>().is_some());
         let item = self.stack.get(slot);
@@ -243,7 +257,7 @@ impl<'a> Reader<'a> {
         self.number_at_limit(number, limits)
     }
 
-    #[inline(never)]
+    #[cold]
     fn number_at_limit(&self, number: f64, limits: &Limits) -> Result<f64> {
         let least = if limits.above_min { f64::from((limits.min as f32).next_up()) } else { limits.min };
         let number = if self.fits { number.clamp(least, limits.max) } else { number };
@@ -254,14 +268,6 @@ impl<'a> Reader<'a> {
     #[inline]
     fn single(&self, number: f64, limits: &Limits) -> Result<f32> {
         self.number(f64::from(number as f32), limits).map(|number| number as f32)
-    }
-
-    #[inline]
-    fn axes<const N: usize>(&self, mut axes: [f32; N], limits: &Limits) -> Result<[f32; N]> {
-        for axis in &mut axes {
-            *axis = self.single(f64::from(*axis), limits)?;
-        }
-        Ok(axes)
     }
 
     fn whole(&self, number: f64, info: &TypeInfo, limits: &Limits) -> Result<i128> {

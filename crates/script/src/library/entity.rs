@@ -20,6 +20,8 @@ const MEMBERS: Slot = Stack::upvalue(0);
 #[derive(Default)]
 pub(crate) struct Names {
     components: HashMap<usize, usize>,
+    /// The entry of `components` that most lookups want.
+    transform: (usize, usize),
     /// By the component's number.
     fields: Vec<Vec<usize>>,
 }
@@ -42,6 +44,9 @@ pub(super) fn install(stack: &mut Stack, runtime: &mut Runtime, members: Slot) {
             stack.put(members, name, name);
             runtime.names.components.insert(intern(stack, name), number);
         }
+        if component.is::<Transform>() {
+            runtime.names.transform = (intern(stack, component.name()), number);
+        }
         runtime
             .names
             .fields
@@ -49,15 +54,16 @@ pub(super) fn install(stack: &mut Stack, runtime: &mut Runtime, members: Slot) {
     }
 
     stack.push(Item::Entity(Entity::NONE));
-    let metatable = stack.push_table(0, 4);
-    stack.put(metatable, "__metatable", false);
-    add(stack, metatable, "__tostring", to_string);
+    // Luau searches it at every access, so it has room for its keys not to collide.
+    let metatable = stack.push_table(0, 64);
     stack.push_copy(members);
     stack.push_native(1, index);
     stack.set_field(metatable, "__index");
     stack.push_copy(members);
     stack.push_native(1, assign);
     stack.set_field(metatable, "__newindex");
+    stack.put(metatable, "__metatable", false);
+    add(stack, metatable, "__tostring", to_string);
     stack.set_metatable(metatable - 1);
     stack.pop(1);
 }
@@ -92,17 +98,17 @@ fn index(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let (runtime, world) = (&*context.runtime, context.host.world()?);
     match stack.get(1) {
         Item::Component(entity, number) => {
-            let (component, at) = (runtime.components[number], runtime.field_number(stack, number)?);
-            let value = component.get(world, entity).ok_or_else(|| lacks(world, entity, component))?;
+            let (component, at) = (&runtime.components[number], runtime.field_number(stack, number)?);
+            let value = component.get(world, entity).ok_or_else(|| lacks(world, entity, *component))?;
             let View::Struct(fields) = value.view() else { unreachable!("only a struct has fields") };
             convert::push(stack, fields.field(at).expect("a type has the fields that it describes"), true);
         }
+        // Every entity has one, so there is no need to look.
+        Item::Entity(entity) if stack.identity(2) == runtime.names.transform.0 && world.contains(entity) => {
+            stack.push(Item::Component(entity, runtime.names.transform.1));
+        }
         Item::Entity(entity) => match runtime.component_number(stack) {
             Some(_) if !world.contains(entity) => return Err(despawned()),
-            // Every entity has one, so there is no need to look.
-            Some(number) if runtime.components[number].is::<Transform>() => {
-                stack.push(Item::Component(entity, number));
-            }
             Some(number) => match runtime.components[number].get(world, entity) {
                 Some(value) if matches!(value.info().kind, Kind::Struct(_)) => {
                     stack.push(Item::Component(entity, number));
@@ -125,7 +131,7 @@ impl Runtime {
     }
 
     /// Of the field that is named in slot 2.
-    #[inline]
+    #[inline(always)]
     fn field_number(&self, stack: &Stack, component: usize) -> Result<usize> {
         #[cold]
         fn former_or_unknown(component: ComponentType, key: Item) -> Result<usize> {
@@ -174,8 +180,8 @@ fn assign(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let Item::Component(entity, number) = stack.get(1) else {
         return assign_member(runtime, world, stack).map(|()| 0);
     };
-    let (component, at) = (runtime.components[number], runtime.field_number(stack, number)?);
-    let Some(value) = component.get_mut(world, entity) else { return Err(lacks(world, entity, component)) };
+    let (component, at) = (&runtime.components[number], runtime.field_number(stack, number)?);
+    let Some(value) = component.get_mut(world, entity) else { return Err(lacks(world, entity, *component)) };
     let ViewMut::Struct(fields) = value.into_mut().view_mut() else {
         unreachable!("only a struct has fields")
     };
@@ -199,7 +205,11 @@ fn assign_member(runtime: &mut Runtime, world: &mut World, stack: &mut Stack) ->
     stack.look_up(MEMBERS);
     match (stack.get(-1), stack.get(2).as_str().unwrap_or_default(), stack.get(3)) {
         (Item::Nil, ..) => return Err(unknown_member(stack)),
-        (_, "name", name) => world.set_name(entity, name.as_str().ok_or_else(|| expected("a name", name))?),
+        (_, "name", _) => {
+            let mut name = String::new();
+            Reader::new(stack, &runtime.assets, &mut runtime.pins).read(3, &mut name, &Limits::NONE)?;
+            world.set_name(entity, name);
+        }
         (_, "enabled", Item::Bool(enabled)) => world.set_enabled(entity, enabled),
         (_, "enabled", other) => return Err(expected("true or false", other)),
         (_, "parent", Item::Entity(parent)) => world::set_parent(world, entity, Some(parent), true)?,

@@ -8,6 +8,7 @@ use std::ffi::c_int;
 use std::{ptr, slice};
 
 use mlua::ffi;
+use wide::u64x2;
 
 use super::{Slot, Stack};
 
@@ -110,7 +111,9 @@ impl Stack {
             } else {
                 ffi::lua_pushnil(self.0);
             }
-            *(*state).top.sub(1) = raw;
+            // In one store, since Luau is about to load it in one, and would wait for several.
+            let whole = u64x2::from_array([raw.bits, u64::from(raw.extra) | (raw.kind as u64) << 32]);
+            (*state).top.sub(1).cast::<u64x2>().write_unaligned(whole);
         }
     }
 

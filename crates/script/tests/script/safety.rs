@@ -151,6 +151,7 @@ fn data_that_is_endless_or_vast_is_refused_on_its_way_to_the_engine() {
     for (code, expected) in [
         ("local t = {} t.t = t harbour.echo(t)", "one contains itself"),
         ("harbour.echo(table.create(200, string.rep('x', 1e6)))", "larger than 128 MiB"),
+        ("local big = string.rep('x', 1e6) for _ = 1, 400 do self.entity.name = big end", "past its budget"),
         ("table.move({}, 1, 2 ^ 30, 1)", "more items than a table can hold"),
     ] {
         assert_has(&error_beside_a_bystander(code), expected);
