@@ -25,7 +25,7 @@ mod tree;
 mod world;
 
 pub use cooked::Scene;
-pub use document::{Document, Entry, FORMAT};
+pub use document::{Document, Entry, FORMAT, is_scene};
 pub use edit::{Applied, Edit, EntryState, History, PrefabUpdate, fresh_seed};
 pub use fault::{Finding, Severity};
 pub use merge::{Merged, merge};

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use serde_json::json;
 use wigeon_assets::{Asset, AssetPath, Vfs};
-use wigeon_cook::processors::scene::{SceneProcessor, is_scene};
+use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Cook, CookDesc, PROJECT_FILE, Project, Report};
 use wigeon_core::{Error, Errors, Result};
-use wigeon_scene::{Scene, check_asset_references};
+use wigeon_scene::{Scene, check_asset_references, is_scene};
 
 use crate::Tools;
 use crate::cooking::{cook_with_progress, open_project};
@@ -48,6 +48,9 @@ impl Check {
 
         warnings.iter().for_each(|warning| log::warn!("{warning}"));
         errors.iter().for_each(|error| log::error!("{error}"));
+        if errors.iter().any(|error| error.cause().contains("unknown component")) {
+            log::info!("A Rust game's own components are known only to its own development program.");
+        }
         let counts = [counted(errors.len(), "error"), counted(warnings.len(), "warning")];
         log::info!("Checked {}: {}", counted(assets, "asset"), counts.join(", "));
         if self.json {

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use wigeon_cook::PROJECT_FILE;
-use wigeon_cook::processors::scene::is_scene;
 use wigeon_core::{Error, Errors, Result};
-use wigeon_scene::Document;
+use wigeon_scene::{Document, is_scene};
 
 use crate::cooking::open_project;
 use crate::output::{counted, print, status};

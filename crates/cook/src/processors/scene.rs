@@ -6,13 +6,6 @@ use wigeon_scene::{Files, Library, Registry, Severity, rewrite_asset_references}
 
 use crate::{Context, Mending, NoSettings, Processor};
 
-const ENDING: &str = "scene.json";
-
-/// Whether a file with this name or path is a scene.
-pub fn is_scene(name: &str) -> bool {
-    name.to_ascii_lowercase().strip_suffix(ENDING).is_some_and(|stem| stem.ends_with('.'))
-}
-
 /// Cooks `.scene.json` files. Components that it does not know are kept, with a warning.
 #[derive(Clone, Debug)]
 pub struct SceneProcessor {
@@ -40,7 +33,7 @@ impl Processor for SceneProcessor {
     const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
-        &[ENDING]
+        &["scene.json"]
     }
 
     fn key(&self, _: &NoSettings) -> String {

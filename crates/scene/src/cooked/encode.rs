@@ -110,9 +110,9 @@ impl<'a> Encoder<'a> {
             info_of(registry, layer.component),
             |reference, path, _| {
                 // Or a door to the next level would load the whole game.
-                let is_scene =
-                    reference == Reference::Asset(Some(Scene::KIND.name())) || path.ends_with(".scene.json");
-                if reference != Reference::Entity && !is_scene {
+                let loads_apart =
+                    reference == Reference::Asset(Some(Scene::KIND.name())) || crate::is_scene(path);
+                if reference != Reference::Entity && !loads_apart {
                     self.assets.extend(AssetPath::new(path));
                 }
             },

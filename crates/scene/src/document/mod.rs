@@ -18,6 +18,11 @@ use crate::tree::Tree;
 /// The version of the scene format that this build writes, and the newest that it reads.
 pub const FORMAT: i64 = 1;
 
+/// Whether a file with this name or path is a scene.
+pub fn is_scene(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".scene.json")
+}
+
 /// In place of an id, for the comments that are about no entity.
 pub(crate) const NO_ENTITY: &str = "";
 

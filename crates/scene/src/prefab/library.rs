@@ -4,7 +4,7 @@ use wigeon_assets::AssetPath;
 use wigeon_core::{Error, Result};
 
 use crate::limits::{MAX_COMPONENTS, MAX_ENTITIES, MAX_LABEL_BYTES, MAX_PREFAB_DEPTH};
-use crate::{Document, Entry, Registry};
+use crate::{Document, Entry, Registry, is_scene};
 
 /// The source files of a project.
 pub trait Files {
@@ -110,6 +110,11 @@ impl<'a> Library<'a> {
         outer: &mut Vec<String>,
     ) -> Result<Size> {
         let path = AssetPath::new(prefab)?;
+        if !is_scene(path.as_str()) {
+            return Err(
+                Error::new(format!("the prefab `{path}` is not a scene")).with_fix("name a .scene.json file")
+            );
+        }
         if let Some(first) = outer.iter().position(|scene| scene == path.as_str()) {
             let cause = format!("a prefab cannot contain itself: {} → {path}", outer[first..].join(" → "));
             return Err(
@@ -161,7 +166,9 @@ fn own_size(entry: &Entry) -> Size {
 fn unreadable(path: &AssetPath, error: &Error) -> Error {
     match error.fix() {
         Some(fix) if error.place().is_none() => {
-            Error::new(error.cause()).with_fix(fix).about(format!("prefab `{path}`"))
+            let is_named = error.cause().contains(path.as_str());
+            let subject = if is_named { "prefab".into() } else { format!("prefab `{path}`") };
+            Error::new(error.cause()).with_fix(fix).about(subject)
         }
         _ => {
             let first = error.to_string();

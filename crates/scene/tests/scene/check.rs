@@ -98,6 +98,13 @@ fn a_scene_fails_with_its_prefab_and_says_which() {
 }
 
 #[test]
+fn other_json_is_not_taken_for_an_empty_prefab() {
+    let findings =
+        Project::new().write("prices.json", "{}").check(r#"{ "id": "p", "prefab": "prices.json" }"#);
+    assert_says(&findings[0], &["Fatal", "`prices.json` is not a scene"]);
+}
+
+#[test]
 fn an_id_that_a_prefab_also_gives_is_refused() {
     let findings = Project::new().check(r#"{ "id": "p/coin" }, { "id": "p", "prefab": "coin.scene.json" }"#);
     assert_says(&findings[0], &["Fatal", "two entities get the id `p/coin`"]);
