@@ -9,6 +9,7 @@ use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Processor, Processors};
 use wigeon_core::Result;
 use wigeon_scene::Registry;
+use wigeon_scene::api::Api;
 
 use crate::commands::Arguments;
 
@@ -17,12 +18,18 @@ pub struct Tools {
     pub(crate) processors: Processors,
     /// The engine's components and the game's.
     pub(crate) registry: Registry,
+    pub(crate) api: Api,
     pub(crate) register: fn(&mut App),
 }
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { processors: Processors::standard(), registry: Registry::new(), register: |_| {} }
+        Self {
+            processors: Processors::standard(),
+            registry: Registry::new(),
+            api: Api::default(),
+            register: |_| {},
+        }
     }
 }
 
@@ -60,6 +67,7 @@ impl Tools {
             App::new(AppDesc { content: Some(Box::new(Memory::new("nothing"))), ..AppDesc::default() })?;
         (self.register)(&mut app);
         self.registry = app.world.registry().clone();
+        self.api = app.api.clone();
         drop(app);
 
         self.processors.add(SceneProcessor::new(self.registry.clone()));

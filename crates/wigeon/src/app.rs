@@ -2,7 +2,7 @@
 
 use wigeon_assets::kinds::GameSettings;
 use wigeon_assets::{Assets, Source};
-use wigeon_core::{Error, Result};
+use wigeon_core::Result;
 use wigeon_platform::{Desktop, Headless, Platform, WindowDesc, user_data_folder};
 use wigeon_scene::World;
 use wigeon_scene::api::Api;
@@ -10,7 +10,7 @@ use wigeon_scene::api::Api;
 use crate::clock::Clock;
 use crate::frame::Game;
 use crate::systems::Systems;
-use crate::{Draw, Finished, Outcome, RunOptions, Tick, content};
+use crate::{Draw, Finished, Notice, Outcome, RunOptions, Tick, content};
 
 /// What to make an [`App`] from.
 #[derive(Default)]
@@ -36,9 +36,14 @@ pub struct App {
     pub settings: GameSettings,
     /// What flags set.
     pub options: RunOptions,
+    /// Shown over the game.
+    pub notice: Notice,
     title: String,
     pub(crate) systems: Systems,
+    pub(crate) print: Option<Print>,
 }
+
+type Print = Box<dyn FnMut(&str)>;
 
 impl App {
     /// Mounts the engine's and the game's assets, and registers the engine's components.
@@ -51,7 +56,11 @@ impl App {
         wigeon_render::register(&mut world);
         wigeon_audio::register(&mut world);
         wigeon_audio::register_api(&mut api);
-        Ok(Self { world, assets, api, settings, options, title, systems: Systems::default() })
+        wigeon_physics::register(&mut world);
+        wigeon_physics::register_api(&mut api);
+        wigeon_script::register(&mut world, &assets, &mut api);
+        let (systems, notice) = Default::default();
+        Ok(Self { world, assets, api, settings, options, title, systems, notice, print: None })
     }
 
     /// Calls `system` in the first step of the run, and of each scene after it, before the rest.
@@ -72,6 +81,12 @@ impl App {
         self
     }
 
+    /// Hands each line that scripts `print` to `output`, and not to standard output.
+    pub fn on_print(&mut self, output: impl FnMut(&str) + 'static) -> &mut Self {
+        self.print = Some(Box::new(output));
+        self
+    }
+
     /// Adds one last step system, and [plays](Self::play).
     pub fn run<O: Outcome>(mut self, system: impl FnMut(&mut Tick) -> O + 'static) -> Result {
         self.on_step(system);
@@ -87,11 +102,7 @@ impl App {
             Box::new(Desktop::new()?)
         };
         let wants_picture = self.options.screenshot.is_some();
-        match self.play_on(platform, wants_picture)?.errors {
-            0 => Ok(()),
-            1 => Err(Error::new("the run had 1 error")),
-            errors => Err(Error::new(format_args!("the run had {errors} errors"))),
-        }
+        self.play_on(platform, wants_picture)?.outcome()
     }
 
     /// A platform on which each frame takes one step. It leaves the user's files alone, and a test can

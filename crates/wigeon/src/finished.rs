@@ -52,6 +52,15 @@ pub struct Stats {
 }
 
 impl Finished {
+    /// An error if the game reported any.
+    pub fn outcome(&self) -> Result {
+        match self.errors {
+            0 => Ok(()),
+            1 => Err(Error::new("the run had 1 error")),
+            errors => Err(Error::new(format_args!("the run had {errors} errors"))),
+        }
+    }
+
     /// Writes each file that `options` names, even if another cannot be written.
     pub(crate) fn save(&self, options: &RunOptions) -> Result {
         let stats = |path| write_atomic(path, to_json(&to_value(&self.stats, &NoLinks)));

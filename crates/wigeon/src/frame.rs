@@ -81,12 +81,13 @@ impl Game {
             InputEvent::MouseMotion(motion) => Some(*motion),
             _ => None,
         });
-        let Frame { size, scale, fullscreen, .. } = *frame;
-        Viewing { blend: self.clock.blend(), size, scale, fullscreen, pending_motion: motions.sum() }
+        let Frame { size, scale, fullscreen, elapsed, .. } = *frame;
+        let seconds = elapsed.as_secs_f32();
+        Viewing { blend: self.clock.blend(), size, scale, fullscreen, pending_motion: motions.sum(), seconds }
     }
 
     fn end(&mut self, mut screen: Screen) -> Result<Ending> {
-        let viewing = Viewing { blend: 1.0, ..self.viewing };
+        let viewing = Viewing { blend: 1.0, seconds: 0.0, ..self.viewing };
         let picture = self.wants_picture.then(|| screen.picture(&mut self.session.simulation, viewing));
         Ok(Ending { picture: picture.transpose()?, backend: screen.backend(), errors: screen.error_count() })
     }
@@ -109,6 +110,7 @@ impl Game {
             backend: ending.backend.to_string(),
         };
         let errors = ending.errors + simulation.error_count();
+        simulation.scripts.write_fields(&mut simulation.world);
         Ok(Finished { world: simulation.world, stats, picture: ending.picture, errors })
     }
 }

@@ -19,6 +19,7 @@ mod finished;
 mod frame;
 mod logging;
 mod options;
+mod overlay;
 mod player;
 mod player_files;
 mod replay;
@@ -26,12 +27,14 @@ mod screen;
 mod session;
 mod simulation;
 mod systems;
+pub mod testing;
 mod wishes;
 
 pub use app::{App, AppDesc};
 pub use finished::{Finished, Stats, save_png};
-pub use logging::init_logging;
+pub use logging::{capture_log, init_logging};
 pub use options::RunOptions;
+pub use overlay::Notice;
 pub use player::play;
 pub use replay::is_recording;
 pub use simulation::{Simulation, Snapshot, Storage, TickInput};
@@ -39,8 +42,8 @@ pub use systems::{Draw, Outcome, Tick};
 pub use wigeon_core::{Error, Result, data, input, math, reflect};
 pub use wigeon_gpu::{Backend, Picture};
 pub use {
-    wigeon_assets as assets, wigeon_audio as audio, wigeon_platform as platform, wigeon_render as render,
-    wigeon_scene as scene,
+    wigeon_assets as assets, wigeon_audio as audio, wigeon_physics as physics, wigeon_platform as platform,
+    wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -53,6 +56,10 @@ pub mod prelude {
     pub use wigeon_core::input::{Input, Key, PlatformRequest};
     pub use wigeon_core::math::{Ease, Quat, Rect, Rng, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
     pub use wigeon_core::{Color, Entity, Reflect};
+    pub use wigeon_physics::{
+        BodyKind, Character2d, Character3d, Collider2d, Collider3d, Joint2d, Joint3d, JointKind, QueryFilter,
+        RigidBody2d, RigidBody3d, Shape2d, Shape3d,
+    };
     pub use wigeon_render::{Align, Camera, Canvas, Circle, Line, Rectangle, Sprite, Text};
     pub use wigeon_scene::{Scene, Transform, World};
     pub use wigeon_text::Font;

@@ -1,6 +1,7 @@
 //! Messages for the person at the terminal.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
@@ -38,6 +39,17 @@ pub fn init_logging() {
     }
 }
 
+/// Runs `work`, and gives what any thread logged meanwhile in place of showing it.
+pub fn capture_log<T>(work: impl FnOnce() -> T) -> (T, String) {
+    *captured() = Some(String::new());
+    (work(), captured().take().unwrap_or_default())
+}
+
+fn captured() -> MutexGuard<'static, Option<String>> {
+    static CAPTURED: Mutex<Option<String>> = Mutex::new(None);
+    CAPTURED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 struct Terminal {
     colored: bool,
 }
@@ -52,15 +64,20 @@ impl Log for Terminal {
         if !self.enabled(record.metadata()) {
             return;
         }
-        let label = match (record.level(), self.colored) {
+        let (message, mut captured) = (record.args().to_string(), captured());
+        let label = match (record.level(), self.colored && captured.is_none()) {
             (Level::Error, true) => "\x1b[1;31merror:\x1b[0m ",
             (Level::Error, false) => "error: ",
             (Level::Warn, true) => "\x1b[1;33mwarning:\x1b[0m ",
             (Level::Warn, false) => "warning: ",
             _ => "",
         };
-        // A closed standard error leaves nowhere to complain.
-        let _ = io::stderr().write_all(format!("{label}{}\n", record.args()).as_bytes());
+        let line = format!("{label}{message}\n");
+        match &mut *captured {
+            Some(captured) => *captured += &line,
+            // A closed standard error leaves nowhere to complain.
+            None => _ = io::stderr().write_all(line.as_bytes()),
+        }
     }
 
     fn flush(&self) {}

@@ -21,6 +21,8 @@ pub(crate) struct Viewing {
     pub(crate) scale: f32,
     pub(crate) fullscreen: bool,
     pub(crate) pending_motion: Vec2,
+    /// Since the frame before.
+    pub(crate) seconds: f32,
 }
 
 impl Viewing {
@@ -32,6 +34,7 @@ impl Viewing {
             scale: 1.0,
             fullscreen: false,
             pending_motion: Vec2::ZERO,
+            seconds: 0.0,
         }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Session {
     files: PlayerFiles,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
+    /// Then the replay is to take today's outcome, not to be held against the old one.
+    records_over_playback: bool,
     seed: u64,
     scene: Option<String>,
     /// Under a virtual clock a load takes no time, so that the run is the same on any disk.
@@ -57,6 +59,7 @@ impl Session {
             files,
             recorder: options.record.as_deref().map(record).transpose()?,
             playback,
+            records_over_playback: options.record == options.replay,
             seed,
             scene,
             loads_at_once: options.headless,
@@ -88,7 +91,8 @@ impl Session {
         if self.recorder.is_some() || self.playback.is_some() {
             let digest = self.simulation.digest();
             self.record(|recorder| recorder.after_step(&digest));
-            if let Some(Err(error)) = self.playback.as_mut().map(|it| it.check(&digest, &self.simulation)) {
+            let playback = self.playback.as_mut().filter(|_| !self.records_over_playback);
+            if let Some(Err(error)) = playback.map(|it| it.check(&digest, &self.simulation)) {
                 self.simulation.report(&error);
             }
         }
@@ -106,11 +110,12 @@ impl Session {
         }
     }
 
-    fn grant_wishes(&mut self) {
+    pub(crate) fn grant_wishes(&mut self) {
         let wishes = &mut self.simulation.wishes;
-        if wishes.resets_bindings || !wishes.rebinds.is_empty() {
+        let resets_bindings = std::mem::take(&mut wishes.resets_bindings);
+        if resets_bindings || !wishes.rebinds.is_empty() {
             let defaults = self.simulation.settings.input.bindings();
-            let reset = defaults.actions.iter().filter(|_| wishes.resets_bindings);
+            let reset = defaults.actions.iter().filter(|_| resets_bindings);
             let reset = reset.map(|it| InputEvent::Rebind { action: it.name.clone(), keys: it.keys.clone() });
             self.input.events.extend(reset.chain(wishes.rebinds.drain(..)));
             if let Err(error) = self.files.remember_rebinds(&self.input.events, &defaults) {
@@ -147,6 +152,7 @@ impl Session {
         simulation.assets.update();
         simulation.world.reload_scenes(&simulation.assets);
         simulation.world.update_poses();
+        simulation.scripts.reload(&simulation.world);
 
         let only_drawn = [Texture::KIND, Shader::KIND, Font::KIND];
         let events = simulation.assets.events(&mut self.reloads);

@@ -5,6 +5,7 @@ use wigeon_audio::Audio;
 use wigeon_core::Result;
 use wigeon_core::input::{Input, Key, PlatformRequest};
 use wigeon_core::math::{Rng, Vec2};
+use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Canvas;
 use wigeon_scene::World;
 use wigeon_scene::api::Time;
@@ -29,6 +30,10 @@ pub struct Tick<'a> {
     pub rng: &'a mut Rng,
     /// The sounds that are playing.
     pub audio: &'a mut Audio,
+    /// Queries, events and forces in 2D.
+    pub physics2d: &'a mut Physics2d,
+    /// The same in 3D.
+    pub physics3d: &'a mut Physics3d,
     /// Values that outlive the run.
     pub storage: &'a mut Storage,
     /// The game time that this step covers: a sixtieth of a second, but for the project's

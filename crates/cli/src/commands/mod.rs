@@ -2,6 +2,7 @@
 
 mod check;
 mod cook;
+mod describe;
 mod fmt;
 mod inspect;
 mod merge;
@@ -9,7 +10,7 @@ mod mv;
 mod new;
 mod pak;
 mod run;
-mod schema;
+mod test;
 
 use std::process::ExitCode;
 
@@ -34,10 +35,11 @@ pub(crate) enum Command {
     Check(check::Check),
     Fmt(fmt::Fmt),
     Merge(merge::Merge),
-    Schema(schema::Schema),
     Inspect(inspect::Inspect),
+    Test(test::Test),
     Pak(pak::Pak),
     Mv(mv::Mv),
+    Describe(describe::Describe),
 }
 
 impl Command {
@@ -48,8 +50,9 @@ impl Command {
             Self::Check(command) => command.run(tools),
             Self::Fmt(command) => command.run(),
             Self::Merge(command) => command.run(tools),
-            Self::Schema(command) => command.run(tools),
             Self::Inspect(command) => command.run(tools),
+            Self::Test(command) => command.run(tools),
+            Self::Describe(command) => command.run(tools),
             Self::Pak(command) => command.run(),
             Self::Cook(command) => command.run(tools),
             Self::Mv(command) => command.run(tools),

@@ -1,17 +1,16 @@
 //! `wigeon new`: a project that runs at once.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use wigeon_core::data::{Value, to_json};
+use wigeon_core::data::Value;
 use wigeon_core::fs::write_atomic;
 use wigeon_core::{Error, Result};
-use wigeon_scene::scene_schema;
 
+use super::describe::descriptions;
 use super::merge::ENABLE_DRIVER;
-use super::schema::SCHEMA_FILE;
 use crate::Tools;
 
 /// Makes a project that runs at once
@@ -27,29 +26,60 @@ pub(crate) struct New {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Template {
-    /// A small 2D game
+    /// A small 2D game in Luau, with sound and a play test
     #[value(name = "2d")]
     Flat,
+    /// A game in Rust, with its own tools and player
+    Rust,
 }
 
 /// Files in a project, from the folder `templates/$template`. Hidden ones are kept there under
 /// plain names, so that git and cargo do not act on them.
 macro_rules! files {
     ($template:literal: $($path:literal $(as $target:literal)?),* $(,)?) => {
-        &[$(([$($target,)? $path][0], include_str!(concat!("../../templates/", $template, "/", $path)))),*]
+        &[$(([$($target,)? $path][0], include_bytes!(concat!("../../templates/", $template, "/", $path)))),*]
     };
 }
 
-const COMMON: &[(&str, &str)] = files!("common":
+type Files = &'static [(&'static str, &'static [u8])];
+
+const COMMON: Files = files!("common":
     "gitignore" as ".gitignore",
     "gitattributes" as ".gitattributes",
     "vscode-settings.json" as ".vscode/settings.json",
 );
 
 impl Template {
-    fn files(self) -> &'static [(&'static str, &'static str)] {
+    fn files(self) -> Files {
         match self {
-            Self::Flat => files!("2d": "wigeon.toml", "assets/main.scene.json", "assets/duck.svg"),
+            Self::Flat => files!("2d":
+                "wigeon.toml",
+                "assets/crumb.luau",
+                "assets/crumb.scene.json",
+                "assets/crumb.svg",
+                "assets/duck.luau",
+                "assets/duck.svg",
+                "assets/gulp.wav",
+                "assets/main.scene.json",
+                "assets/round.luau",
+                "tests/round.luau",
+            ),
+            Self::Rust => files!("rust":
+                "cargo-manifest.toml" as "Cargo.toml",
+                "wigeon.toml",
+                "assets/main.scene.json",
+                "../2d/assets/duck.svg" as "assets/duck.svg",
+                "src/lib.rs",
+                "src/bin/dev.rs",
+                "src/bin/player.rs",
+            ),
+        }
+    }
+
+    fn how_to_play(self, folder: &Path) -> String {
+        match self {
+            Self::Flat => format!("wigeon run {folder:?}"),
+            Self::Rust => format!("cd {folder:?} && cargo run -- run"),
         }
     }
 }
@@ -58,12 +88,14 @@ impl New {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         let folder = &self.folder;
         let name = self.game_name()?;
-        // A JSON string is a TOML string too, whatever the name holds.
-        let quoted_name = Value::from(name.as_str()).to_string();
-        let mut files: Vec<(PathBuf, String)> = (COMMON.iter().chain(self.template.files()))
-            .map(|(path, text)| (folder.join(path), text.replace("\"{name}\"", &quoted_name)))
+        let named = |bytes: &[u8]| match str::from_utf8(bytes) {
+            Ok(text) => fill_in(text, &name).into_bytes(),
+            Err(_) => bytes.to_vec(),
+        };
+        let files: Vec<_> = (COMMON.iter().chain(self.template.files()))
+            .map(|(path, bytes)| (folder.join(path), named(bytes)))
+            .chain(descriptions(tools).map(|(name, text)| (folder.join(name), text.into_bytes())))
             .collect();
-        files.push((folder.join(SCHEMA_FILE), to_json(&scene_schema(&tools.registry))));
         if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
             let error = Error::new("this file is already there, and would be overwritten");
             return Err(error.with_fix("choose a new or empty folder").in_file(path.display()));
@@ -71,9 +103,10 @@ impl New {
         files.iter().try_for_each(|(path, text)| write_atomic(path, text))?;
 
         log::info!(
-            "Made `{name}`. Play it with:\n\n    wigeon run {folder:?}\n\n\
+            "Made `{name}`. Play it with:\n\n    {}\n\n\
              To have git merge scenes by entity and field, run this once in each clone:\n\n    \
-             {ENABLE_DRIVER}\n"
+             {ENABLE_DRIVER}\n",
+            self.template.how_to_play(folder)
         );
         Ok(ExitCode::SUCCESS)
     }
@@ -83,4 +116,24 @@ impl New {
         let folder = made.map_err(|error| Error::io(&self.folder, &error))?;
         Ok(folder.file_name().map_or("game".into(), |name| name.to_string_lossy().into_owned()))
     }
+}
+
+/// Replaces the placeholders in a template's strings. A JSON string is a TOML string too.
+fn fill_in(text: &str, name: &str) -> String {
+    let escaped = |text: &str| {
+        let quoted = Value::from(text).to_string();
+        quoted[1..quoted.len() - 1].to_owned()
+    };
+    // The engine is on no registry, so a Rust game links the sources that this program was built from.
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."));
+    // The name comes last, so that nothing in it is taken for a placeholder.
+    text.replace("{crates}", &escaped(&crates.to_string_lossy()))
+        .replace("{package}", &package_name(name))
+        .replace("\"{name}\"", &format!("\"{}\"", escaped(name)))
+}
+
+/// A name that cargo takes, and that none of the game's dependencies has.
+fn package_name(name: &str) -> String {
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.fold("game".into(), |package, word| format!("{package}-{}", word.to_ascii_lowercase()))
 }

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use clap::Args;
 use log::Level;
-use wigeon::{App, AppDesc, RunOptions};
+use wigeon::{App, AppDesc, Notice, RunOptions};
 use wigeon_assets::{Folder, Pack, Source, Vfs, open_source};
-use wigeon_cook::{Cook, CookDesc, Project, Watcher};
-use wigeon_core::Result;
+use wigeon_cook::{Cook, CookDesc, Project, Report, Update, Watcher};
+use wigeon_core::{Error, Result};
 
 use crate::cooking::{cook_with_progress, open_project};
 use crate::{Tools, output};
@@ -27,7 +27,8 @@ impl Run {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         // A replay must not depend on what is saved meanwhile.
         let watches = self.options.replay.is_none();
-        let mut sources = Sources { tools, watches, watchers: Vec::new(), failed: 0 };
+        let mut sources =
+            Sources { tools, watches, watchers: Vec::new(), failed: 0, notice: Notice::default() };
 
         let (content, project, mods): (Box<dyn Source>, _, _) = match self.game.as_deref() {
             Some(pack) if is_pack(pack) => (Box::new(Pack::open(pack)?), None, pack.with_file_name("mods")),
@@ -42,6 +43,10 @@ impl Run {
         app.mount_mods(&mods, |path| sources.open(path, project.as_ref()))?;
         if !app.options.mount.is_empty() || mods.is_dir() {
             log_overrides(app.assets.vfs())?;
+        }
+        // A screenshot shows the game alone; the exit status tells of its errors.
+        if !app.options.headless {
+            app.notice = sources.notice.clone();
         }
         (tools.register)(&mut app);
         app.play()?;
@@ -74,6 +79,8 @@ struct Sources<'a> {
     watchers: Vec<Watcher>,
     /// How many assets could not be cooked at the start.
     failed: usize,
+    /// Shows the files that cannot be cooked, until they can.
+    notice: Notice,
 }
 
 impl Sources<'_> {
@@ -87,17 +94,28 @@ impl Sources<'_> {
     }
 
     fn cook(&mut self, project: Project) -> Result<Box<dyn Source>> {
+        let (topic, notice) = (project.root().display().to_string(), self.notice.clone());
         let mut cook = Cook::new(project, &self.tools.processors, CookDesc::default());
         let report = cook_with_progress(&mut cook)?;
         report.log();
         self.failed += report.failed.len();
+        notice.set(&topic, lines(report.errors()));
         let assets = cook.assets();
         if self.watches {
-            match cook.watch(|update| update.log()) {
+            let show = move |update: Update| {
+                update.log();
+                let errors = update.report.as_ref().map_or(update.errors.iter().collect(), Report::errors);
+                notice.set(&topic, lines(errors));
+            };
+            match cook.watch(show) {
                 Ok(watcher) => self.watchers.push(watcher),
                 Err(error) => log::warn!("saved files will not reload: {error}"),
             }
         }
         Ok(Box::new(assets))
     }
+}
+
+fn lines(errors: Vec<&Error>) -> String {
+    errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }

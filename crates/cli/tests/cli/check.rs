@@ -129,6 +129,6 @@ fn the_schema_can_be_written_again() {
     let sandbox = Sandbox::new();
     sandbox.expect(0, &["new", "game"]);
     let schema = sandbox.read("game/scene.schema.json");
-    sandbox.write("game/scene.schema.json", "{}").expect(0, &["schema", "game"]);
+    sandbox.write("game/scene.schema.json", "{}").expect(0, &["describe", "game"]);
     assert!(schema.contains("\"Sprite\"") && sandbox.read("game/scene.schema.json") == schema);
 }

@@ -17,6 +17,12 @@ fn path(scene: &Handle<Scene>) -> Result<&str> {
         .ok_or_else(|| Error::new("no scene is named").with_fix("give its path"))
 }
 
+pub(crate) fn change_scene(host: &mut Host, scene: Handle<Scene>, screen: Option<Handle<Scene>>) -> Result {
+    let (assets, screen) = (host.assets, screen.as_ref().map(path).transpose()?);
+    host.get_mut::<Scenes>()?.change(assets, path(&scene)?, screen);
+    Ok(())
+}
+
 fn for_slot(wish: SlotWish) -> impl Fn(&mut Host, String) -> Result {
     move |host, slot| host.get_mut::<Wishes>()?.for_slot(wish, &slot)
 }
@@ -27,11 +33,7 @@ pub(super) fn register(api: &mut Api) {
             "game.change_scene(scene, loading_screen)",
             "Loads a scene in the background, then swaps it in. Meanwhile this scene plays on, or else the \
              scene `loading_screen`.",
-            |host: &mut Host, scene: Handle<Scene>, screen: Option<Handle<Scene>>| {
-                let (assets, screen) = (host.assets, screen.as_ref().map(path).transpose()?);
-                host.get_mut::<Scenes>()?.change(assets, path(&scene)?, screen);
-                Ok(())
-            },
+            change_scene,
         )
         .function("game.loading()", "How far the next scene has loaded, from 0 to 1.", |host: &mut Host| {
             host.get::<Scenes>().map(Scenes::progress)

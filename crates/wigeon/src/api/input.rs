@@ -29,16 +29,28 @@ fn of<'a>(host: &'a Host, player: Player) -> Result<PlayerInput<'a>> {
     }
 }
 
+/// What a script means by a name.
+pub(crate) enum Control {
+    Action,
+    Key(Key),
+}
+
 /// An action wins over a key of the same name.
+pub(crate) fn control(host: &Host, name: &str) -> Result<Control> {
+    let actions = host.get::<Input>()?.bindings().actions.iter().map(|action| action.name.as_str());
+    if actions.clone().any(|action| action == name) {
+        return Ok(Control::Action);
+    }
+    let unknown =
+        |_| Error::unknown("action or key", name, actions.chain(Key::ALL.iter().map(|key| key.name())));
+    name.parse().map(Control::Key).map_err(unknown)
+}
+
 fn button(host: &Host, name: &str, player: Player) -> Result<ButtonState> {
-    let input = of(host, player)?;
-    input.button(name).or_else(|_| match name.parse::<Key>() {
-        Ok(key) => input.button(key),
-        Err(_) => {
-            let actions = host.get::<Input>()?.bindings().actions.iter().map(|action| action.name.as_str());
-            Err(Error::unknown("action or key", name, actions.chain(Key::ALL.iter().map(|key| key.name()))))
-        }
-    })
+    match control(host, name)? {
+        Control::Action => of(host, player)?.button(name),
+        Control::Key(key) => of(host, player)?.button(key),
+    }
 }
 
 pub(super) fn register(api: &mut Api) {

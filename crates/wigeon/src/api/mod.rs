@@ -14,6 +14,8 @@ use wigeon_core::input::Input;
 use wigeon_core::math::Vec2;
 use wigeon_scene::api::{Api, Host};
 
+pub(crate) use self::game::change_scene;
+pub(crate) use self::input::{Control, control};
 use crate::screen::Viewing;
 
 pub(crate) fn register(api: &mut Api) {

@@ -139,6 +139,8 @@ impl Simulation {
                 component.for_each(world, add)
             });
         }
+        self.scripts
+            .visit_state(world, |owner, field, entity, bytes| digest.sums(owner, field).add(entity, bytes));
         digest.add_one("time", &self.state.time);
         digest.add_one("random", &self.state.rng);
         digest.add_one("sound", &self.state.audio);

@@ -1,6 +1,7 @@
 //! The part of a game that replays: its state, and the step that moves it on.
 
 mod digest;
+mod hosts;
 mod saved_game;
 mod scenes;
 mod snapshot;
@@ -12,17 +13,19 @@ use wigeon_audio::Audio;
 use wigeon_core::input::{Input, InputEvent};
 use wigeon_core::math::Rng;
 use wigeon_core::{Error, Reflect, Result};
-use wigeon_render::{Camera, Canvas};
+use wigeon_physics::{Physics2d, Physics3d};
+use wigeon_render::Camera;
 use wigeon_scene::World;
-use wigeon_scene::api::Time;
+use wigeon_scene::api::{Events, Time};
+use wigeon_script::Scripts;
 
 pub(crate) use self::digest::{Digest, Sums};
 pub(crate) use self::scenes::Scenes;
 pub use self::snapshot::Snapshot;
 pub use self::storage::Storage;
 use crate::App;
-use crate::screen::Viewing;
-use crate::systems::{Draw, Systems, Tick};
+use crate::overlay::{Notice, PhysicsOverlay};
+use crate::systems::{Systems, Tick};
 use crate::wishes::Wishes;
 
 /// All that reaches one step from outside. A recording is a list of these.
@@ -52,11 +55,18 @@ pub struct Simulation {
     pub(crate) assets: Assets,
     pub(crate) settings: GameSettings,
     pub(crate) state: State,
+    pub(crate) scripts: Scripts,
+    physics2d: Physics2d,
+    physics3d: Physics3d,
+    /// Empty between steps.
+    events: Events,
     /// Those of the latest step.
     pub(crate) wishes: Wishes,
     /// How many errors the game has played on through.
     errors: usize,
     systems: Systems,
+    overlay: PhysicsOverlay,
+    notice: Notice,
 }
 
 /// The state that is neither in the world nor in a library's hands.
@@ -73,7 +83,7 @@ pub(crate) struct State {
 impl Simulation {
     /// Puts the start scene in place, with all its assets loaded. The seed is 0 unless the options name one.
     pub fn new(app: App) -> Result<Self> {
-        let App { mut world, assets, settings, options, systems, .. } = app;
+        let App { mut world, assets, api, settings, options, systems, notice, print, .. } = app;
         if let Some(path) =
             options.scene.as_ref().or(settings.start_scene.as_ref()).filter(|it| !it.is_empty())
         {
@@ -88,7 +98,26 @@ impl Simulation {
             ..State::default()
         };
         state.audio.configure(&settings.audio)?;
-        Ok(Self { world, assets, settings, state, wishes: Wishes::default(), errors: 0, systems })
+        let mut scripts = Scripts::new(&api, world.registry(), &assets);
+        print.into_iter().for_each(|print| scripts.on_print(print));
+        let (mut physics2d, mut physics3d) = (Physics2d::default(), Physics3d::default());
+        physics2d.configure(&settings.physics);
+        physics3d.configure(&settings.physics);
+        Ok(Self {
+            world,
+            assets,
+            settings,
+            state,
+            scripts,
+            physics2d,
+            physics3d,
+            events: Events::default(),
+            wishes: Wishes::default(),
+            errors: 0,
+            systems,
+            overlay: PhysicsOverlay::default(),
+            notice,
+        })
     }
 
     /// Takes one step.
@@ -99,18 +128,23 @@ impl Simulation {
         self.wishes.clear();
         self.world.begin_step();
         let scene_starts = self.take_in(outside);
+        self.run_systems(scene_starts)?;
+        let (scripts, mut host) = self.stepping();
+        scripts.update(&mut host);
 
-        let Self { world, assets, wishes, systems, .. } = self;
-        let State { time, rng, input, audio, scenes, storage } = &mut self.state;
-        let mut tick =
-            Tick { world, assets, input, rng, audio, storage, seconds: time.delta, time, scenes, wishes };
-        let starting = if scene_starts { &mut systems.start[..] } else { &mut [] };
-        starting.iter_mut().chain(&mut systems.step).try_for_each(|system| system(&mut tick))?;
+        self.physics2d.step(&mut self.world, &mut self.events, self.state.time.delta);
+        self.physics3d.step(&mut self.world, &mut self.events, self.state.time.delta);
+        let (scripts, mut host) = self.stepping();
+        scripts.late_update(&mut host);
+        for error in [self.physics2d.take_errors(), self.physics3d.take_errors()].iter().flatten() {
+            self.report(error);
+        }
 
+        let Self { world, assets, state, .. } = self;
         world.update_poses();
         // In real time: music goes on in a pause, and keeps its pitch in slow motion.
-        audio.step(world, assets, Camera::main(world).unwrap_or_default(), time.step);
-        time.advance();
+        state.audio.step(world, assets, Camera::main(world).unwrap_or_default(), state.time.step);
+        state.time.advance();
         Ok(())
     }
 
@@ -120,14 +154,43 @@ impl Simulation {
         if let Some(storage) = &outside.storage {
             self.state.storage.clone_from(storage);
         }
+        self.state.audio.finished().iter().for_each(|&voice| self.events.send(voice.entity, voice));
         if let Some(text) = &outside.saved_game {
             match self.load_game(text) {
                 Ok(()) => return false,
                 Err(error) => self.report_file_error(&error),
             }
         }
-        self.state.scenes.advance(&mut self.world, &self.assets, outside.unloaded)
-            || self.state.time.count == 0
+        // If it cannot be loaded, the store has reported why, and the present scene plays on.
+        let due =
+            self.state.scenes.take_due(outside.unloaded).filter(|scene| self.assets.wait(scene).is_ok());
+        let Some(scene) = due else { return self.state.time.count == 0 };
+        let (scripts, mut host) = self.stepping();
+        scripts.leave_scene(&mut host);
+        self.state.scenes.changed = true;
+        self.world.change_scene(&self.assets, &scene).is_ok()
+    }
+
+    fn run_systems(&mut self, scene_starts: bool) -> Result {
+        let Self { world, assets, physics2d, physics3d, wishes, systems, .. } = self;
+        let State { time, rng, input, audio, scenes, storage } = &mut self.state;
+        let seconds = time.delta;
+        let mut tick = Tick {
+            world,
+            assets,
+            input,
+            rng,
+            audio,
+            physics2d,
+            physics3d,
+            storage,
+            seconds,
+            time,
+            scenes,
+            wishes,
+        };
+        let starting = if scene_starts { &mut systems.start[..] } else { &mut [] };
+        starting.iter_mut().chain(&mut systems.step).try_for_each(|system| system(&mut tick))
     }
 
     /// Tells both the log and the game that saving or loading has failed.
@@ -143,7 +206,7 @@ impl Simulation {
 
     /// How many errors the game has reported and played on through, such as missing assets.
     pub fn error_count(&self) -> usize {
-        self.errors + self.assets.error_count()
+        self.errors + self.assets.error_count() + self.scripts.error_count()
     }
 
     /// Takes the settings of a `wigeon.toml` that was saved while the game runs.
@@ -152,18 +215,13 @@ impl Simulation {
         if old.input != self.settings.input {
             self.state.input.set_bindings(self.settings.input.bindings());
         }
+        if old.physics != self.settings.physics {
+            self.physics2d.configure(&self.settings.physics);
+            self.physics3d.configure(&self.settings.physics);
+        }
         if old.audio != self.settings.audio {
             self.state.audio.configure(&self.settings.audio)?;
         }
         Ok(())
-    }
-
-    /// Fills `canvas` with this frame's immediate calls.
-    pub(crate) fn draw(&mut self, canvas: &mut Canvas, viewing: Viewing) -> Result {
-        canvas.clear();
-        let Viewing { blend, size, scale, fullscreen, pending_motion } = viewing;
-        let (world, assets, size) = (&self.world, &self.assets, size.as_vec2());
-        let mut draw = Draw { canvas, world, assets, blend, size, scale, fullscreen, pending_motion };
-        self.systems.draw.iter_mut().try_for_each(|system| system(&mut draw))
     }
 }

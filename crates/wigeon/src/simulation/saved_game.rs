@@ -26,6 +26,7 @@ struct SavedGame {
     /// An `AudioSource`. Other sounds are short, or belong to components.
     music: Option<Value>,
     world: SavedWorld,
+    scripts: Value,
 }
 
 impl Simulation {
@@ -45,6 +46,7 @@ impl Simulation {
             random: state.rng.clone(),
             music: state.audio.music().map(|music| to_sparse_value(music, &links)),
             world,
+            scripts: self.scripts.export(&self.world, &links)?,
         };
         Ok(to_json(&to_value(&saved, &NoLinks)))
     }
@@ -55,8 +57,13 @@ impl Simulation {
     /// If the text is damaged or has a newer format, or its scene is gone. Nothing changes then.
     pub fn load_game(&mut self, text: &str) -> Result {
         let saved = read(text).map_err(|error| error.in_file("the saved game"))?;
-        let (links, losses) = self.world.load(&saved.world, &self.assets)?;
+        let (links, mut losses) = self.world.load(&saved.world, &self.assets)?;
+        losses.extend(self.scripts.import(&self.world, &saved.scripts, &links).err());
         losses.iter().for_each(|loss| log::warn!("left out of the saved game: {loss}"));
+
+        // The components say all that the bodies are made from.
+        self.physics2d.restore(&[])?;
+        self.physics3d.restore(&[])?;
 
         let state = &mut self.state;
         (state.time.elapsed, state.time.scale, state.time.paused) =

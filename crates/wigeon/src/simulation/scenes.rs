@@ -2,7 +2,7 @@
 
 use wigeon_assets::{Assets, Group, Handle, Priority, Progress};
 use wigeon_core::Reflect;
-use wigeon_scene::{Scene, World};
+use wigeon_scene::Scene;
 
 /// The scene that is on its way, if any.
 #[derive(Default, Reflect)]
@@ -38,19 +38,13 @@ impl Scenes {
         1.0 - Progress { done: progress.done.saturating_sub(not_on_gpu()), ..progress }.fraction()
     }
 
-    /// Swaps in the loading screen, or else the next scene once nothing of it is `unloaded`, waiting
-    /// for it if need be. Says whether a scene began.
-    pub(super) fn advance(&mut self, world: &mut World, assets: &Assets, unloaded: f32) -> bool {
+    /// The scene to swap in now: the loading screen, or else the next once nothing of it is `unloaded`.
+    pub(super) fn take_due(&mut self, unloaded: f32) -> Option<Handle<Scene>> {
         // The fraction can fall as dependencies are found, but a progress bar should not.
         self.progress = self.progress.max(1.0 - unloaded);
-        let Some(scene) = self.screen.take().or_else(|| self.next.take_if(|_| unloaded <= 0.0)) else {
-            return false;
-        };
-        // If it cannot be loaded, the store has reported why, and the present scene plays on.
-        let began = world.change_scene(assets, &scene).is_ok();
+        let due = self.screen.take().or_else(|| self.next.take_if(|_| unloaded <= 0.0));
         self.loads.take_if(|_| self.next.is_none());
-        self.changed |= began;
-        began
+        due
     }
 
     pub(crate) fn take_changed(&mut self) -> bool {

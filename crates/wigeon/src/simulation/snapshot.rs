@@ -23,6 +23,9 @@ impl Simulation {
         let mut bytes = Vec::new();
         write_state(&self.state, &mut bytes);
         self.world.capture(&mut bytes)?;
+        put_part(&mut bytes, |out| self.physics2d.capture(out));
+        put_part(&mut bytes, |out| self.physics3d.capture(out));
+        put_part(&mut bytes, |out| self.scripts.capture(&self.world, out));
         bytes.extend(self.seal(&bytes));
         Ok(Snapshot(bytes))
     }
@@ -33,15 +36,14 @@ impl Simulation {
     /// If it is damaged or from another build. Nothing changes then.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
         let sealed = snapshot.0.split_last_chunk().filter(|(bytes, seal)| self.seal(bytes) == **seal);
-        let (mut bytes, _) = sealed.ok_or_else(|| {
-            Error::new("the snapshot is damaged, or comes from another build of the game")
-                .with_fix("use the build that made it")
-        })?;
+        let (mut bytes, _) = sealed.ok_or_else(damaged)?;
         let mut state = State::default();
         read_state(&mut state, &mut bytes, Some(&self.assets))?;
         self.world.restore(&mut bytes, &self.assets)?;
         self.state = state;
-        Ok(())
+        self.physics2d.restore(take_part(&mut bytes)?)?;
+        self.physics3d.restore(take_part(&mut bytes)?)?;
+        self.scripts.restore(&self.world, take_part(&mut bytes)?)
     }
 
     /// Only sealed bytes are parsed, since not every library's reader is safe from damage.
@@ -49,4 +51,25 @@ impl Simulation {
         let build = xxh3_64_with_seed(crate::VERSION.as_bytes(), self.world.registry().fingerprint());
         xxh3_64_with_seed(bytes, build).to_le_bytes()
     }
+}
+
+/// Appends what `write` does, after its length.
+fn put_part(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+    bytes.extend([0; 8]);
+    let start = bytes.len();
+    write(bytes);
+    let length = (bytes.len() - start) as u64;
+    bytes[start - 8..start].copy_from_slice(&length.to_le_bytes());
+}
+
+fn take_part<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
+    let (length, mut rest) = bytes.split_first_chunk().ok_or_else(damaged)?;
+    let part = rest.split_off(..u64::from_le_bytes(*length) as usize).ok_or_else(damaged)?;
+    *bytes = rest;
+    Ok(part)
+}
+
+fn damaged() -> Error {
+    Error::new("the snapshot is damaged, or comes from another build of the game")
+        .with_fix("use the build that made it")
 }

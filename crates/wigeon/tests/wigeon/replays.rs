@@ -1,11 +1,12 @@
 use std::path::Path;
 
+use wigeon::assets::Memory;
 use wigeon::input::InputEvent;
 use wigeon::platform::{Frame, Headless};
 use wigeon::prelude::*;
 use wigeon::{Backend, Finished, Simulation, Snapshot, TickInput};
 
-use crate::support::{Dictated, app, frame};
+use crate::support::{Dictated, app, app_with, cook_scenes, frame};
 
 #[derive(Clone, Default, Reflect)]
 struct Bullet {
@@ -145,4 +146,36 @@ fn a_snapshot_that_is_damaged_or_of_another_game_is_refused() {
     let snapshot = game.snapshot().unwrap();
     assert!(game.restore(&Snapshot(snapshot.0[1..].into())).is_err());
     assert!(Simulation::new(app(Backend::Null)).unwrap().restore(&snapshot).is_err());
+}
+
+#[test]
+fn a_reload_starts_a_new_recording_from_a_snapshot() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, content) = (folder.path().join("run.replay"), Memory::new("game"));
+    let level =
+        |layer| format!(r#"{{ "id": "rock", "components": {{ "Sprite": {{ "layer": {layer} }} }} }}"#);
+    let game = || {
+        let mut app = app_with(&content, Backend::Null);
+        app.options.scene = Some("level".into());
+        app.on_step(|tick| {
+            tick.world.query::<&mut Transform>().for_each(|mut it| it.position.x += tick.rng.unit())
+        });
+        app
+    };
+    cook_scenes(&game(), &content, &[("level", &level(1))]);
+
+    let (mut edited, editor, saved, mut frames) = (game(), game(), content.clone(), 0);
+    edited.on_draw(move |draw| {
+        frames += 1;
+        if frames == 20 {
+            cook_scenes(&editor, &saved, &[("level", &level(2))]);
+        }
+        draw.assets.wait_for_all();
+    });
+    let recorded = record(edited, &file, 60);
+    assert_eq!(recorded.world.read::<&Sprite>().map(|sprite| sprite.layer).collect::<Vec<_>>(), [2]);
+
+    let replayed = replay(game(), &file).unwrap();
+    assert_eq!((replayed.errors, replayed.stats.state_hash), (0, recorded.stats.state_hash));
+    assert!(folder.path().join("run.replay.old").exists());
 }

@@ -1,0 +1,169 @@
+//! `wigeon test`: runs the scripts and recordings in `tests/`.
+
+mod report;
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Args;
+use wigeon::testing::PlayTest;
+use wigeon::{App, AppDesc, Backend, RunOptions};
+use wigeon_cook::{Cook, CookDesc};
+use wigeon_core::data::decode_text;
+use wigeon_core::fs::write_atomic;
+use wigeon_core::{Error, Result};
+
+use self::report::{Outcome, Report};
+use crate::cooking::{cook_with_progress, open_project};
+use crate::{Tools, output};
+
+/// Runs a project's play tests: the scripts and recordings in its `tests` folder
+#[derive(Args)]
+pub(crate) struct Test {
+    /// A project's folder [default: the project that the working folder is in]
+    project: Option<PathBuf>,
+    /// Run only the tests whose names have this in them
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    filter: String,
+    /// Make what the game does now the expected screenshots, and the expected states of recordings
+    #[arg(long)]
+    update: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE.xml")]
+    junit: Option<PathBuf>,
+    /// The graphics API to try first for screenshots
+    #[arg(long, value_name = "NAME")]
+    backend: Option<Backend>,
+}
+
+struct Runner<'a> {
+    test: &'a Test,
+    tools: &'a Tools,
+    cook: Cook,
+    root: PathBuf,
+    report: Report,
+}
+
+impl Test {
+    pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
+        let project = open_project(self.project.as_deref())?;
+        let root = project.root().to_owned();
+        let mut cook = Cook::new(project, &tools.processors, CookDesc::default());
+        let cooked = cook_with_progress(&mut cook)?;
+        cooked.log();
+
+        let files = test_files(&root.join("tests"))?;
+        let mut runner = Runner { test: &self, tools, cook, root, report: Report::begin(files.len()) };
+        for file in &files {
+            if is_script(file) { runner.run_script(file) } else { runner.run_recording(file) }
+        }
+        let report = runner.report;
+        report.end();
+        self.junit.iter().try_for_each(|path| write_atomic(path, report.to_junit()))?;
+        Ok(output::status(cooked.failed.len() + report.failed()))
+    }
+}
+
+impl Runner<'_> {
+    fn app(&self, options: RunOptions) -> Result<App> {
+        let content = Box::new(self.cook.assets());
+        let mut app = App::new(AppDesc { content: Some(content), options, ..AppDesc::default() })?;
+        (self.tools.register)(&mut app);
+        Ok(app)
+    }
+
+    /// A script is one test, unless it returns a table of functions: then each of those is.
+    fn run_script(&mut self, path: &Path) {
+        let (file, stem) = (file_name(path), path.file_stem().unwrap_or_default().to_string_lossy());
+        let (whole, cases) = timed(&file, &stem, || self.play(path, None));
+        if cases.is_empty() {
+            let is_wanted = stem.contains(&self.test.filter) || whole.failure.is_some();
+            return self.report.add(is_wanted.then_some(whole));
+        }
+        for case in cases {
+            let name = format!("{stem}::{case}");
+            let outcome = name
+                .contains(&self.test.filter)
+                .then(|| timed(&file, &name, || self.play(path, Some(&case))).0);
+            self.report.add(outcome);
+        }
+    }
+
+    fn play(&self, path: &Path, case: Option<&str>) -> Result<Vec<String>> {
+        let file = file_name(path);
+        let bytes = fs::read(path).map_err(|error| Error::io(path, &error))?;
+        let test = PlayTest {
+            file: &file,
+            source: &decode_text(&bytes).map_err(|error| error.in_file(&file))?,
+            case,
+            expected: &self.root.join("tests/screenshots"),
+            differing: &self.root.join("build/screenshots"),
+            update: self.test.update,
+        };
+        test.run(self.app(RunOptions { backend: self.test.backend, ..RunOptions::default() })?)
+    }
+
+    fn run_recording(&mut self, path: &Path) {
+        let (file, name) = (file_name(path), path.file_name().unwrap_or_default().to_string_lossy());
+        let replay = || {
+            let mut app = self.app(RunOptions {
+                replay: Some(path.into()),
+                record: self.test.update.then(|| path.into()),
+                headless: true,
+                backend: Some(Backend::Null),
+                ..RunOptions::default()
+            })?;
+            app.on_print(|line| log::info!("{line}"));
+            let platform = Box::new(app.headless());
+            app.play_on(platform, false)?.outcome()
+        };
+        let outcome = name.contains(&self.test.filter).then(|| timed(&file, &name, replay).0);
+        self.report.add(outcome);
+    }
+}
+
+fn timed<T: Default>(file: &str, name: &str, test: impl FnOnce() -> Result<T>) -> (Outcome, T) {
+    let began = Instant::now();
+    let (result, log) = wigeon::capture_log(test);
+    let failure = result.as_ref().err().map(Error::to_string);
+    (
+        Outcome { file: file.into(), name: name.into(), time: began.elapsed(), log, failure },
+        result.unwrap_or_default(),
+    )
+}
+
+fn file_name(path: &Path) -> String {
+    format!("tests/{}", path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("luau"))
+}
+
+fn is_recording(path: &Path) -> bool {
+    let mut start = [0; 16];
+    // By name too, so that a damaged one fails rather than goes unseen.
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("replay"))
+        || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && wigeon::is_recording(&start)
+}
+
+/// In order of name. Folders are left alone, for screenshots and whatever else tests keep.
+fn test_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_old = |path: &Path| path.extension().is_some_and(|ending| ending == "old");
+    let mut files: Vec<_> = (entries.filter(|path| path.is_file() && !is_hidden(path) && !is_old(path)))
+        .filter(|path| is_script(path) || is_recording(path))
+        .collect();
+    files.sort();
+    if files.is_empty() {
+        let error = Error::new("there are no tests here").with_fix("add a `.luau` script, or a recording");
+        return Err(error.in_file(folder.display()));
+    }
+    Ok(files)
+}

@@ -1,0 +1,21 @@
+-- Bobs up, and is eaten when the duck comes near.
+
+local Crumb = { reach = 0.9 }
+
+type Crumb = typeof(Crumb) & { entity: Entity }
+
+function Crumb.start(self: Crumb)
+	self.entity.Transform.scale = vector.zero
+	timer.tween(self, { field = "Transform.scale", to = vector.one, seconds = 0.4, ease = "back_out" })
+end
+
+function Crumb.update(self: Crumb, dt: number)
+	local duck, round, placed = world.find("Duck"), world.find("Round"), self.entity.parent
+	if duck and round and placed and vector.magnitude(duck:world_position() - placed:world_position()) < self.reach then
+		sound.play("gulp.wav", { pitch = 0.9 + math.random() * 0.3 })
+		round:send("eaten")
+		placed:despawn()
+	end
+end
+
+return Crumb

@@ -1,0 +1,5 @@
+//! Plays the game from its pack.
+
+fn main() -> std::process::ExitCode {
+    wigeon::play(game::register)
+}

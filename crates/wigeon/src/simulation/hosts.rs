@@ -1,0 +1,55 @@
+//! What scripts are lent. Drawing lends nothing of the simulation for writing.
+
+use wigeon_core::Result;
+use wigeon_render::Canvas;
+use wigeon_scene::api::Host;
+use wigeon_script::Scripts;
+
+use super::{Simulation, State};
+use crate::screen::Viewing;
+use crate::systems::Draw;
+
+impl Simulation {
+    /// The scripts, and all that they may reach in a step.
+    pub(crate) fn stepping(&mut self) -> (&mut Scripts, Host<'_>) {
+        let State { time, rng, input, audio, scenes, storage } = &mut self.state;
+        let host = Host::stepping(&mut self.world, &self.assets)
+            .lend(input)
+            .lend_mut(time)
+            .lend_mut(rng)
+            .lend_mut(audio)
+            .lend_mut(scenes)
+            .lend_mut(storage)
+            .lend_mut(&mut self.physics2d)
+            .lend_mut(&mut self.physics3d)
+            .lend_mut(&mut self.events)
+            .lend_mut(&mut self.wishes);
+        (&mut self.scripts, host)
+    }
+
+    /// Fills `canvas` with this frame's immediate calls.
+    pub(crate) fn draw(&mut self, canvas: &mut Canvas, viewing: Viewing) -> Result {
+        canvas.clear();
+        let Viewing { blend, size, scale, fullscreen, pending_motion, seconds } = viewing;
+        let (world, assets, size) = (&self.world, &self.assets, size.as_vec2());
+        let mut draw = Draw { canvas, world, assets, blend, size, scale, fullscreen, pending_motion };
+        self.systems.draw.iter_mut().try_for_each(|system| system(&mut draw))?;
+
+        let State { time, input, audio, scenes, storage, .. } = &self.state;
+        let mut host = Host::drawing(world, assets)
+            .lend_mut(canvas)
+            .lend(&viewing)
+            .lend(input)
+            .lend(time)
+            .lend(audio)
+            .lend(scenes)
+            .lend(storage)
+            .lend(&self.physics2d)
+            .lend(&self.physics3d);
+        self.scripts.draw(&mut host, seconds);
+
+        self.overlay.draw(canvas, world, (&self.physics2d, &self.physics3d), viewing);
+        self.notice.draw(canvas, self.scripts.screen_text(), viewing);
+        Ok(())
+    }
+}

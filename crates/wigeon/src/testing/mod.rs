@@ -1,0 +1,134 @@
+//! Play tests: a script that drives the game, headless and as fast as it will go.
+//!
+//! The script runs as a coroutine in the game's own VM, so it sees what the game's scripts see. A
+//! call that needs time to pass or a picture suspends it, and is carried out here.
+
+mod api;
+mod pictures;
+
+use std::path::Path;
+
+use wigeon_core::input::InputEvent;
+use wigeon_core::math::UVec2;
+use wigeon_core::{Error, Result};
+use wigeon_render::Canvas;
+use wigeon_script::Resumed;
+
+pub use self::api::register_api;
+use self::api::{Director, Order};
+use crate::screen::{Screen, Viewing};
+use crate::session::Session;
+use crate::{App, Backend};
+
+/// A test that waits for what never comes fails after this many steps: an hour at 60 Hz.
+const MOST_STEPS: u64 = 216_000;
+
+/// One run of a test script.
+pub struct PlayTest<'a> {
+    /// The script's name in errors.
+    pub file: &'a str,
+    /// Its text.
+    pub source: &'a str,
+    /// The function to call, in the table that the script returns. With none, only the script is run.
+    pub case: Option<&'a str>,
+    /// The folder of expected screenshots.
+    pub expected: &'a Path,
+    /// The folder for those that differ, and for pictures of the difference.
+    pub differing: &'a Path,
+    /// Whether screenshots that differ become the expected ones.
+    pub update: bool,
+}
+
+impl PlayTest<'_> {
+    /// Runs it on a fresh game, and gives the names of the functions in the table that it returns.
+    ///
+    /// # Errors
+    /// If the test fails, or the game reports an error meanwhile.
+    pub fn run(&self, mut app: App) -> Result<Vec<String>> {
+        app.options.headless = true;
+        app.on_print(|line| log::info!("{line}"));
+        register_api(&mut app.api);
+        let size = app.options.size.unwrap_or(app.settings.window.size.into());
+        let mut stage = Stage {
+            backend: app.options.backend,
+            session: Session::new(app, None)?,
+            director: Director::default(),
+            size,
+            canvas: Canvas::default(),
+            screen: None,
+        };
+        stage.director.events.push(InputEvent::Resized { size: size.as_vec2(), scale: 1.0 });
+
+        let test = stage.session.simulation.scripts.coroutine(self.file, self.source, self.case)?;
+        let mut outcome = Ok(());
+        loop {
+            let Stage { session, director, .. } = &mut stage;
+            let (scripts, host) = session.simulation.stepping();
+            let resumed = scripts.resume(&test, &mut host.lend_mut(director), outcome)?;
+            match resumed {
+                Resumed::Suspended => outcome = stage.obey(self),
+                Resumed::Finished { cases } => return stage.check_errors().map(|()| cases),
+            }
+        }
+    }
+}
+
+struct Stage {
+    session: Session,
+    director: Director,
+    size: UVec2,
+    canvas: Canvas,
+    backend: Option<Backend>,
+    /// Opened for the first screenshot, so that other tests need no graphics driver.
+    screen: Option<Screen>,
+}
+
+impl Stage {
+    fn obey(&mut self, test: &PlayTest) -> Result {
+        let viewing = Viewing::still(self.size);
+        match self.director.order.take() {
+            None => {}
+            Some(Order::Step(steps)) => {
+                (0..steps).try_for_each(|_| self.step())?;
+                // Once a call is enough to find the errors in `draw`.
+                self.session.simulation.draw(&mut self.canvas, viewing)?;
+            }
+            Some(Order::Screenshot { name, tolerance }) => {
+                let simulation = &mut self.session.simulation;
+                let screen = match &mut self.screen {
+                    Some(screen) => screen,
+                    none => {
+                        none.insert(Screen::open(None, self.size, self.backend, false, &simulation.assets)?)
+                    }
+                };
+                pictures::check(&screen.picture(simulation, viewing)?, &name, tolerance, test)?;
+            }
+        }
+        self.check_errors()
+    }
+
+    fn step(&mut self) -> Result {
+        if self.session.is_over() {
+            return Err(Error::new("the game has quit"));
+        }
+        if self.session.simulation.state.time.count == MOST_STEPS {
+            return Err(Error::new(format_args!("the test has taken {MOST_STEPS} steps"))
+                .with_fix("see whether it waits for something that never happens"));
+        }
+        let Director { events, releases, .. } = &mut self.director;
+        self.session.input.events.append(events);
+        events.append(releases);
+        // The test itself may have asked for something since the last step.
+        self.session.grant_wishes();
+        self.session.take_in_loads();
+        self.session.step(|| 0)?;
+        self.check_errors()
+    }
+
+    fn check_errors(&self) -> Result {
+        match self.session.simulation.error_count() + self.screen.as_ref().map_or(0, Screen::error_count) {
+            0 => Ok(()),
+            _ => Err(Error::new("the game has reported an error")),
+        }
+    }
+}
