@@ -3,6 +3,7 @@
 mod cook;
 mod loading;
 mod maths;
+mod scenes;
 mod sprites;
 mod table;
 mod timing;
@@ -19,6 +20,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("cook", cook::measure),
     ("loading", loading::measure),
     ("maths", maths::measure),
+    ("scenes", scenes::measure),
     ("sprites", sprites::measure),
 ];
 
