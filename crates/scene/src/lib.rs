@@ -30,7 +30,7 @@ pub use edit::{Applied, Edit, EntryState, History, PrefabUpdate, fresh_seed};
 pub use fault::{Finding, Severity};
 pub use merge::{Merged, merge};
 pub use prefab::{Files, Library};
-pub use references::check_asset_references;
+pub use references::{check_asset_references, check_components};
 pub use registry::{ComponentType, Reflected, Registry};
 pub use rewrite::rewrite_asset_references;
 pub use schema::scene_schema;

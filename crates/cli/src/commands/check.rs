@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::json;
-use wigeon_assets::{Asset, AssetPath, Vfs};
+use wigeon::script::{Module, Scripts};
+use wigeon_assets::{Asset, AssetPath, Assets, Vfs};
 use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Cook, CookDesc, PROJECT_FILE, Project, Report};
+use wigeon_core::data::{FieldPath, Value};
 use wigeon_core::{Error, Errors, Result};
-use wigeon_scene::{Scene, check_asset_references, is_scene};
+use wigeon_scene::{Scene, check_asset_references, check_components, is_scene};
 
 use crate::Tools;
 use crate::cooking::{cook_with_progress, open_project};
@@ -66,8 +68,8 @@ impl Check {
         for target in targets {
             let desc = CookDesc { target: target.into(), ..CookDesc::default() };
             let mut cook = Cook::new(project.clone(), &processors, desc);
-            let outcome = Outcome { report: cook_with_progress(&mut cook)?, cooked: Vfs::new() };
-            outcome.cooked.mount(cook.assets(), Vfs::GAME);
+            let outcome = Outcome { report: cook_with_progress(&mut cook)?, cooked: Assets::default() };
+            outcome.cooked.vfs().mount(cook.assets(), Vfs::GAME);
             findings.add_report(&outcome.report);
             findings.add_references(&project, target, &outcome, tools)?;
         }
@@ -94,13 +96,17 @@ impl Findings {
         let reported = self.errors.iter().chain(&self.warnings);
         let reported: BTreeSet<_> = reported.map(|error| (error.file(), error.place())).collect();
         let mut found = Vec::new();
+        let mut scripts = Scripts::new(&tools.api, &tools.registry, &outcome.cooked);
+        scripts.on_print(|_| {});
         for (path, file) in project.source_files(target)? {
             if is_scene(path.as_str())
-                && (outcome.has_failed(&path) || outcome.cooked.find(path.id())?.is_some())
+                && (outcome.has_failed(&path) || outcome.cooked.vfs().find(path.id())?.is_some())
             {
                 let bytes = std::fs::read(&file).map_err(|error| Error::io(&file, &error))?;
                 let judge = |path: &AssetPath, kind: Option<&str>| outcome.judge(path, kind);
                 found.extend(check_asset_references(path.as_str(), &bytes, &tools.registry, judge));
+                let judge = |data: &Value| outcome.judge_script_fields(data, &mut scripts);
+                found.extend(check_components(path.as_str(), &bytes, "Script", judge));
             }
         }
         found.retain(|error| !reported.contains(&(error.file(), error.place())));
@@ -122,7 +128,7 @@ impl Findings {
 /// What came of cooking one target.
 struct Outcome {
     report: Report,
-    cooked: Vfs,
+    cooked: Assets,
 }
 
 impl Outcome {
@@ -133,14 +139,35 @@ impl Outcome {
         failed(path.as_str()) || whole.is_some_and(failed)
     }
 
+    /// Holds the `data` of a `Script` component against the fields that its scripts declare.
+    fn judge_script_fields(&self, data: &Value, scripts: &mut Scripts) -> Vec<(FieldPath, Error)> {
+        let attached: Vec<_> = match data.as_list() {
+            Some(list) => (0..).map(|index: usize| FieldPath::from_iter([index])).zip(list).collect(),
+            None => vec![(FieldPath::new(), data)],
+        };
+        let mut faults = Vec::new();
+        for (place, script) in attached {
+            let source = script.get("source").and_then(|source| AssetPath::new(source.as_str()?).ok());
+            // One that is missing or broken has its own error.
+            let source =
+                source.filter(|it| !self.has_failed(it) && self.judge(it, Some(Module::KIND.name())).is_ok());
+            if let (Some(source), Some(fields)) = (source, script.get("fields")) {
+                let placed =
+                    |(name, error): (String, Error)| (place.child("fields").child(name.as_str()), error);
+                faults.extend(scripts.check_fields(&source, fields).into_iter().map(placed));
+            }
+        }
+        faults
+    }
+
     fn judge(&self, path: &AssetPath, wanted: Option<&str>) -> Result {
-        match (self.cooked.find(path.id())?, wanted) {
+        match (self.cooked.vfs().find(path.id())?, wanted) {
             (Some(found), Some(wanted)) if found.kind.name() != wanted => {
                 let cause = format!("`{path}` is a {} asset, not a {wanted}", found.kind);
                 Err(Error::new(cause).with_fix(format!("name a {wanted} here")))
             }
             (None, _) if !self.has_failed(path) => {
-                let cooked = self.cooked.list()?;
+                let cooked = self.cooked.vfs().list()?;
                 let fix =
                     match wigeon_core::suggest(path.as_str(), cooked.iter().map(|asset| asset.path.as_str()))
                     {

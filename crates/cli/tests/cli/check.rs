@@ -132,3 +132,15 @@ fn the_schema_can_be_written_again() {
     sandbox.write("game/scene.schema.json", "{}").expect(0, &["describe", "game"]);
     assert!(schema.contains("\"Sprite\"") && sandbox.read("game/scene.schema.json") == schema);
 }
+
+#[test]
+fn a_scripts_fields_are_held_against_what_it_declares() {
+    let sandbox = project(
+        r#"{ "id": "one", "components": { "Script": { "source": "duck.luau", "fields": { "sped": 1 } } } },
+{ "id": "two", "components": { "Script": [{ "source": "duck.luau", "fields": { "speed": 2 } },
+    { "source": "duck.luau", "fields": { "speed": "fast" } }] } }"#,
+    );
+    sandbox.write("assets/duck.luau", "print('loaded')\nreturn { speed = 4 }");
+    let expected = [("main.scene.json:2:", "did you mean `speed`"), ("main.scene.json:4:", "entity `two`")];
+    assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
+}
