@@ -74,15 +74,18 @@ impl Canvas {
     }
 
     /// Shows `words` on a panel at the top of a screen of `size` pixels, over everything else.
-    /// `scale` is the display's.
+    /// It takes at most half the height, and leaves out what does not fit. `scale` is the display's.
     pub fn error_panel(&mut self, words: impl Display, size: Vec2, scale: f32) {
-        let (em, padding) = (16.0 * scale, 0.75);
+        /// In ems, for the default font.
+        const LINE_HEIGHT: f32 = 1.37;
+        let (em, padding) = ((16.0 * scale).min(size.y / 12.0), 0.75);
         let inset = em * (padding + 0.5);
         let style = Text {
             size: em,
             align: Align::Left,
             pivot: Vec2::Y,
             wrap_width: Some((size.x - 2.0 * inset).max(em)),
+            max_lines: Some(((size.y / 2.0 - inset - em * padding) / (em * LINE_HEIGHT)) as u32),
             background_color: Color::hex(0x5c1018).with_alpha(0.97),
             padding,
             ..Text::default()

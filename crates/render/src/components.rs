@@ -79,6 +79,8 @@ pub struct Text {
     /// The width at which lines wrap. Default: none.
     #[reflect(unit = "m")]
     pub wrap_width: Option<f32>,
+    /// Lines after this many are left out. Default: no limit.
+    pub max_lines: Option<u32>,
     /// Multiplies the distance between lines. Default: 1.
     pub line_spacing: f32,
     /// The outline's width, up to the font's `range`. Default: 0, none.
@@ -120,6 +122,7 @@ impl Text {
             align: Align::Center,
             pivot: CENTER,
             wrap_width: None,
+            max_lines: None,
             line_spacing: 1.0,
             outline: 0.0,
             outline_color: Color::BLACK,
@@ -156,7 +159,12 @@ impl Text {
         let last = resolve(default).unwrap_or_else(|| main.clone());
         let fallback = resolve(&self.fallback_font).unwrap_or_else(|| last.clone());
         let wrap_width = self.wrap_width.map(|width| width / self.size);
-        let options = LayoutOptions { align: self.align, wrap_width, line_spacing: self.line_spacing };
+        let options = LayoutOptions {
+            align: self.align,
+            wrap_width,
+            line_spacing: self.line_spacing,
+            max_lines: self.max_lines,
+        };
         layout.set_with_fallbacks(&main.1, &[&fallback.1, &last.1], &self.text, &options);
         Some([main, fallback, last])
     }

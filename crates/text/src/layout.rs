@@ -33,11 +33,13 @@ pub struct LayoutOptions {
     pub wrap_width: Option<f32>,
     /// Multiplies the font's distance between baselines. Default: 1.
     pub line_spacing: f32,
+    /// Lines after this many are left out, though never the first. Default: no limit.
+    pub max_lines: Option<u32>,
 }
 
 impl Default for LayoutOptions {
     fn default() -> Self {
-        Self { align: Align::Left, wrap_width: None, line_spacing: 1.0 }
+        Self { align: Align::Left, wrap_width: None, line_spacing: 1.0, max_lines: None }
     }
 }
 
@@ -103,9 +105,10 @@ impl Layout {
         self.glyphs.clear();
         self.lines.clear();
         let wrap_width = options.wrap_width.filter(|width| width.is_finite()).map(|width| width.max(0.0));
+        let max_lines = options.max_lines.map_or(usize::MAX, |lines| lines.max(1) as usize);
         for paragraph in paragraphs(text) {
             let mut next = Some(paragraph.start);
-            while let Some(start) = next {
+            while let Some(start) = next.filter(|_| self.lines.len() < max_lines) {
                 next = self.push_lines(
                     Fonts { main: font, fallbacks },
                     text,
@@ -113,6 +116,10 @@ impl Layout {
                     wrap_width.unwrap_or(f32::INFINITY) + SLACK,
                 );
             }
+        }
+        if let Some(first_left_out) = self.lines.get(max_lines) {
+            self.glyphs.truncate(first_left_out.glyphs.start);
+            self.lines.truncate(max_lines);
         }
         self.arrange(font, wrap_width.unwrap_or_else(|| self.text_width()), options);
     }

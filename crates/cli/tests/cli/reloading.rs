@@ -55,8 +55,11 @@ fn a_texture_changes_in_every_sprite_whatever_its_new_size_and_settings() {
     game.save("assets/duck.png", png(600, GREEN));
     both_become(GREEN);
     survives(&game, "assets/duck.png", &png(9, BLUE)[..50], "duck.png");
+    let shows_errors = || game.pixels()[8 * 100 + 50] != BLACK;
+    assert!(shows_errors());
     game.save("assets/duck.png", png(9, YELLOW));
     both_become(YELLOW);
+    game.wait_until(|| !shows_errors());
     game.save("assets/duck.png.meta", r#"{"compression": "bc4"}"#);
     both_become(RED);
 }

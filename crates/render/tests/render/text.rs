@@ -192,16 +192,16 @@ fn a_background_reaches_its_padding_past_the_texts_box() {
 }
 
 #[test]
-fn an_error_panel_wraps_within_the_screen_and_covers_the_game() {
+fn an_error_panel_wraps_within_the_top_half_and_covers_the_game() {
     on_both([420, 200], |studio| {
         let words = "scripts/ducks/mallard_with_a_very_long_name_that_fits_no_line.luau:12:5: \
                      attempt to index nil with 'position'\nfix: test the entity first";
-        studio.canvas.error_panel(words, Vec2::new(420.0, 200.0), 1.0);
+        studio.canvas.error_panel(words.repeat(9), Vec2::new(420.0, 200.0), 1.0);
         studio.canvas.screen().layer(100).rect(rect(0.0, 0.0, 420.0, 200.0), color(GREEN));
         let picture = studio.shoot();
         let [left, top, right, bottom] = extent(&picture, |pixel| pixel != GREEN);
         assert_eq!([left, top, right], [8, 8, 412]);
-        assert!((80..140).contains(&bottom), "three or four lines end at {bottom}");
+        assert!((80..=100).contains(&bottom), "three lines end at {bottom}");
         assert!(extent(&picture, is_lit)[2] <= 400);
     });
 }
