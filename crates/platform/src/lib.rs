@@ -7,18 +7,18 @@
 //! 3. What a machine lacks (a gamepad service, a data folder) takes away that feature, not the game.
 
 mod desktop;
+mod drivers;
 mod file_stamp;
 mod folders;
 mod headless;
 mod seam;
 mod seats;
-mod sound_driver;
 
 pub use desktop::{Desktop, has_display};
+pub use drivers::{hush_graphics_driver, hush_sound_driver};
 pub use file_stamp::FileStamp;
 pub use folders::user_data_folder;
 pub use headless::Headless;
 pub use raw_window_handle;
 pub use seam::{Application, Display, Flow, Frame, Platform, Window, WindowDesc};
 pub use seats::Seats;
-pub use sound_driver::hush_sound_driver;

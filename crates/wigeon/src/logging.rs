@@ -32,6 +32,7 @@ const CHATTY_LIBRARIES: &[&str] = &[
 ///
 /// `WIGEON_LOG` can be `error`, `warn`, `info` (the default), or `debug`, which includes libraries.
 pub fn init_logging() {
+    wigeon_platform::hush_graphics_driver();
     let level = std::env::var("WIGEON_LOG").ok().and_then(|level| level.parse().ok());
     let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     if log::set_boxed_logger(Box::new(Terminal { colored })).is_ok() {

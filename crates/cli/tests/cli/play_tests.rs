@@ -27,6 +27,8 @@ fn the_template_passes_its_tests_and_checks_and_fails_them_when_broken() {
     let ran = sandbox.expect(0, &["test"]);
     assert_says(&ran.stdout, &["test round::swimming_to_bread_scores ... ok", "ok. 2 passed; 0 failed"]);
     assert!(!(sandbox.expect(0, &["check"]).stderr + &ran.stderr).contains("warning:"));
+    let played = sandbox.expect(0, &["run", "--headless", "--frames", "2"]).stderr;
+    assert!(!played.contains("error") && !played.contains("warning"), "{played}");
 
     sandbox.write("assets/crumb.luau", sandbox.read("assets/crumb.luau").replace("reach = 0.9", "reach = 0"));
     assert_says(&sandbox.expect(1, &["test"]).stdout, &["only 0 were eaten", "FAILED. 1 passed; 1 failed"]);

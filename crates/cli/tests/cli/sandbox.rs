@@ -39,6 +39,8 @@ impl Sandbox {
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wigeon"));
         command.args(arguments).current_dir(self.0.path()).env("XDG_DATA_HOME", self.path(".data"));
+        // As on a CI machine.
+        command.env_remove("XDG_RUNTIME_DIR").env_remove("NODEVICE_SELECT");
         command
     }
 
