@@ -4,8 +4,8 @@
 local engine: any = ...
 local globals: any = _G
 local keys_of, key_after, write = engine.keys, engine.key_after, engine.print
-local plain_setmetatable, plain_move, plain_getmetatable = setmetatable, table.move, getmetatable
-local plain_tostring, plain_format = tostring, string.format
+local plain_setmetatable, plain_move, plain_getmetatable = globals.setmetatable, table.move, getmetatable
+local plain_tostring, plain_format = tostring, globals.string.format
 local rawget, type, select, error = rawget, type, select, error
 local pow, atan2, concat = math.pow, math.atan2, table.concat
 
@@ -14,7 +14,7 @@ for _, name in { "_G", "buffer", "gcinfo", "getfenv", "newproxy", "os", "setfenv
 end
 globals.debug = { traceback = debug.traceback }
 globals.table.foreach = nil
-table.freeze(getmetatable("") :: any)
+globals.table.freeze(getmetatable(""))
 
 local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
 

@@ -27,7 +27,7 @@ local KEYS = { seconds = true, entity = true, field = true, from = true, to = tr
 local NEARLY = 1 - 1e-6
 
 local function fail(message: string): never
-	error(`timer: {message}`, 0)
+	return error(`timer: {message}`, 0)
 end
 
 -- The name after "self.", if the step tweens one of the script's own fields.
@@ -187,7 +187,7 @@ local function start(self: any, steps: { any }, loops: boolean?): number
 	elseif type(steps) ~= "table" or #steps == 0 then
 		fail("a sequence needs a list of steps")
 	end
-	local task: Task = { id = 0, steps = table.create(#steps), at = 1, elapsed = 0, loops = loops or nil }
+	local task: Task = { id = 0, steps = table.create(#steps) :: any, at = 1, elapsed = 0, loops = loops or nil }
 	for index, step in ipairs(steps) do
 		task.steps[index] = checked(self, step)
 	end
@@ -196,7 +196,7 @@ local function start(self: any, steps: { any }, loops: boolean?): number
 	return task.id
 end
 
-local function delayed(self: any, seconds: number, method: string, loops: boolean, ...: any): number
+local function delayed(self: any, seconds: number?, method: string?, loops: boolean, ...: any): number
 	if tasks_of(self) and (seconds == nil or method == nil) then
 		fail("expected `self`, the seconds and the name of a method")
 	end
@@ -224,7 +224,7 @@ function timer.loop(self: any, steps: { Step }): number
 end
 
 function timer.cancel(self: any, id: number?)
-	for _, task in ipairs(tasks_of(self) or {}) do
+	for _, task in ipairs((tasks_of(self) or {}) :: { Task }) do
 		if task.id == id then
 			task.at = 0
 		end
@@ -232,7 +232,7 @@ function timer.cancel(self: any, id: number?)
 end
 
 function timer.cancel_all(self: any)
-	for _, task in ipairs(tasks_of(self) or {}) do
+	for _, task in ipairs((tasks_of(self) or {}) :: { Task }) do
 		task.at = 0
 	end
 end
