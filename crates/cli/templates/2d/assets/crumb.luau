@@ -10,11 +10,11 @@ function Crumb.start(self: Crumb)
 end
 
 function Crumb.update(self: Crumb, dt: number)
-	local duck, round, placed = world.find("Duck"), world.find("Round"), self.entity.parent
-	if duck and round and placed and vector.magnitude(duck:world_position() - placed:world_position()) < self.reach then
+	local duck, round = world.find("Duck"), world.find("Round")
+	if duck and round and vector.magnitude(duck:world_position() - self.entity:world_position()) < self.reach then
 		sound.play("gulp.wav", { pitch = 0.9 + math.random() * 0.3 })
 		round:send("eaten")
-		placed:despawn()
+		self.entity:despawn()
 	end
 end
 

@@ -3,14 +3,16 @@
 local Tests = {}
 
 function Tests.swimming_to_bread_scores()
-	test.step()
+	test.wait(1)
+	assert(shared.score <= 1, "bread is eaten from afar")
+
 	local duck = world.find("Duck")
 	for _ = 1, 300 do
 		local way = world.tagged("crumb")[1]:world_position() - duck:world_position()
 		test.steer("move", vector.normalize(way))
 		test.step()
 	end
-	assert(shared.score >= 2, `only {shared.score} were eaten`)
+	assert(shared.score >= 3, `only {shared.score} were eaten`)
 end
 
 function Tests.the_best_score_is_kept_and_a_new_round_starts_from_zero()
