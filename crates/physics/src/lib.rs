@@ -6,7 +6,7 @@
 //!    from the order in which it came to hold it.
 //! 2. A step replays bit for bit, from a snapshot too.
 //! 3. Bad data is an error about one entity, and the rest carry on.
-//! 4. What does not move or change costs nothing.
+//! 4. What does not move or change costs next to nothing.
 //!
 //! `shared/` is compiled twice, under `two` and under `three`, as Rapier itself is. Its two crates
 //! have the same names but no common traits, so generic code would have to wrap every call.

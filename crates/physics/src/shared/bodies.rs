@@ -23,6 +23,8 @@ pub(super) const DEGREES: f32 = 180.0 / std::f32::consts::PI;
 pub(super) struct BodyLink {
     pub(super) handle: RigidBodyHandle,
     tuning: Tuning,
+    /// Whether its transform is not in the world's space, or may cease to be during a step.
+    pub(super) is_offset: bool,
     /// What a character stands on.
     pub(super) footing: Option<Box<Footing>>,
 }
@@ -124,9 +126,10 @@ impl Sync<'_> {
         if is_simulated(wanted.kind) {
             self.set_velocity(handle, &wanted, retuned);
         }
-        match is_simulated(wanted.kind)
-            && ancestry(self.world, entity).skip(1).any(|above| self.wants_body(above))
-        {
+        let is_nested = ancestry(self.world, entity).skip(1).any(|above| self.wants_body(above));
+        self.space.bodies.get_mut(entity).expect("it was just tuned").is_offset =
+            is_nested || Parent::of(self.world, entity).is_some();
+        match is_nested && is_simulated(wanted.kind) {
             true => self.space.nested.insert(Key(entity)),
             false => self.space.nested.remove(&Key(entity)),
         };
@@ -147,7 +150,9 @@ impl Sync<'_> {
                 let mut body = RigidBodyBuilder::dynamic().pose(pose).user_data(tag(entity, entity)).build();
                 tuning.apply(&mut body);
                 let handle = bodies.insert(body);
-                self.space.bodies.insert(entity, BodyLink { handle, tuning, footing: None });
+                self.space
+                    .bodies
+                    .insert(entity, BodyLink { handle, tuning, is_offset: false, footing: None });
                 handle
             }
         };

@@ -40,13 +40,8 @@ fn groups(collider: &Collider, settings: &PhysicsSettings) -> Result<Interaction
     Ok(InteractionGroups::new(own, others, InteractionTestMode::And))
 }
 
-fn builder(collider: &Collider, shape: SharedShape, pose: Pose, is_static: bool) -> ColliderBuilder {
-    let mut hooks = ActiveHooks::empty();
-    hooks.set(
-        ActiveHooks::FILTER_CONTACT_PAIRS,
-        collider.one_way || (is_static && shape.as_cuboid().is_some()),
-    );
-    hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, collider.one_way);
+fn builder(collider: &Collider, shape: SharedShape, pose: Pose) -> ColliderBuilder {
+    let one_way = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
     ColliderBuilder::new(shape)
         .position(pose)
         .density(0.0)
@@ -57,7 +52,7 @@ fn builder(collider: &Collider, shape: SharedShape, pose: Pose, is_static: bool)
         .restitution_combine_rule(CoefficientCombineRule::Max)
         .active_events(ActiveEvents::COLLISION_EVENTS)
         .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED)
-        .active_hooks(hooks)
+        .active_hooks(if collider.one_way { one_way } else { ActiveHooks::empty() })
 }
 
 impl Sync<'_> {
@@ -114,7 +109,7 @@ impl Sync<'_> {
         }
 
         check(collider)?;
-        let made = builder(collider, shapes::build(&collider.shape, stretch)?, pose, parent.is_none())
+        let made = builder(collider, shapes::build(&collider.shape, stretch)?, pose)
             .collision_groups(groups(collider, self.settings)?)
             .user_data(tag(entity, body.unwrap_or(entity)));
         let handle = self.space.rapier.insert_collider(made, parent);

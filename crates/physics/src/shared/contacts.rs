@@ -9,8 +9,9 @@ use super::Vector;
 use super::colliders::ColliderLink;
 use super::dimension::lift;
 use super::rapier::{
-    Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactModificationContext, ContactPair,
-    EventHandler, PairFilterContext, PhysicsHooks, RigidBodySet, SoftBodySet, SoftBodyTearEvent, SolverFlags,
+    ActiveHooks, Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactModificationContext,
+    ContactPair, EventHandler, PairFilterContext, PhysicsHooks, RigidBodySet, SoftBodySet, SoftBodyTearEvent,
+    SolverFlags,
 };
 use super::seams::is_arriving;
 use super::space::{Space, tagged_body, tagged_entity};
@@ -32,6 +33,14 @@ impl Space {
         self.rapier.step_with_events(&rules, &listener);
         settle(listener.heard.into_inner().unwrap_or_else(PoisonError::into_inner), &mut self.events);
         self.departed.clear();
+    }
+
+    /// Has Rapier ask about each pair that a collider is in. It then reuses none of their contacts.
+    pub(super) fn filter_pairs_of(&mut self, collider: ColliderHandle) {
+        let hooks = self.rapier.colliders[collider].active_hooks();
+        if !hooks.contains(ActiveHooks::FILTER_CONTACT_PAIRS) {
+            self.rapier.colliders[collider].set_active_hooks(hooks | ActiveHooks::FILTER_CONTACT_PAIRS);
+        }
     }
 }
 

@@ -76,7 +76,10 @@ impl Physics {
         {
             push(&mut space.rapier.bodies[handle]);
             space.launched.push(handle);
-            write_velocity(world, owner, &space.rapier.bodies[handle]);
+            write_velocity(
+                world.get_mut(owner).expect("only a rigid body is dynamic"),
+                &space.rapier.bodies[handle],
+            );
         }
         Ok(())
     }

@@ -48,12 +48,17 @@ impl Parent {
 }
 
 /// The transform that puts a body at `pose`. What physics does not decide stays as it is in `local`.
+#[inline]
 pub(super) fn transform_for(pose: &Pose, local: &Transform, parent: Option<&Parent>) -> Transform {
-    let Some(parent) = parent else {
-        let (position, rotation) =
-            (lift(pose.translation, local.position), turned(local.rotation, pose.rotation));
-        return Transform { position, rotation, ..*local };
-    };
+    if let Some(parent) = parent {
+        return transform_under(parent, pose, local);
+    }
+    let (position, rotation) =
+        (lift(pose.translation, local.position), turned(local.rotation, pose.rotation));
+    Transform { position, rotation, ..*local }
+}
+
+fn transform_under(parent: &Parent, pose: &Pose, local: &Transform) -> Transform {
     let origin = flatten(parent.pose.transform_point(lift(Vector::ZERO, local.position)));
     let position = flatten_matrix(parent.pose.linear()).inverse() * (pose.translation - origin);
     if !position.is_finite() {

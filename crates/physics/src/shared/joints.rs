@@ -9,7 +9,7 @@ use wigeon_scene::World;
 
 use super::dimension::{flatten, flatten_matrix, joint_axis, lift, quat_of, rotation_of_quat};
 use super::frames::{body_pose, check_place, relative_to, same_pose, split};
-use super::rapier::{ActiveHooks, GenericJoint, ImpulseJointHandle, Pose, RigidBodyHandle};
+use super::rapier::{GenericJoint, ImpulseJointHandle, Pose, RigidBodyHandle};
 use super::space::{Key, Space};
 use super::sync::{Sync, active};
 use super::watch::Watch;
@@ -131,10 +131,8 @@ impl Sync<'_> {
         let exempt = (!joint.collide && other.body == self.space.ground).then_some(own.body);
         if exempt.is_some()
             && let Some(fixture) = self.space.colliders.get(to).and_then(|link| link.handle)
-            && let hooks = self.space.rapier.colliders[fixture].active_hooks()
-            && !hooks.contains(ActiveHooks::FILTER_CONTACT_PAIRS)
         {
-            self.space.rapier.colliders[fixture].set_active_hooks(hooks | ActiveHooks::FILTER_CONTACT_PAIRS);
+            self.space.filter_pairs_of(fixture);
         }
         let strength = [joint.break_force, joint.break_torque];
         Ok(Some(JointLink { handle: Some(handle), to, made_from, strength, exempt }))

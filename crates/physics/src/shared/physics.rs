@@ -83,9 +83,11 @@ impl Physics {
             sync.update_joints(&mut self.watch);
         }
         // The step would find them by itself, but not in time for what looks ahead.
-        if !for_step || !sync.space.continuous.is_empty() {
-            sync.moved.into_iter().for_each(|collider| space.publish(collider));
+        let (moved, looks_ahead) = (sync.moved, !for_step || !space.continuous.is_empty());
+        if looks_ahead {
+            moved.iter().for_each(|&collider| space.publish(collider));
         }
+        space.find_seams(moved);
     }
 
     /// What the last step has to tell: exits, then enters, each in the order of their entities, then

@@ -6,7 +6,9 @@
 
 use super::Vector;
 use super::contacts::velocity_at;
-use super::rapier::{Collider, DIM, RigidBodySet};
+use super::parry::bounding_volume::BoundingVolume;
+use super::rapier::{Collider, ColliderHandle, DIM, RigidBodySet};
+use super::space::Space;
 
 /// How far below a face a body may be and still skim it, in metres: Rapier's own tolerance.
 const SLOP: f32 = 0.005;
@@ -17,15 +19,45 @@ const LEAN: f32 = 0.01;
 /// Anything slower is at rest, in metres a second.
 const CREEP: f32 = 0.01;
 
+impl Space {
+    /// Watches the static boxes among `placed` that are flush with others, and those others.
+    pub(super) fn find_seams(&mut self, mut placed: Vec<ColliderHandle>) {
+        placed.retain(|&handle| self.rapier.colliders.get(handle).and_then(tile_extents).is_some());
+        placed.iter().for_each(|&handle| self.publish(handle));
+        let mut flush = Vec::new();
+        for handle in placed {
+            let (tile, all) = (&self.rapier.colliders[handle], self.rapier.query_pipeline());
+            let near = all.intersect_aabb_conservative(tile.compute_aabb().loosened(FOOTHOLD));
+            let seams = near.filter(|&(other, collider)| other != handle && are_flush(tile, collider));
+            flush.extend(seams.flat_map(|(other, _)| [handle, other]));
+            flush.drain(..).for_each(|tile| self.filter_pairs_of(tile));
+        }
+    }
+}
+
+/// Half the size of a solid box that has no body.
+fn tile_extents(collider: &Collider) -> Option<Vector> {
+    let cuboid =
+        collider.shape().as_cuboid().filter(|_| collider.parent().is_none() && !collider.is_sensor());
+    cuboid.map(|cuboid| cuboid.half_extents)
+}
+
+fn are_flush(tile: &Collider, other: &Collider) -> bool {
+    tile_extents(tile).zip(tile_extents(other)).is_some_and(|(half, _)| {
+        let seen = other.shape().compute_aabb(&tile.position().inv_mul(other.position()));
+        (seen.maxs - half).abs().min((seen.mins + half).abs()).min_element() < SLOP
+    })
+}
+
 /// Whether `mover` is heading onto a face of `tile`, and stays clear of that face's plane for `seconds`.
 pub(super) fn is_arriving(bodies: &RigidBodySet, tile: &Collider, mover: &Collider, seconds: f32) -> bool {
-    let (None, Some(cuboid)) = (tile.parent(), tile.shape().as_cuboid()) else { return false };
+    let Some(half) = tile_extents(tile) else { return false };
     let velocity = tile.rotation().inverse() * velocity_at(bodies, mover, mover.translation());
     if velocity.abs().max_element() < CREEP {
         return false;
     }
     let Some(shape) = mover.shape().as_support_map() else { return false };
-    let (pose, half) = (tile.position().inv_mul(mover.position()), cuboid.half_extents);
+    let pose = tile.position().inv_mul(mover.position());
     (0..DIM).filter(|&face| pose.translation[face].abs() > half[face]).any(|face| {
         let up = Vector::AXES[face] * pose.translation[face].signum();
         let height = shape.support_point(&pose, -up).dot(up) - half[face];

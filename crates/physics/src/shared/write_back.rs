@@ -1,38 +1,51 @@
 //! Puts what a step did into the transforms and velocities of the bodies that moved.
 
 use wigeon_core::Entity;
-use wigeon_scene::{Transform, World};
+use wigeon_scene::{Mut, Transform, World};
 
-use super::bodies::DEGREES;
+use super::bodies::{BodyLink, DEGREES, is_simulated};
 use super::frames::{Parent, ancestry, local_transform, transform_for};
-use super::rapier::{self, RigidBodyHandle, RigidBodyType};
-use super::space::{Key, Space, tagged_entity};
+use super::rapier::{self, RigidBodyHandle};
+use super::space::{Key, Space};
 use super::{Character, RigidBody};
 use crate::table::Marks;
 
 impl Space {
     /// Returns the entities whose new poses the next sync need not look at.
     pub(super) fn write_back(&self, world: &mut World, moved: &[RigidBodyHandle]) -> Marks {
-        let has_characters = world.read::<Entity>().with::<Character>().next().is_some();
+        let slot = |handle: RigidBodyHandle| handle.into_raw_parts().0 as usize;
+        let mut has_moved = vec![false; moved.iter().map(|&handle| slot(handle) + 1).max().unwrap_or(0)];
+        moved.iter().for_each(|&handle| has_moved[slot(handle)] = true);
+        let moved_body = |entity| {
+            let link = self.bodies.get(entity)?;
+            let is_news = has_moved.get(slot(link.handle)) == Some(&true) && is_simulated(link.kind());
+            is_news.then(|| (link, &self.rapier.bodies[link.handle]))
+        };
+
+        // One pass down the columns, sleepers and all, costs less than looking up those that moved.
         let (mut settled, mut children) = (Marks::default(), Vec::new());
-        for body in moved.iter().filter_map(|&handle| self.rapier.bodies.get(handle)) {
-            if !matches!(body.body_type(), RigidBodyType::Dynamic | RigidBodyType::KinematicVelocityBased) {
-                continue;
+        let mut place = |entity, link: &BodyLink, body, mut transform: Mut<Transform>| {
+            if link.is_offset {
+                return children.push((entity, body));
             }
-            let entity = tagged_entity(body.user_data);
-            if !(has_characters && world.has::<Character>(entity)) {
-                write_velocity(world, entity, body);
-            }
-            if world.parent(entity).is_some() {
-                children.push((entity, body));
-                continue;
-            }
-            let mut transform = world.get_mut::<Transform>(entity).expect("every entity has a transform");
-            let wanted = transform_for(body.position(), &transform, None);
+            let wanted = transform_for(rapier::RigidBody::position(body), &transform, None);
             if *transform != wanted {
                 *transform = wanted;
             }
             settled.mark(entity);
+        };
+        for (entity, transform, component) in
+            world.query::<(Entity, &mut Transform, &mut RigidBody)>().without::<Character>()
+        {
+            if let Some((link, body)) = moved_body(entity) {
+                write_velocity(component, body);
+                place(entity, link, body, transform);
+            }
+        }
+        for (entity, transform) in world.query::<(Entity, &mut Transform)>().with::<Character>() {
+            if let Some((link, body)) = moved_body(entity) {
+                place(entity, link, body, transform);
+            }
         }
 
         for &(entity, body) in children.iter().filter(|(entity, _)| !self.nested.contains(&Key(*entity))) {
@@ -54,12 +67,11 @@ impl Space {
     }
 }
 
-pub(super) fn write_velocity(world: &mut World, entity: Entity, body: &rapier::RigidBody) {
+#[inline]
+pub(super) fn write_velocity(mut component: Mut<RigidBody>, body: &rapier::RigidBody) {
     let velocities = (body.linvel(), body.angvel() * DEGREES);
-    if let Some(component) = world.get_mut::<RigidBody>(entity)
-        && (component.velocity, component.angular_velocity) != velocities
-    {
-        let component = component.into_mut();
+    if (component.velocity, component.angular_velocity) != velocities {
+        let component = &mut *component;
         (component.velocity, component.angular_velocity) = velocities;
     }
 }

@@ -9,6 +9,8 @@ mod shape;
 #[path = "../shared/mod.rs"]
 mod shared;
 
+use std::hint::select_unpredictable;
+
 use rapier2d::{parry, prelude as rapier};
 use wigeon_core::math::{Mat2, Mat3, Quat, Vec2, Vec3};
 
@@ -52,11 +54,13 @@ fn rotation_of_quat(quat: Quat) -> Rotation {
 fn quat_of(rotation: Rotation) -> Quat {
     // Two forms of the half angle, each exact where the other cancels.
     let (cos, sin) = (rotation.cos(), rotation.sin());
-    let half = if cos >= 0.0 { Vec2::new(1.0 + cos, sin) } else { Vec2::new(sin, 1.0 - cos) }.normalize();
+    let half =
+        select_unpredictable(cos >= 0.0, Vec2::new(1.0 + cos, sin), Vec2::new(sin, 1.0 - cos)).normalize();
     Quat::from_xyzw(0.0, 0.0, half.y, half.x)
 }
 
 /// `quat` turned to `rotation`, keeping any flip or tilt.
+#[inline]
 fn turned(quat: Quat, rotation: Rotation) -> Quat {
     match quat.x == 0.0 && quat.y == 0.0 {
         true => quat_of(rotation),

@@ -127,10 +127,22 @@ fn a_frictionless_body_crosses_100_separate_tiles_without_slowing_or_hopping() {
 }
 
 #[test]
+fn nor_does_it_on_tiles_that_were_laid_one_by_one_or_moved_into_line() {
+    assert_crosses_smoothly(|stage| {
+        for x in 0..21 {
+            let tile = stage.fixed(x as f32 * 5.0 + 2.5, -0.5 - (x % 2) as f32 * 9.0, block(5.0, 1.0));
+            stage.run(1);
+            stage.edit::<Transform>(tile).position.y = -0.5;
+        }
+    });
+}
+
+#[test]
 fn a_tile_that_stands_proud_is_still_a_wall() {
     for speed in [2.0, 30.0] {
         let mut stage = Stage::with_floor();
         stage.fixed(3.0, -0.47, block(1.0, 1.0));
+        stage.fixed(4.0, -0.47, block(1.0, 1.0));
         let slider = stage.body(0.0, 0.5, block(1.0, 1.0));
         stage.edit::<Collider>(slider).friction = 0.0;
         stage.add(
