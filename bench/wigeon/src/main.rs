@@ -3,6 +3,7 @@
 mod cook;
 mod loading;
 mod maths;
+mod physics;
 mod scenes;
 mod sprites;
 mod table;
@@ -20,6 +21,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("cook", cook::measure),
     ("loading", loading::measure),
     ("maths", maths::measure),
+    ("physics", physics::measure),
     ("scenes", scenes::measure),
     ("sprites", sprites::measure),
 ];
