@@ -169,14 +169,20 @@ impl Limits {
         if number.is_finite() && within_max && if self.above_min { number > self.min } else { reaches_min } {
             return Ok(());
         }
-        Err(Error::new(format_args!("{number} is out of range")).with_fix(format_args!("use {self}")))
+        Err(Error::new(format_args!("{} is out of range", as_written(number))).with_fix(format_args!("use {self}")))
     }
+}
+
+/// A fraction that was once an `f32`, without the digits that widening gave it.
+fn as_written(number: f64) -> String {
+    let was_narrow = number.fract() != 0.0 && f64::from(number as f32) == number;
+    if was_narrow { (number as f32).to_string() } else { number.to_string() }
 }
 
 impl fmt::Display for Limits {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { min, above_min, max } = *self;
-        match (min.is_finite(), above_min, max.is_finite()) {
+        let [min, max] = [self.min, self.max].map(as_written);
+        match (self.min.is_finite(), self.above_min, self.max.is_finite()) {
             (true, false, true) => write!(f, "a number from {min} to {max}"),
             (true, true, true) => write!(f, "a number above {min}, up to {max}"),
             (true, false, false) => write!(f, "{min} or more"),

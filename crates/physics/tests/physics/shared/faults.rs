@@ -107,6 +107,12 @@ fn so_is_a_joint_that_cannot_be_made() {
 }
 
 #[test]
+fn the_error_gives_numbers_as_they_were_written() {
+    let wanted = "RigidBody#.mass: -0.1 is out of range; use a number from 0.0001 to 1000000000";
+    assert_fault(wanted, |stage, duck| stage.edit::<RigidBody>(duck).mass = -0.1);
+}
+
+#[test]
 fn a_faulty_body_stands_still_and_goes_on_once_mended() {
     let mut stage = Stage::new();
     let duck = stage.body(0.0, 0.0, ball(0.5));
