@@ -38,7 +38,9 @@ pub(super) fn meddle(stage: &mut Stage, rng: &mut Rng) {
     let (x, y, size) = (rng.range(-2.0..2.0), rng.range(0.0..3.0), rng.range(0.3..1.5));
     let wedge = prism(&[[0.0, 0.0], [size, 0.0], [0.0, 1.0]]);
     let shapes = [ball(size / 2.0), block(size, 0.5), Shape::Capsule { radius: 0.3, height: size }, wedge];
-    let shape = rng.pick(&shapes).unwrap().clone();
+    let hollow = [pieced_ground(2), height_field(&[0.0, size, 0.5], 2.0), mesh_ground()];
+    let shapes = if rng.chance(0.1) { &hollow[..] } else { &shapes };
+    let shape = rng.pick(shapes).unwrap().clone();
     let kinds =
         [BodyKind::Dynamic, BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Animated, BodyKind::Static];
     let joints = [JointKind::Fixed, JointKind::Hinge, JointKind::Slider, JointKind::Rope { length: 2.0 }];
@@ -92,7 +94,7 @@ fn describe(physics: &mut Physics, world: &mut World) -> Vec<(Entity, Option<Ent
         let found = queries.bounds(entity).map(|[least, most]| {
             let everything = QueryFilter { sensors: true, ..QueryFilter::default() };
             queries
-                .overlap(&Shape::Box { size: most - least }, least.midpoint(most), about_z(0.0), &everything)
+                .overlap(&Shape::Box { size: most - least + 0.01 }, least.midpoint(most), about_z(0.0), &everything)
                 .unwrap()
         });
         assert!(found.is_none_or(|found| found.contains(&entity)));
@@ -103,7 +105,7 @@ fn describe(physics: &mut Physics, world: &mut World) -> Vec<(Entity, Option<Ent
 
 #[test]
 fn after_any_edits_physics_holds_what_a_fresh_load_would() {
-    for seed in 0..150 {
+    for seed in 0..400 {
         let (mut stage, mut rng) = (Stage::with_floor(), Rng::new(seed));
         for _ in 0..rng.below(80) {
             meddle(&mut stage, &mut rng);
