@@ -169,7 +169,8 @@ impl Limits {
         if number.is_finite() && within_max && if self.above_min { number > self.min } else { reaches_min } {
             return Ok(());
         }
-        Err(Error::new(format_args!("{} is out of range", as_written(number))).with_fix(format_args!("use {self}")))
+        Err(Error::new(format_args!("{} is out of range", as_written(number)))
+            .with_fix(format_args!("use {self}")))
     }
 }
 

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use wigeon_core::Reflect;
 use wigeon_core::math::{Vec2, Vec3};
 
-use super::parry::shape::{HeightField, HeightFieldFlags, TriMeshFlags, TypedShape};
+use super::parry::shape::{HeightField, TriMeshFlags, TypedShape};
 use super::parry::utils::Array2;
 use super::rapier::SharedShape;
 use super::shared::shapes::{self, Stretch};
@@ -123,10 +123,7 @@ fn height_field(heights: &[Vec<f32>], size: Vec2, stretch: Stretch) -> Result<Sh
     }
     let size = Vec3::new(size.x, 1.0, size.y);
     let grid = Array2::from_fn(rows, columns, |row, column| heights[row][column]);
-    if let Some(scale) = stretch.along_axes().filter(|scale| scale.min_element() > 0.0) {
-        let field = HeightField::with_flags(grid, size * scale, HeightFieldFlags::FIX_INTERNAL_EDGES);
-        return Ok(SharedShape::new(field));
-    }
+    // As a mesh, because Parry finds no overlap with its own height fields, for sensors or queries.
     let (points, triangles) = HeightField::new(grid, size).to_trimesh();
     shapes::mesh(&points, &triangles, SMOOTH, stretch)
 }
@@ -153,12 +150,6 @@ pub(super) fn outline(shape: TypedShape, line: &mut dyn FnMut(Vec3, Vec3)) {
         TypedShape::ConvexPolyhedron(hull) => {
             let edges = hull.edges_adj_to_face().iter().map(|&edge| hull.edges()[edge as usize].vertices);
             (hull.points().to_vec(), edges.collect())
-        }
-        TypedShape::HeightField(field) => {
-            return field
-                .triangles()
-                .flat_map(|triangle| triangle.edges())
-                .for_each(|edge| line(edge.a, edge.b));
         }
         _ => return,
     };

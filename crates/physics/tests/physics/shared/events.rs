@@ -41,6 +41,19 @@ fn a_sensor_tells_of_what_falls_through_it_however_fast() {
 }
 
 #[test]
+fn a_sensor_and_an_overlap_find_every_kind_of_ground() {
+    for shape in [height_field(&[0.0; 3], 10.0), mesh_ground(), pieced_ground(5), block(10.0, 0.1)] {
+        let mut stage = Stage::weightless();
+        let (ground, feeler) = (stage.fixed(0.0, 0.0, shape), stage.body(2.0, 0.3, ball(0.5)));
+        stage.edit::<Collider>(feeler).sensor = true;
+        stage.run(1);
+        assert_eq!(summary(&stage.log), [("sensor enter", feeler, ground)]);
+        let found = stage.ask().overlap(&block(1.0, 1.0), v(2.0, 0.3), about_z(0.0), &QueryFilter::default());
+        assert_eq!(found.unwrap(), [ground]);
+    }
+}
+
+#[test]
 fn events_come_exits_first_and_then_by_entity_wherever_things_are() {
     let mut stage = Stage::with_floor();
     let floor = stage.floor();
