@@ -11,6 +11,7 @@ mod mods;
 mod new;
 mod pak;
 mod play_tests;
+mod playground;
 mod reloading;
 mod run;
 mod sandbox;
