@@ -4,7 +4,9 @@ mod cook;
 mod loading;
 mod maths;
 mod physics;
+mod programs;
 mod scenes;
+mod scripts;
 mod sprites;
 mod table;
 mod timing;
@@ -23,6 +25,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("maths", maths::measure),
     ("physics", physics::measure),
     ("scenes", scenes::measure),
+    ("scripts", scripts::measure),
     ("sprites", sprites::measure),
 ];
 

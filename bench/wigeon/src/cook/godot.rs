@@ -7,7 +7,7 @@ use std::process::Command;
 use wigeon_core::{Error, Result};
 
 use super::pictures::Pictures;
-use super::{run, write};
+use crate::programs::{run, write};
 
 const PRESET: &str = r#"[preset.0]
 name="pack"

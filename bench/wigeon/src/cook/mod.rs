@@ -12,16 +12,14 @@ mod reload;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
 use wigeon_core::{Error, Result};
 
 use self::godot::Godot;
 use self::pictures::Pictures;
+use crate::programs::{GODOT, run, write};
 use crate::table::{Figure, Table, Target};
 use crate::timing::median;
-
-const GODOT: &str = "Godot 3.2.3";
 
 pub(crate) fn measure(table: &mut Table) -> Result {
     let scratch = tempfile::tempdir().map_err(Error::new)?;
@@ -130,21 +128,4 @@ fn median_of(runs: usize, run: impl Fn() -> Result<f64>) -> Result<Figure> {
 
 fn better_of_two(run: impl Fn() -> Result<f64>) -> Result<Figure> {
     Ok(Figure::Seconds(run()?.min(run()?)))
-}
-
-/// The seconds that a program takes, and what it prints.
-fn run(command: &mut Command) -> Result<(f64, String)> {
-    let start = Instant::now();
-    let output = command.output().map_err(|error| Error::io(command.get_program(), &error))?;
-    let seconds = start.elapsed().as_secs_f64();
-    if !output.status.success() {
-        let log = String::from_utf8_lossy(&output.stderr);
-        return Err(Error::new(format!("{command:?} ended with {}:\n{log}", output.status)));
-    }
-    Ok((seconds, String::from_utf8_lossy(&output.stdout).into_owned()))
-}
-
-fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result {
-    let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, bytes));
-    written.map_err(|error| Error::io(file, &error))
 }

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use wigeon_core::{Error, Result};
 
+use super::Wigeon;
 use super::pictures::{self, SPRITE_SIDE};
-use super::{Wigeon, write};
+use crate::programs::write;
 use crate::table::Figure;
 use crate::timing::median;
 
