@@ -14,18 +14,28 @@ pub fn parse_toml(bytes: &[u8]) -> Result<Parsed> {
         // TOML knows no lines that end in a carriage return alone.
         text = text.replace('\r', "\n");
     }
-    let table = DeTable::parse(&text).map_err(|error| {
-        let fix = if error.message().contains("escape") || error.message().contains("unicode value") {
-            "write paths with `/`, or put text that has backslashes in single quotes"
-        } else {
-            "write settings as `key = value`, each once, with text in double quotes"
-        };
-        let offset = error.span().map_or(0, |span| span.start);
-        Error::new(error.message().trim_end()).with_fix(fix).at(place_of(&text, offset))
-    })?;
+    let table = DeTable::parse(&text).map_err(|error| explain(&error, &text))?;
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
     let (value, spans) = Reader { text: &text }.value(&root, 0)?;
     Ok(Parsed::new(text, value, spans, Vec::new()))
+}
+
+fn explain(error: &toml::de::Error, text: &str) -> Error {
+    let (message, span) = (error.message().trim_end(), error.span().unwrap_or(0..0));
+    // Web pages and word processors put these in, and they look like the plain ones.
+    let is_pasted = |letter: &char| !letter.is_ascii() && letter.is_whitespace() || "“”‘’".contains(*letter);
+    let mut culprit = text.get(span.start..).unwrap_or_default().chars().take(span.len().max(1));
+    let error = match culprit.find(is_pasted) {
+        Some(letter) => {
+            Error::new(format!("`{letter}` (U+{:04X}) is not a plain space or quote", letter as u32))
+                .with_fix("type it again")
+        }
+        None if message.contains("escape") || message.contains("unicode value") => Error::new(message)
+            .with_fix("write paths with `/`, or put text that has backslashes in single quotes"),
+        None => Error::new(message)
+            .with_fix("write settings as `key = value`, each once, with text in double quotes"),
+    };
+    error.at(place_of(text, span.start))
 }
 
 struct Reader<'a> {
