@@ -121,14 +121,16 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match (self.file(), self.place()) {
+        // Names and causes quote damaged files and strangers' mods, which must not steer a terminal.
+        let tame = |text: &str| text.replace(|it: char| it.is_control() && !"\n\t".contains(it), "\u{fffd}");
+        match (self.file().map(tame), self.place()) {
             (Some(file), Some(Place { line, column })) => write!(f, "{file}:{line}:{column}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some(Place { line, column })) => write!(f, "line {line}, column {column}: ")?,
             (None, None) => {}
         }
-        f.write_str(self.cause())?;
-        self.fix().map_or(Ok(()), |fix| write!(f, "; {fix}"))
+        f.write_str(&tame(self.cause()))?;
+        self.fix().map_or(Ok(()), |fix| write!(f, "; {}", tame(fix)))
     }
 }
 

@@ -178,6 +178,15 @@ fn files_that_are_no_pictures_say_what_they_are() {
 }
 
 #[test]
+fn a_damaged_picture_is_described_in_plain_text() {
+    let mut png = saved(photograph(4, 4), ImageFormat::Png);
+    png[30] ^= 1;
+    assert_says(&error_of(&[("a.png", &png)], "{}"), &["CRC error", "decoding IHDR chunk"]);
+    let hdr = b"#?RADIANCE\nFORMAT=\x1b[2J\n\n-Y 1 +X 1\n";
+    assert_says(&error_of(&[("a.hdr", hdr)], "{}"), &["`\u{fffd}[2J`"]);
+}
+
+#[test]
 fn settings_that_make_no_sense_are_errors() {
     let file = saved(photograph(4, 4), ImageFormat::Png);
     for (meta, said) in [

@@ -37,7 +37,7 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat) -> Result<Texture> {
     let explain = |error: ImageError| match error {
         ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => cut_short(name),
         ImageError::Decoding(error) => match std::error::Error::source(&error) {
-            Some(cause) => damaged(name, cause),
+            Some(cause) => damaged(name, with_plain_chunk_names(&cause.to_string())),
             None => damaged(name, error),
         },
         other => damaged(name, other),
@@ -68,6 +68,16 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat) -> Result<Texture> {
         other => (TextureFormat::Rgba8, other.into_rgba8().into_raw()),
     };
     Texture::new(TextureDesc { alpha, ..checked_desc(width, height, format)? }, texels)
+}
+
+/// The PNG decoder spells a chunk's name as `ChunkType { type: IDAT, critical: true, … }`.
+fn with_plain_chunk_names(message: &str) -> String {
+    let plain = || {
+        let (before, rest) = message.split_once("ChunkType { type: ")?;
+        let (name, rest) = rest.split_once(", critical")?;
+        Some([before, name, rest.split_once(" }")?.1].concat())
+    };
+    plain().unwrap_or_else(|| message.into())
 }
 
 /// Whether the end marker follows the first scan. The decoder would fill a file that was cut short
