@@ -19,6 +19,7 @@ const GLYPH = 3u;
 const NEAREST_MAG = 4u;
 const NEAREST_MIN = 8u;
 const CLAMPED = 4u;
+const OPAQUE = 8u;
 const GROWN = 4u;
 const HOLLOW = 8u;
 
@@ -249,8 +250,9 @@ fn slotted(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
         let at = select(in.at, clamp(in.at, within.xy, within.zw), (in.detail.z & CLAMPED) != 0u);
         // The sampler rounds the level. Any fraction makes it use its minifying filter.
         let texel = textureSampleLevel(slot, slot_sampler, at, f32(index) + select(0.0, 0.25, level.is_minified));
+        let alpha = select(texel.a, 1.0, (in.detail.z & OPAQUE) != 0u);
         let is_second = index > level.index;
-        color += select(1.0 - level.blend, level.blend, is_second) * vec4(texel.rgb * texel.a, texel.a);
+        color += select(1.0 - level.blend, level.blend, is_second) * vec4(texel.rgb * alpha, alpha);
         if is_second || !(level.blend > 0.0) { break; }
     }
     return color;

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use half::f16;
-use wigeon_assets::kinds::{TextureDesc, TextureFilter};
+use wigeon_assets::kinds::{TextureAlpha, TextureDesc, TextureFilter};
 use wigeon_core::Color;
 use wigeon_core::math::{Rect, UVec2, Vec2};
 use wigeon_text::Font;
@@ -18,6 +18,7 @@ const GLYPH: u32 = 3;
 const NEAREST_MAG: u32 = 4;
 const NEAREST_MIN: u32 = 8;
 const CLAMPED: u32 = 4;
+const OPAQUE: u32 = 8;
 const GROWN: u32 = 4;
 const HOLLOW: u32 = 8;
 
@@ -95,7 +96,8 @@ impl Quad {
 
     /// The part `uv` of the texture in the draw's slot.
     pub(crate) fn slotted(bounds: Rect, color: Color, uv: Rect, desc: &TextureDesc) -> Self {
-        let style = SLOTTED | if is_part(uv) { CLAMPED } else { 0 } | last_level(uv, desc) << 8;
+        let opaque = if desc.alpha == TextureAlpha::Opaque { OPAQUE } else { 0 };
+        let style = SLOTTED | opaque | if is_part(uv) { CLAMPED } else { 0 } | last_level(uv, desc) << 8;
         Self::new(bounds, uv, color, [0, pack(desc.stored_size)], style)
     }
 

@@ -1,4 +1,6 @@
-use wigeon_assets::kinds::{ColorSpace, Sampler, Texture, TextureDesc, TextureFormat, TextureWrap};
+use wigeon_assets::kinds::{
+    ColorSpace, Sampler, Texture, TextureAlpha, TextureDesc, TextureFormat, TextureWrap,
+};
 use wigeon_core::math::{Quat, Rng, UVec2, Vec2};
 use wigeon_gpu::Backend;
 use wigeon_render::{Camera, Sprite};
@@ -192,6 +194,23 @@ fn compressed_textures_of_any_size_draw_with_their_mips_with_or_without_hardware
     };
     on_both([32, 32], test);
     test(&mut Studio::new(&open(Backend::Vulkan, false), [32, 32]));
+}
+
+#[test]
+fn nothing_shows_through_an_opaque_bc7_texture() {
+    // Mode 6 shares each end's last bit among its channels, so black comes with an alpha of 254.
+    let black = (1 << 6 | 0x3fff_u128 << 49).to_le_bytes();
+    let (format, alpha) = (TextureFormat::Bc7, TextureAlpha::Opaque);
+    let desc = TextureDesc { format, alpha, ..TextureDesc::new(UVec2::splat(4)) };
+    let test = |studio: &mut Studio| {
+        let texture = studio.assets.add(Texture::new(desc, black.to_vec()).unwrap());
+        studio.spawn(0.0, 0.0, Sprite { layer: -1, ..Sprite::plain(Vec2::splat(8.0), color(WHITE)) });
+        studio.spawn(0.0, 0.0, sized(texture, 4.0, 8.0));
+        let picture = studio.shoot();
+        assert_eq!((count(&picture, BLACK), count(&picture, WHITE)), (32, 32));
+    };
+    on_both([8, 8], test);
+    test(&mut Studio::new(&open(Backend::Vulkan, false), [8, 8]));
 }
 
 #[test]

@@ -96,7 +96,7 @@ pub enum TextureAlpha {
     /// Straight (not premultiplied) opacity.
     #[default]
     Straight,
-    /// Nothing: every texel is opaque.
+    /// Nothing: every texel is opaque. Ignore what is sampled, since BC7 may store 254.
     Opaque,
     /// A value of its own, so colour matters even where it is zero.
     Data,

@@ -125,6 +125,9 @@ impl Texture {
         for level in self.levels() {
             level.layers().for_each(|blocks| decompress::decompress(from, blocks, level.size, &mut texels));
         }
+        if (from, desc.alpha) == (TextureFormat::Bc7, TextureAlpha::Opaque) {
+            texels.as_chunks_mut::<4>().0.iter_mut().for_each(|texel| texel[3] = 255);
+        }
         Self { desc, texels: texels.into() }
     }
 
