@@ -45,6 +45,9 @@ impl AssetPath {
         if text.len() > Self::MAX_LEN {
             return too_long();
         }
+        if is_plain(text) {
+            return Ok(Self::from_reduced(text));
+        }
         if text.contains(char::is_control) {
             return refuse(
                 "holds a control character",
@@ -65,7 +68,11 @@ impl AssetPath {
         if reduced.len() > Self::MAX_LEN {
             return too_long();
         }
-        Ok(Self { id: AssetId(xxh3_64(reduced.as_bytes())), text: reduced.into() })
+        Ok(Self::from_reduced(&reduced))
+    }
+
+    fn from_reduced(text: &str) -> Self {
+        Self { id: AssetId(xxh3_64(text.as_bytes())), text: text.into() }
     }
 
     /// The path of `file`, which lies in the input folder `root`. Either may be absolute, relative
@@ -132,6 +139,16 @@ impl AssetPath {
     pub fn file_name(&self) -> &str {
         self.text.rsplit_once('/').map_or(&self.text, |(_, name)| name)
     }
+}
+
+/// Whether one pass shows `text` to be reduced already, as nearly every path is.
+fn is_plain(text: &str) -> bool {
+    let last = text.bytes().try_fold(b'/', |before, byte| match byte {
+        b'/' | b'.' if before == b'/' => None,
+        b'\\' | b':' | ..b' ' | 0x7f.. => None,
+        _ => Some(byte),
+    });
+    last.is_some_and(|last| last != b'/')
 }
 
 /// Resolves separators and dots; `None` if the path climbs above its start.

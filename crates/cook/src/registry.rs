@@ -102,7 +102,7 @@ impl Processors {
 
     /// The position of the processor that takes a file with this name.
     pub(crate) fn by_ending(&self, path: &AssetPath) -> usize {
-        let name = path.file_name().as_bytes();
+        let name = path.as_str().as_bytes();
         let fits = |ending: &str| {
             let dot = name.len().checked_sub(ending.len() + 1);
             dot.is_some_and(|dot| {

@@ -40,7 +40,7 @@ pub(crate) fn is_ignored(name: &str) -> bool {
             .any(|junk| name.eq_ignore_ascii_case(junk))
 }
 
-/// Everything below `root`, in no particular order. Links are followed.
+/// Everything below `root`, in long sorted runs. Links are followed.
 ///
 /// It goes a level at a time, since recursing through a thread pool takes too much stack.
 pub(crate) fn scan(root: &Path) -> io::Result<Listing> {
@@ -78,7 +78,11 @@ fn list_folder(folder: &Path, prefix: &str) -> io::Result<Listing> {
     };
     // Entries are shared out too, since a project may keep all its files in one folder.
     let shares = entries.into_par_iter().with_min_len(256).fold(Listing::default, visit);
-    Ok(shares.reduce_with(Listing::join).unwrap_or_default())
+    let mut listing = shares.reduce_with(Listing::join).unwrap_or_default();
+    // Sorting while they are in the processor's cache leaves little to do for the whole tree.
+    listing.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    listing.folders.sort_unstable_by(|a, b| a.1.cmp(&b.1));
+    Ok(listing)
 }
 
 impl Listing {

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use foldhash::{HashMap, HashMapExt};
-use rayon::prelude::*;
 use wigeon_assets::AssetPath;
 use wigeon_assets::kinds::GameSettings;
 use wigeon_core::{Error, Errors, Result};
@@ -55,7 +54,7 @@ impl Survey {
             }
         }
         refused.sort_by(|a, b| a.name.cmp(&b.name));
-        found.par_sort_unstable_by(|(a_layer, a), (b_layer, b)| {
+        found.sort_by(|(a_layer, a), (b_layer, b)| {
             a.path.cmp(&b.path).then(b_layer.cmp(a_layer)).then_with(|| a.disk.cmp(&b.disk))
         });
 

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt, HashSet};
+use indexmap::IndexMap;
 use wigeon_assets::layout::{Reader, Writer, damaged};
 use wigeon_assets::{AssetKind, AssetPath, Bytes};
 use wigeon_core::Result;
@@ -29,7 +31,8 @@ pub(crate) struct Index {
     /// Each with the stamp it had when its contents were last known to be good.
     pub(super) segments: BTreeMap<u64, (Arc<Segment>, FileStamp)>,
     pub(super) packs: Vec<WrittenPack>,
-    pub(super) entries: HashMap<AssetPath, Entry>,
+    /// Saved in order of path, as the sources are, so that a cook walks through memory in order.
+    pub(super) entries: IndexMap<AssetPath, Entry, RandomState>,
     /// Assets whose latest results have been found damaged or missing. Not saved.
     pub(super) damaged: HashSet<AssetPath>,
 }

@@ -230,6 +230,7 @@ impl Cache {
         self.flush()?;
         if std::mem::take(&mut self.is_dirty) && self.is_writable() {
             self.index.serial += 1;
+            self.index.entries.sort_keys();
             // Not synced: an index torn by a power cut fails its checksum, and only costs time.
             let (folder, bytes) = (&self.lock.folder, self.index.encode());
             let aside = folder.join("index.new");
