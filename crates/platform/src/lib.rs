@@ -13,6 +13,7 @@ mod folders;
 mod headless;
 mod seam;
 mod seats;
+mod threads;
 
 pub use desktop::{Desktop, has_display};
 pub use drivers::{hush_graphics_driver, hush_sound_driver};
@@ -22,3 +23,4 @@ pub use headless::Headless;
 pub use raw_window_handle;
 pub use seam::{Application, Display, Flow, Frame, Platform, Window, WindowDesc};
 pub use seats::Seats;
+pub use threads::yield_to_frames;

@@ -66,7 +66,7 @@ pub struct Renderer {
 
 impl Renderer {
     /// The bytes of textures that a frame uploads, unless [changed](Self::set_upload_budget).
-    pub const DEFAULT_UPLOAD_BUDGET: usize = 4 << 20;
+    pub const DEFAULT_UPLOAD_BUDGET: usize = 2 << 20;
 
     /// A renderer for targets of `format`, with its pipelines built. `assets` must have the
     /// [`engine_pack`](crate::engine_pack) mounted.
@@ -144,7 +144,8 @@ impl Renderer {
         self.hear_of_assets();
         let budget =
             if std::mem::take(&mut self.uploads_everything) { usize::MAX } else { self.upload_budget };
-        stats.texture_upload_bytes = self.painter.textures.upload(budget, &mut self.painter.reports);
+        stats.texture_upload_bytes =
+            self.painter.textures.upload(budget, &self.painter.assets, &mut self.painter.reports);
 
         self.entities.follow(world, blend, &mut self.world_stage, &mut self.painter);
         self.world_calls.follow(&canvas.world, &mut self.world_stage, &mut self.painter);

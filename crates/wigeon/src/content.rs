@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use wigeon_assets::kinds::{GameSettings, Sound, Texture};
-use wigeon_assets::{Assets, Pack, Source, Vfs, mods_in};
+use wigeon_assets::{Assets, AssetsDesc, Pack, Source, Vfs, mods_in};
 use wigeon_core::Result;
 use wigeon_scene::Scene;
 use wigeon_text::Font;
@@ -18,7 +18,10 @@ pub(crate) fn default_pack() -> Option<PathBuf> {
 
 /// Mounts the engine's assets and the game's. The settings are read now, so no mod can change them.
 pub(crate) fn open(game: Option<Box<dyn Source>>) -> Result<(Assets, GameSettings)> {
-    let assets = Assets::default();
+    let assets = Assets::new(AssetsDesc {
+        on_thread_start: wigeon_platform::yield_to_frames,
+        ..AssetsDesc::default()
+    });
     assets.register::<Font>();
     assets.register::<Scene>();
     assets.register::<Sound>();

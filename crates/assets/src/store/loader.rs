@@ -38,7 +38,10 @@ impl Loader {
             // Where threads cannot be had, as on the web, `update` does their work.
             if std::thread::Builder::new()
                 .name(format!("assets {number}"))
-                .spawn(move || shared.serve())
+                .spawn(move || {
+                    (desc.on_thread_start)();
+                    shared.serve();
+                })
                 .is_ok()
             {
                 loader.table().has_threads = true;
@@ -160,8 +163,9 @@ impl Loader {
     fn serve(self: &Arc<Self>) {
         let mut table = self.table();
         while !table.stopped {
-            if let Some(value) = table.bulk.pop() {
-                MutexGuard::unlocked(&mut table, || drop(value));
+            if let Some(chore) = table.chores.pop_front() {
+                // A panic has been printed, and must not end all loading.
+                MutexGuard::unlocked(&mut table, || _ = catch_unwind(AssertUnwindSafe(chore)));
             } else if let Some(job) = table.next_job() {
                 self.run(&mut table, &job);
             } else {

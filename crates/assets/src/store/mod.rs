@@ -30,12 +30,14 @@ pub struct AssetsDesc {
     /// Loading threads. With none, [`Assets::update`] does a little loading each frame.
     /// Default: one fewer than the machine has cores, but from 1 to 4.
     pub threads: usize,
+    /// Each of them calls this first, for instance to lower its priority. Default: does nothing.
+    pub on_thread_start: fn(),
 }
 
 impl Default for AssetsDesc {
     fn default() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { vfs: Vfs::new(), threads: (cores - 1).clamp(1, 4) }
+        Self { vfs: Vfs::new(), threads: (cores - 1).clamp(1, 4), on_thread_start: || {} }
     }
 }
 
@@ -135,6 +137,14 @@ impl Assets {
 
     pub(crate) fn request_path<T: Asset>(&self, path: &AssetPath, priority: Priority) -> Handle<T> {
         self.loader().request(path, Decoder::of::<T>(), priority, true).typed()
+    }
+
+    /// Runs `work` on a loading thread, ahead of the loads that are queued; with no threads, at once.
+    pub fn in_background(&self, work: impl FnOnce() + Send + 'static) {
+        if !self.loader().table().has_threads {
+            return work();
+        }
+        self.loader().edit(|table| table.chores.push_back(Box::new(work)));
     }
 
     /// Starts an empty group of loads, for a loading screen.

@@ -151,6 +151,18 @@ fn a_large_asset_is_freed_on_the_loading_thread() {
 }
 
 #[test]
+fn other_work_runs_on_a_loading_thread_if_there_is_one_and_may_panic_there() {
+    let runs_here = |assets: Assets| {
+        let (sender, thread) = std::sync::mpsc::channel();
+        assets.in_background(move || sender.send(std::thread::current().id()).unwrap());
+        thread.recv().unwrap() == std::thread::current().id()
+    };
+    let threaded = store(memory("game", &[]), 1);
+    threaded.in_background(|| panic!("in a chore"));
+    assert_eq!([threaded, store(memory("game", &[]), 0)].map(runs_here), [false, true]);
+}
+
+#[test]
 fn a_panicking_decoder_costs_only_its_asset() {
     let assets = store(memory("game", &[("bad", "panic"), ("good", "+bad")]), 1);
     assert!(assets.load::<Note>("good").is_ok());

@@ -11,16 +11,12 @@
 //! +--------+3-+
 //! ```
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use wide::f32x4;
 use wigeon_assets::kinds::{ColorSpace, Texture, TextureDesc, TextureFilter, TextureFormat};
 use wigeon_core::Color;
 use wigeon_core::math::UVec2;
-
-/// Filtering texels takes about this many times as long as sending them.
-pub(super) const COST: usize = 4;
 
 /// Enough steps that every sRGB byte has one of its own, even near black.
 const LINEAR_STEPS: usize = 8191;
@@ -42,24 +38,39 @@ pub(super) fn is_plain(desc: &TextureDesc) -> bool {
     (desc.format, desc.color_space) == (TextureFormat::Rgba8, ColorSpace::Srgb)
 }
 
-/// The texture as it will be on the GPU: with a whole chain if one can be made, and none for pixel art.
-pub(super) fn with_levels(desc: &TextureDesc) -> TextureDesc {
+/// The texture as it will be on the GPU: its first picture, with a whole chain if one can be made,
+/// and none for pixel art.
+pub(super) fn on_gpu(desc: &TextureDesc) -> TextureDesc {
     let mip_count = match desc.sampler.min_filter {
         TextureFilter::Nearest => 1,
         TextureFilter::Linear if is_plain(desc) => desc.full_mip_count(),
         TextureFilter::Linear => desc.mip_count,
     };
-    TextureDesc { mip_count, ..*desc }
+    TextureDesc { mip_count, layers: 1, cube: false, ..*desc }
 }
 
-/// Adds `rows` of a level of size `to` to `level`, from the level `above`. Both have straight alpha.
-pub(super) fn extend_level(level: &mut Vec<u8>, to: UVec2, rows: Range<u32>, above: &[u8], from: UVec2) {
-    let (tables, above) = (&*TABLES, above.as_chunks().0);
-    for color in shrink(|index| tables.premultiply(above[index]), from, to, rows) {
-        let alpha = color.to_array()[3];
-        let [r, g, b, _] = tables.encode(color / alpha.max(f32::MIN_POSITIVE));
-        level.extend([r, g, b, (alpha * 255.0 + 0.5) as u8]);
+/// The picture and levels that [`on_gpu`] describes, with straight alpha.
+pub(super) fn chained(texture: &Texture) -> Texture {
+    let (desc, tables) = (on_gpu(texture.desc()), &*TABLES);
+    if desc == *texture.desc() {
+        return texture.clone();
     }
+    let (mut bytes, mut start) = (Vec::with_capacity(desc.total_bytes()), 0);
+    for level in 0..desc.mip_count {
+        let above = std::mem::replace(&mut start, bytes.len());
+        if level < texture.desc().mip_count {
+            bytes.extend_from_slice(&texture.level(level).bytes[..desc.level_bytes(level)]);
+            continue;
+        }
+        let above = bytes[above..].as_chunks().0;
+        let [from, to] = [level - 1, level].map(|level| desc.level_size(level));
+        for color in shrink(|index| tables.premultiply(above[index]), from, to) {
+            let alpha = color.to_array()[3];
+            let [r, g, b, _] = tables.encode(color / alpha.max(f32::MIN_POSITIVE));
+            bytes.extend([r, g, b, (alpha * 255.0 + 0.5) as u8]);
+        }
+    }
+    Texture::new(desc, bytes).expect("every level was added")
 }
 
 /// Where a level starts. `level_origin` in the shader does the same sum.
@@ -72,7 +83,7 @@ fn corner(full: UVec2, level: u32) -> UVec2 {
 /// The size and the premultiplied texels of the cell for a plain texture.
 pub(super) fn stacked(texture: &Texture) -> (UVec2, Vec<[u8; 4]>) {
     let (desc, tables) = (texture.desc(), &*TABLES);
-    let count = with_levels(desc).mip_count;
+    let count = on_gpu(desc).mip_count;
     let end = |level| corner(desc.stored_size, level) + desc.level_size(level);
     let cell = (0..count).map(end).fold(UVec2::ZERO, UVec2::max);
     let mut texels = vec![[0; 4]; cell.element_product() as usize];
@@ -84,7 +95,7 @@ pub(super) fn stacked(texture: &Texture) -> (UVec2, Vec<[u8; 4]>) {
             let picture = &texture.level(level).bytes.as_chunks().0[..size.element_product() as usize];
             picture.iter().map(|&texel| tables.premultiply(texel)).collect()
         } else {
-            shrink(|index| linear[index], desc.level_size(level - 1), size, 0..size.y)
+            shrink(|index| linear[index], desc.level_size(level - 1), size)
         };
         let corner = corner(desc.stored_size, level);
         let rows = texels.chunks_exact_mut(cell.x as usize).skip(corner.y as usize);
@@ -112,10 +123,10 @@ impl Tables {
 }
 
 /// Averages by area, so that an odd side neither drops a row nor shifts the picture.
-fn shrink(source: impl Fn(usize) -> f32x4, from: UVec2, to: UVec2, rows: Range<u32>) -> Vec<f32x4> {
-    let mut shrunk = Vec::with_capacity(to.x as usize * rows.len());
+fn shrink(source: impl Fn(usize) -> f32x4, from: UVec2, to: UVec2) -> Vec<f32x4> {
+    let mut shrunk = Vec::with_capacity(to.element_product() as usize);
     let mut blended = vec![f32x4::ZERO; from.x as usize];
-    for row in rows {
+    for row in 0..to.y {
         blended.fill(f32x4::ZERO);
         for (y, share) in taps(row, from.y, to.y) {
             let start = y * from.x as usize;

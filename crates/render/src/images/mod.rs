@@ -6,6 +6,7 @@
 mod glyphs;
 mod mips;
 mod pages;
+mod prepare;
 mod slot;
 mod textures;
 

@@ -11,13 +11,14 @@ use wigeon_core::{Color, Error, Result};
 use wigeon_gpu::Gpu;
 
 use super::pages::{Cell, Pages};
-use super::{mips, slot};
+use super::prepare::{Preparation, Prepared};
+use super::slot;
 use crate::reports::Reports;
 use crate::stream::{Need, Quad};
 
-/// The longest side of a texture that shares a page.
-const LARGEST_PAGED: u32 = 512;
 const MOST_PAGES: usize = 256;
+/// How many waiting textures are prepared ahead. Each is then in memory twice.
+const LOOK_AHEAD: usize = 8;
 
 /// What any upload costs, in bytes of the budget, however small the texture.
 const LEAST_COST: usize = 8 << 10;
@@ -66,7 +67,7 @@ pub(crate) enum Image<'a> {
 struct Entry {
     /// After a reload, this stays until the new version has arrived whole.
     resident: Option<Resident>,
-    waiting: Option<Arc<Texture>>,
+    waiting: Option<Arc<Preparation>>,
     path: Option<AssetPath>,
     /// Whether a sprite has asked for it.
     is_shown: bool,
@@ -101,15 +102,17 @@ impl Textures {
         let checks = Texture::from_rgba8(4, 4, (0..16).flat_map(square).collect::<Vec<u8>>())?;
         let checks =
             checks.with_sampler(Sampler { mag_filter: TextureFilter::Nearest, ..Default::default() });
-        let mut place =
-            |texture| page(&mut pages, texture).ok_or_else(|| Error::new("the GPU has no room for textures"));
+        let mut place = |texture: &Texture| {
+            let resident = page(&mut pages, Preparation::new(Arc::new(texture.clone()), false).finish());
+            resident.ok_or_else(|| Error::new("the GPU has no room for textures"))
+        };
         Ok(Self {
             gpu: gpu.clone(),
             slot_layout: slot_layout.clone(),
             white: place(&white)?,
             placeholder: place(&checks)?,
             pages,
-            empty_slot: slot::Upload::start(gpu, Arc::new(white))?.finish(gpu, slot_layout).0,
+            empty_slot: slot::Upload::start(gpu, white)?.finish(gpu, slot_layout).0,
             entries: Vec::new(),
             queue: VecDeque::new(),
             under_way: None,
@@ -144,9 +147,11 @@ impl Textures {
     pub(crate) fn hear(&mut self, event: &AssetEvent, assets: &Assets) {
         let index = event.index;
         self.under_way.take_if(|(uploading, _)| *uploading == index);
+        let has_bc = self.gpu.has_block_compression();
         let entry = self.entry(index);
         if matches!(event.change, Change::Loaded | Change::Reloaded) {
-            (entry.waiting, entry.path) = (assets.get_at(index), event.path.clone());
+            entry.waiting = assets.get_at(index).map(|texture| Preparation::new(texture, has_bc));
+            entry.path.clone_from(&event.path);
             if entry.is_shown { self.queue.push_front(index) } else { self.queue.push_back(index) }
         } else {
             (entry.waiting, entry.is_refused) = (None, false);
@@ -156,7 +161,8 @@ impl Textures {
     }
 
     /// Uploads waiting textures until about `budget` bytes are spent. Returns how many were.
-    pub(crate) fn upload(&mut self, budget: usize, reports: &mut Reports) -> usize {
+    /// With the largest budget it also waits for those that are being prepared.
+    pub(crate) fn upload(&mut self, budget: usize, assets: &Assets, reports: &mut Reports) -> usize {
         let mut spent = 0;
         while spent < budget.max(1) {
             if let Some((index, mut upload)) = self.under_way.take() {
@@ -171,10 +177,8 @@ impl Textures {
                 } else {
                     self.under_way = Some((index, upload));
                 }
-            } else if let Some(index) = self.queue.pop_front() {
-                if let Some(texture) = self.entry(index).waiting.take() {
-                    spent += self.begin(index, texture, reports).max(LEAST_COST);
-                }
+            } else if let Some((index, preparation)) = self.take_next(assets, budget == usize::MAX) {
+                spent += self.begin(index, &preparation, reports).max(LEAST_COST);
             } else {
                 break;
             }
@@ -183,11 +187,30 @@ impl Textures {
         spent
     }
 
-    fn begin(&mut self, index: u32, texture: Arc<Texture>, reports: &mut Reports) -> usize {
-        if let Some(resident) = page(&mut self.pages, &texture) {
-            self.settle(index, Some(resident));
-            return texture.desc().level_bytes(0) * mips::COST;
+    /// The first of the next few textures that is ready to send, or with `may_wait` simply the first.
+    fn take_next(&mut self, assets: &Assets, may_wait: bool) -> Option<(u32, Arc<Preparation>)> {
+        loop {
+            let waiting = |&index: &u32| self.entries[index as usize].waiting.as_ref();
+            let ahead = || self.queue.iter().take(LOOK_AHEAD).map(waiting);
+            ahead().flatten().for_each(|preparation| preparation.start(assets));
+            let next = ahead().position(|waiting| may_wait || waiting.is_none_or(|it| it.is_ready()))?;
+            let index = self.queue.remove(next)?;
+            if let Some(preparation) = self.entry(index).waiting.take() {
+                return Some((index, preparation));
+            }
         }
+    }
+
+    fn begin(&mut self, index: u32, preparation: &Preparation, reports: &mut Reports) -> usize {
+        let (cost, prepared) = (preparation.cost(), preparation.finish());
+        let texture = match (prepared, page(&mut self.pages, prepared)) {
+            (Prepared::Paged { texels, .. }, Some(resident)) => {
+                self.settle(index, Some(resident));
+                return cost.max(size_of_val(&texels[..]));
+            }
+            (Prepared::Paged { .. }, None) => preparation.for_slot(),
+            (Prepared::Slotted(texture), _) => texture.clone(),
+        };
         match slot::Upload::start(&self.gpu, texture) {
             Ok(upload) => self.under_way = Some((index, upload)),
             Err(error) => {
@@ -199,7 +222,7 @@ impl Textures {
                 self.changed.insert(index);
             }
         }
-        0
+        cost
     }
 
     /// Gives an entry its new version, or none, and frees the old one.
@@ -250,12 +273,7 @@ impl Textures {
 }
 
 /// Puts a texture in a page, if it is of the kind that can share one and there is room.
-fn page(pages: &mut Pages, texture: &Texture) -> Option<Resident> {
-    let desc = mips::with_levels(texture.desc());
-    let clamps = [desc.sampler.wrap_u, desc.sampler.wrap_v] == [TextureWrap::Clamp; 2];
-    if !mips::is_plain(&desc) || !clamps || desc.stored_size.max_element() > LARGEST_PAGED {
-        return None;
-    }
-    let (size, texels) = mips::stacked(texture);
-    Some(Resident { desc, home: Home::Page(pages.add(size, texels.as_flattened())?) })
+fn page(pages: &mut Pages, prepared: &Prepared) -> Option<Resident> {
+    let Prepared::Paged { desc, size, texels } = prepared else { return None };
+    Some(Resident { desc: *desc, home: Home::Page(pages.add(*size, texels.as_flattened())?) })
 }

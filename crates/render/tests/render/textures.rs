@@ -3,7 +3,7 @@ use wigeon_assets::kinds::{
 };
 use wigeon_core::math::{Quat, Rng, UVec2, Vec2};
 use wigeon_gpu::Backend;
-use wigeon_render::{Camera, Sprite};
+use wigeon_render::{Camera, Renderer, Sprite};
 use wigeon_scene::Transform;
 
 use crate::studio::*;
@@ -236,7 +236,10 @@ fn uploads_keep_to_the_budget_and_what_is_on_screen_goes_first() {
         let budget = 100_000;
         studio.renderer.set_upload_budget(budget);
         let _for_later: Vec<_> = (0..30).map(|_| studio.add(64, 64, |_, _| RED)).collect();
-        let large = studio.add(600, 200, |_, _| GREEN);
+        // It needs no preparing, so its turn does not depend on another thread.
+        let large = texture(600, 200, |_, _| GREEN).with_sampler(NEAREST);
+        let opaque = TextureDesc { alpha: TextureAlpha::Opaque, ..*large.desc() };
+        let large = studio.assets.add(Texture::new(opaque, large.bytes().clone()).unwrap());
         studio.spawn(0.0, 0.0, sized(large, 8.0, 8.0));
 
         let mut shown = Vec::new();
@@ -247,6 +250,21 @@ fn uploads_keep_to_the_budget_and_what_is_on_screen_goes_first() {
         let hidden_frames = shown.iter().take_while(|&&pixels| pixels == 0).count();
         assert!(hidden_frames >= 4 && shown.len() > hidden_frames + 10, "{shown:?}");
         assert!(shown[hidden_frames..].iter().all(|&pixels| pixels == 64), "never half there");
+    });
+}
+
+#[test]
+fn a_large_texture_is_prepared_off_the_frame_and_arrives_whole() {
+    on_both([8, 8], |studio| {
+        for side in [300, 600] {
+            let stripes = studio.add(side, side, |x, _| if x % 2 == 0 { BLACK } else { WHITE });
+            let sprite = studio.spawn(0.0, 0.0, sized(stripes, 8.0, 8.0));
+            while studio.renderer.textures_waiting() > 0 {
+                assert!(studio.draw().texture_upload_bytes <= Renderer::DEFAULT_UPLOAD_BUDGET);
+            }
+            assert!(pixels(&studio.read()).all(|pixel| is_near(pixel, [188, 188, 188, 255], 3)));
+            studio.world.despawn(sprite);
+        }
     });
 }
 

@@ -16,7 +16,7 @@ const TEXTURES: usize = 8;
 
 fn game(start: &str) -> App {
     let content = Memory::new("the game");
-    let desc = TextureDesc { format: TextureFormat::Bc7, ..TextureDesc::new([2048, 2048].into()) };
+    let desc = TextureDesc { format: TextureFormat::Bc7, ..TextureDesc::new([2048, 1024].into()) };
     let texture = Texture::new(desc, vec![0; Renderer::DEFAULT_UPLOAD_BUDGET]).unwrap().encode();
     let sprites = (0..TEXTURES).map(|number| {
         content.insert(format!("{number}.png").parse().unwrap(), texture.clone());

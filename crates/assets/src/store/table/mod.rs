@@ -7,7 +7,7 @@ mod publish;
 mod queue;
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Weak;
 
 use foldhash::{HashMap, HashSet};
@@ -36,8 +36,8 @@ pub(super) struct Table {
     pub(super) reports: Reports,
     /// Values to drop once the lock is let go, since that runs a game's code and can be slow.
     pub(super) discarded: Vec<Value>,
-    /// Values for a loading thread to drop: giving a level's memory back takes many frames' time.
-    pub(super) bulk: Vec<Value>,
+    /// What the loading threads do before any load.
+    pub(super) chores: VecDeque<Box<dyn FnOnce() + Send>>,
     pub(super) has_threads: bool,
     pub(super) stopped: bool,
 }
@@ -172,7 +172,12 @@ impl Table {
     fn discard_value(&mut self, index: u32) {
         let slot = self.slot_mut(index);
         let (value, is_bulk) = (slot.value.take(), std::mem::take(&mut slot.is_bulk));
-        if is_bulk && self.has_threads { &mut self.bulk } else { &mut self.discarded }.extend(value);
+        if is_bulk && self.has_threads {
+            // Giving a level's memory back takes many frames' time.
+            self.chores.push_back(Box::new(|| drop(value)));
+        } else {
+            self.discarded.extend(value);
+        }
     }
 
     pub(super) fn unload(&mut self, index: u32) {

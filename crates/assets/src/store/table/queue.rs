@@ -32,7 +32,7 @@ impl Table {
     }
 
     pub(in crate::store) fn has_work(&self) -> bool {
-        !self.queue.is_empty() || !self.bulk.is_empty()
+        !self.queue.is_empty() || !self.chores.is_empty()
     }
 
     pub(in crate::store) fn next_job(&mut self) -> Option<Job> {
