@@ -24,8 +24,8 @@ pub struct Audio {
     pub(crate) listener_rotation: Vec4,
     /// How long the last step was.
     pub(crate) step_seconds: f32,
-    music: VoiceId,
-    started: u64,
+    pub(crate) music: VoiceId,
+    pub(crate) started: u64,
 }
 
 impl Default for Audio {

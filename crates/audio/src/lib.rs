@@ -12,6 +12,7 @@ mod audio;
 mod bus;
 mod components;
 mod output;
+mod saved;
 mod step;
 mod voice;
 
@@ -21,6 +22,7 @@ pub use bus::Bus;
 pub use components::{AudioListener, AudioSource, AudioSpace};
 pub use kira;
 pub use output::{AudioOutput, Speakers};
+pub use saved::SavedSounds;
 pub use voice::{FinishedVoice, Voice, VoiceId};
 pub use wigeon_assets::kinds::{AudioEffect, AudioSettings, BusSettings, Sound};
 

@@ -73,6 +73,20 @@ function Tests.a_saved_game_brings_back_entities_and_script_state()
 	test.equal(#world.tagged("crumb"), 4)
 end
 
+function Tests.a_saved_game_brings_back_loops_under_their_ids()
+	local rain = sound.play("gulp.wav", { looping = true })
+	test.step()
+	game.save("one")
+	test.step()
+	sound.stop(rain)
+	local wind = sound.play("gulp.wav", { looping = true })
+	test.wait(1)
+	assert(not sound.is_playing(rain))
+	game.load("one")
+	test.wait(1)
+	assert(sound.is_playing(rain) and not sound.is_playing(wind))
+end
+
 function Tests.quitting_ends_the_game()
 	test.press("quit")
 	test.step()

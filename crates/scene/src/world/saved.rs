@@ -36,6 +36,8 @@ struct SavedCopy {
 /// For an entity from a file, only what differs from the file.
 #[derive(Clone, Debug, Default, Reflect)]
 struct SavedEntity {
+    /// How many of the others are older.
+    elders: u32,
     copy: Option<usize>,
     id: Option<String>,
     /// Whether it has another parent than in its file.
@@ -94,6 +96,9 @@ impl World {
         let links = SavedLinks::new(assets, self.depth_first().collect());
         let entities = links.entities.iter().map(|&entity| self.save_whole(entity, &links)).collect();
         let mut saved = SavedWorld { copies: Vec::new(), entities };
+        let mut by_age: Vec<_> = (0..links.entities.len()).collect();
+        by_age.sort_by_key(|&place| self.spawn_order(links.at(place)));
+        (0..).zip(by_age).for_each(|(elders, place)| saved.entities[place].elders = elders);
 
         let added = self.scenes.added.iter().map(|instance| (Entity::NONE, instance));
         let copies = added.chain(self.read::<(Entity, &Instance)>().including_disabled());
@@ -181,6 +186,7 @@ impl World {
         for (changes, &entity) in saved.entities.iter().zip(&links.entities) {
             self.load_entity(entity, changes, &links, &mut losses);
         }
+        self.spawned += saved.entities.iter().map(|it| u64::from(it.elders) + 1).max().unwrap_or(0);
         for (number, copy) in saved.copies.iter().enumerate() {
             doomed.extend(copy.gone.iter().filter_map(|id| member(number, id)));
         }
@@ -203,6 +209,7 @@ impl World {
             Some((component.name().to_owned(), to_sparse_value(component.get(self, entity)?, links)))
         });
         SavedEntity {
+            elders: 0,
             copy: None,
             id: label.id.as_deref().map(str::to_owned),
             moved: true,
@@ -217,6 +224,8 @@ impl World {
 
     fn load_entity(&mut self, entity: Entity, saved: &SavedEntity, links: &SavedLinks, losses: &mut Errors) {
         let Some(index) = self.slot(entity) else { return };
+        // Age decides the order of scripts, and what is drawn on top.
+        self.spawn_orders[index] = self.spawned + u64::from(saved.elders);
         // Attaching each entity again, in the saved order, also brings back the order of siblings.
         let parent =
             if saved.moved { saved.parent.map(|parent| links.at(parent)) } else { self.parent(entity) };

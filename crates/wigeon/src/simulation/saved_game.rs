@@ -1,6 +1,5 @@
 //! Saved games: reflected data by name and id, so that they open after a patch.
 
-use wigeon_audio::AudioSource;
 use wigeon_core::data::{Value, parse_json, to_json};
 use wigeon_core::math::Rng;
 use wigeon_core::reflect::{NoLinks, from_value, to_sparse_value, to_value};
@@ -11,9 +10,6 @@ use super::{Scenes, Simulation};
 
 const FORMAT: u32 = 1;
 
-/// How long the sounds of the game that is left take to fade, in seconds.
-const FADE: f32 = 0.2;
-
 #[derive(Default, Reflect)]
 struct SavedGame {
     format: u32,
@@ -23,8 +19,8 @@ struct SavedGame {
     time_scale: f32,
     paused: bool,
     random: Rng,
-    /// An `AudioSource`. Other sounds are short, or belong to components.
-    music: Option<Value>,
+    /// This and `scripts` name entities, so they are read once the world is there.
+    sounds: Value,
     world: SavedWorld,
     scripts: Value,
 }
@@ -44,7 +40,7 @@ impl Simulation {
             time_scale: state.time.scale,
             paused: state.time.paused,
             random: state.rng.clone(),
-            music: state.audio.music().map(|music| to_sparse_value(music, &links)),
+            sounds: to_sparse_value(&state.audio.save(), &links),
             world,
             scripts: self.scripts.export(&self.world, &links)?,
         };
@@ -72,10 +68,7 @@ impl Simulation {
         state.rng = saved.random;
         state.scenes = Scenes::default();
         state.scenes.changed = true;
-        state.audio.stop_all(FADE);
-        if let Some(Ok(music)) = saved.music.map(|music| from_value::<AudioSource>(&music, &links)) {
-            state.audio.play_music(music, FADE);
-        }
+        state.audio.load(from_value(&saved.sounds, &links).unwrap_or_default());
         Ok(())
     }
 }
