@@ -100,6 +100,21 @@ fn a_recording_is_a_test_that_names_the_tick_entity_and_field_that_changed() {
 }
 
 #[test]
+fn a_test_that_would_never_run_does_not_pass() {
+    let sandbox = without_tests();
+    sandbox.write("tests/forgot.luau", "local T = {}\nfunction T.a() assert(false) end");
+    sandbox.write("tests/single.luau", "return function() assert(false) end");
+    sandbox.write("tests/nested.luau", "return { a = function() end, more = { b = error } }");
+    sandbox.write("tests/deep/down.luau", "test.equal(1, 2)").write("tests/plain.lua", "");
+    let ran = sandbox.expect(1, &["test"]);
+    assert_says(
+        &ran.stdout,
+        &["tests nothing", "nothing would run more", "deep/down ... FAILED", "0 passed; 4 failed"],
+    );
+    assert_says(&ran.stderr, &["plain.lua is not run"]);
+}
+
+#[test]
 fn a_project_without_tests_does_not_pass() {
     assert_says(&without_tests().expect(1, &["test"]).stderr, &["there are no tests"]);
 }
@@ -111,7 +126,7 @@ fn scripts_reach_input_sound_cameras_scenes_and_saved_games() {
     let empty = |id| format!(r#"{{ "format": 1, "entities": [{{ "id": "{id}" }}] }}"#);
     sandbox.write("assets/next.scene.json", empty("next")).write("assets/wait.scene.json", empty("wait"));
     sandbox.write("tests/libraries.luau", include_str!("libraries.luau"));
-    assert_says(&sandbox.expect(0, &["test"]).stdout, &["7 passed"]);
+    assert_says(&sandbox.expect(0, &["test"]).stdout, &["8 passed"]);
 }
 
 #[test]

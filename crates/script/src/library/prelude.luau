@@ -137,6 +137,11 @@ function engine.test(chunk: () -> any, case: string?): () -> any
 	return function(): any
 		local cases = chunk()
 		if case == nil then
+			for name, value in (if type(cases) == "table" then cases else {}) :: { [any]: any } do
+				if type(value) == "table" or (type(value) == "function" and type(name) ~= "string") then
+					error(`nothing would run {name}; return a table of functions, each with a name`, 0)
+				end
+			end
 			return cases
 		elseif type(cases) ~= "table" or type(cases[case]) ~= "function" then
 			error(`the file returns no function called {case}`, 0)

@@ -20,6 +20,8 @@ pub(super) struct Director {
     pub(super) releases: Vec<InputEvent>,
     /// What the test is suspended for.
     pub(super) order: Option<Order>,
+    /// Whether the test has called anything of this library.
+    pub(super) is_used: bool,
 }
 
 pub(super) enum Order {
@@ -28,7 +30,10 @@ pub(super) enum Order {
 }
 
 fn director<'a>(host: &'a mut Host) -> Result<&'a mut Director> {
-    host.get_mut().map_err(|_| Error::new("only a play test can use `test`"))
+    let director: &mut Director =
+        host.get_mut().map_err(|_| Error::new("only a play test can use `test`"))?;
+    director.is_used = true;
+    Ok(director)
 }
 
 fn order(host: &mut Host, order: Order) -> Result {
@@ -149,7 +154,8 @@ fn checks(api: &mut Api) {
     api.function(
         "test.equal(actual, expected)",
         "Fails unless they are equal. Tables are compared by what they hold.",
-        |_: &mut Host, actual: Option<Value>, expected: Option<Value>| {
+        |host: &mut Host, actual: Option<Value>, expected: Option<Value>| {
+            director(host)?;
             let (actual, expected) = (actual.unwrap_or_default(), expected.unwrap_or_default());
             if actual == expected { Ok(()) } else { Err(Error::new(format_args!("expected {}, but found {}", unmarked(expected), unmarked(actual)))) }
         },
@@ -157,7 +163,8 @@ fn checks(api: &mut Api) {
     .function(
         "test.near(actual, expected, within)",
         "Fails unless two numbers, or each part of two vectors, differ by at most `within`, or 0.001.",
-        |_: &mut Host, actual: Value, expected: Value, within: Option<f64>| {
+        |host: &mut Host, actual: Value, expected: Value, within: Option<f64>| {
+            director(host)?;
             let (actual, expected, within) = (unmarked(actual), unmarked(expected), within.unwrap_or(0.001));
             if is_near(&actual, &expected, within) { Ok(()) } else {
                 Err(Error::new(format_args!("expected {expected} within {within}, but found {actual}")))

@@ -67,6 +67,14 @@ impl PlayTest<'_> {
             let resumed = scripts.resume(&test, &mut host.lend_mut(director), outcome)?;
             match resumed {
                 Resumed::Suspended => outcome = stage.obey(self),
+                Resumed::Finished { cases }
+                    if cases.is_empty() && self.case.is_none() && !director.is_used =>
+                {
+                    let error = Error::new("this tests nothing: it returns no tests, and never calls `test`");
+                    return Err(error
+                        .with_fix("end it by returning its table of functions")
+                        .in_file(self.file));
+                }
                 Resumed::Finished { cases } => return stage.check_errors().map(|()| cases),
             }
         }

@@ -58,7 +58,7 @@ impl Test {
         let files = test_files(&root.join("tests"))?;
         let mut runner = Runner { test: &self, tools, cook, root, report: Report::begin(files.len()) };
         for file in &files {
-            if is_script(file) { runner.run_script(file) } else { runner.run_recording(file) }
+            if ends_in(file, "luau") { runner.run_script(file) } else { runner.run_recording(file) }
         }
         let report = runner.report;
         report.end();
@@ -75,9 +75,19 @@ impl Runner<'_> {
         Ok(app)
     }
 
+    /// From the `tests` folder, and the same on every system.
+    fn name(&self, path: &Path) -> String {
+        let parts = path.strip_prefix(self.root.join("tests")).unwrap_or(path).iter();
+        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
+    fn file_name(&self, path: &Path) -> String {
+        format!("tests/{}", self.name(path))
+    }
+
     /// A script is one test, unless it returns a table of functions: then each of those is.
     fn run_script(&mut self, path: &Path) {
-        let (file, stem) = (file_name(path), path.file_stem().unwrap_or_default().to_string_lossy());
+        let (file, stem) = (self.file_name(path), self.name(&path.with_extension("")));
         let (whole, cases) = timed(&file, &stem, || self.play(path, None));
         if cases.is_empty() {
             let is_wanted = stem.contains(&self.test.filter) || whole.failure.is_some();
@@ -93,7 +103,7 @@ impl Runner<'_> {
     }
 
     fn play(&self, path: &Path, case: Option<&str>) -> Result<Vec<String>> {
-        let file = file_name(path);
+        let file = self.file_name(path);
         let bytes = fs::read(path).map_err(|error| Error::io(path, &error))?;
         let test = PlayTest {
             file: &file,
@@ -107,7 +117,7 @@ impl Runner<'_> {
     }
 
     fn run_recording(&mut self, path: &Path) {
-        let (file, name) = (file_name(path), path.file_name().unwrap_or_default().to_string_lossy());
+        let (file, name) = (self.file_name(path), self.name(path));
         let replay = || {
             let mut app = self.app(RunOptions {
                 replay: Some(path.into()),
@@ -135,35 +145,39 @@ fn timed<T: Default>(file: &str, name: &str, test: impl FnOnce() -> Result<T>) -
     )
 }
 
-fn file_name(path: &Path) -> String {
-    format!("tests/{}", path.file_name().unwrap_or_default().to_string_lossy())
-}
-
-fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("luau"))
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
 }
 
 fn is_recording(path: &Path) -> bool {
     let mut start = [0; 16];
     // By name too, so that a damaged one fails rather than goes unseen.
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("replay"))
+    ends_in(path, "replay")
         || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && wigeon::is_recording(&start)
 }
 
-/// In order of name. Folders are left alone, for screenshots and whatever else tests keep.
-fn test_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_hidden =
-        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is_old = |path: &Path| path.extension().is_some_and(|ending| ending == "old");
-    let mut files: Vec<_> = (entries.filter(|path| path.is_file() && !is_hidden(path) && !is_old(path)))
-        .filter(|path| is_script(path) || is_recording(path))
-        .collect();
+/// In order of path, from all folders under `tests`.
+fn test_files(tests: &Path) -> Result<Vec<PathBuf>> {
+    let (mut folders, mut files) = (vec![tests.to_owned()], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let path = entry.path();
+            if entry.file_name().as_encoded_bytes().starts_with(b".") || ends_in(&path, "old") {
+                continue;
+            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(path);
+            } else if ends_in(&path, "lua") {
+                log::warn!("{} is not run; rename it to end in `.luau`", path.display());
+            } else if path.is_file() && (ends_in(&path, "luau") || is_recording(&path)) {
+                files.push(path);
+            }
+        }
+    }
     files.sort();
     if files.is_empty() {
         let error = Error::new("there are no tests here").with_fix("add a `.luau` script, or a recording");
-        return Err(error.in_file(folder.display()));
+        return Err(error.in_file(tests.display()));
     }
     Ok(files)
 }
