@@ -151,6 +151,10 @@ impl Constants {
         {
             return Err(assignment.error("a captured local", module.source()).in_file(&origin.file));
         }
+        if origin.is_none() && is_gmatch_iterator(stack, function) {
+            let cause = "the module keeps an iterator of `string.gmatch`, whose place no snapshot would keep";
+            return Err(Error::new(cause).with_fix("collect its words in a list").in_file(file));
+        }
         let (mut index, mut met_coroutine) = (0, false);
         while let Some(name) = stack.push_captured(function, index) {
             // The engine's own functions keep what they captured to themselves.
@@ -163,4 +167,16 @@ impl Constants {
         }
         Ok(met_coroutine)
     }
+}
+
+/// The one native function with state of its own. It has captured its text, its pattern and its place.
+fn is_gmatch_iterator(stack: &mut Stack, function: Slot) -> bool {
+    let found = (0..4).take_while(|&index| stack.push_captured(function, index).is_some()).count();
+    let is_it = found == 3
+        && matches!(
+            [-3, -2, -1].map(|slot| stack.get(slot)),
+            [Item::Text(_), Item::Text(_), Item::Number(_)]
+        );
+    stack.truncate(function);
+    is_it
 }

@@ -60,6 +60,7 @@ fn state_hidden_in_a_table_or_a_closure_is_an_error_that_says_where_to_put_it() 
             "duck.luau:2:19: `n` is a captured local",
         ),
         ("Duck.next = coroutine.wrap(print)", "keeps a coroutine"),
+        ("local word = string.gmatch('a b', '%a') function Duck:update() word() end", "`string.gmatch`"),
         (
             "function Duck:update()\nself.later = function() return self end end",
             "duck.luau:2: `later` cannot be kept: it holds a closure",

@@ -26,6 +26,11 @@ impl Sums {
         self.weighted = self.weighted.wrapping_add(hash.wrapping_mul(weight(entity).into()));
     }
 
+    fn merge(&mut self, other: Self) {
+        self.plain = self.plain.wrapping_add(other.plain);
+        self.weighted = self.weighted.wrapping_add(other.weighted);
+    }
+
     /// The lower half of each, which is what a recording keeps.
     pub(crate) fn short(self) -> [u32; 2] {
         [self.plain as u32, self.weighted as u32]
@@ -41,7 +46,8 @@ fn weight(entity: Entity) -> u32 {
     if entity.is_none() { 0 } else { entity.index().wrapping_add(1) }
 }
 
-/// Sums by owner, such as a type of component, and by field. The field `""` says who has one.
+/// Sums by owner, such as a type of component, and by field. The field `""` says who has one,
+/// and stands for the whole of a value that has no fields.
 #[derive(Default)]
 pub(crate) struct Digest {
     owners: BTreeMap<String, BTreeMap<String, Sums>>,
@@ -88,8 +94,8 @@ impl Digest {
             }
         });
         *self.sums(owner, "") = holders;
-        let names = default.info().fields().iter().map(|field| field.name).chain(["value"]);
-        names.zip(fields).for_each(|(name, sums)| *self.sums(owner, name) = sums);
+        let names = default.info().fields().iter().map(|field| field.name).chain([""]);
+        names.zip(fields).for_each(|(name, sums)| self.sums(owner, name).merge(sums));
     }
 
     fn add_one(&mut self, owner: &str, value: &dyn Reflect) {

@@ -1,6 +1,6 @@
 //! Going from one scene to the next.
 
-use wigeon_assets::{Assets, Group, Handle, Priority, Progress};
+use wigeon_assets::{AssetPath, Assets, Group, Handle, Priority, Progress};
 use wigeon_core::Reflect;
 use wigeon_scene::Scene;
 
@@ -22,7 +22,10 @@ pub(crate) struct Scenes {
 impl Scenes {
     pub(crate) fn change(&mut self, assets: &Assets, path: &str, screen: Option<&str>) {
         let mut loads = assets.group(Priority::High);
-        self.screen = screen.map(|screen| assets.request_with(screen, Priority::High));
+        // A loading screen for a scene that will never come would strand the player.
+        let exists =
+            AssetPath::new(path).is_ok_and(|path| matches!(assets.vfs().find(path.id()), Ok(Some(_))));
+        self.screen = screen.filter(|_| exists).map(|screen| assets.request_with(screen, Priority::High));
         (self.next, self.progress) = (Some(loads.request(path)), 0.0);
         self.loads = Some(loads);
     }

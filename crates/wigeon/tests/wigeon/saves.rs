@@ -63,6 +63,12 @@ fn a_saved_game_gives_back_the_same_world_and_saves_the_same_again() {
     loaded.load_game(&saved).unwrap();
     assert_eq!(loaded.world.to_document("").to_text(), played.world.to_document("").to_text());
     assert_eq!(loaded.save_game().unwrap(), saved);
+    let by_age = |world: &World| {
+        let mut places: Vec<_> = world.depth_first().enumerate().collect();
+        places.sort_by_key(|&(_, entity)| world.spawn_order(entity));
+        places.into_iter().map(|(place, _)| place).collect::<Vec<_>>()
+    };
+    assert_eq!(by_age(&loaded.world), by_age(&played.world));
 }
 
 #[test]
@@ -193,4 +199,16 @@ fn a_rebind_holds_in_later_runs_until_it_is_reset() {
     assert!(jumps_with_j(|_| {}));
     assert!(!jumps_with_j(|tick| tick.reset_bindings()));
     assert!(!jumps_with_j(|_| {}));
+}
+
+#[test]
+fn no_loading_screen_comes_up_for_a_scene_that_is_missing() {
+    let content = Memory::new("game");
+    let mut app = app_with(&content, Backend::Null);
+    cook_scenes(&app, &content, &[("level", r#"{ "id": "door" }"#), ("wait", r#"{ "id": "bar" }"#)]);
+    app.options.scene = Some("level".into());
+    app.on_start(|tick| tick.change_scene_behind("nowhere", "wait"));
+    let mut game = Simulation::new(app).unwrap();
+    (0..4).for_each(|_| game.step(&Default::default()).unwrap());
+    assert_eq!((game.world.find_id("door").is_some(), game.error_count()), (true, 1));
 }
