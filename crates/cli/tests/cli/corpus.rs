@@ -3,18 +3,16 @@
 //! `WIGEON_CORPUS` names a folder, absolute or relative to the repository's root, whose
 //! `expected.json` maps each file's path to its `kind` and facts.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, say_skipped};
 
 fn corpus(kind: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("WIGEON_CORPUS").filter(|folder| !folder.is_empty());
     if folder.is_none() {
-        // Not `eprintln!`, which the test harness hides when a test passes.
-        writeln!(std::io::stderr(), "SKIPPED: the {kind} corpus, because WIGEON_CORPUS is not set").unwrap();
+        say_skipped(&format!("the {kind} corpus, because WIGEON_CORPUS is not set"));
     }
     Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder?))
 }

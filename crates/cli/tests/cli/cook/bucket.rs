@@ -5,6 +5,7 @@ use std::net::TcpListener;
 use std::time::{Duration, Instant};
 
 use super::*;
+use crate::sandbox::say_skipped;
 
 const KEY: &str = "team";
 const SECRET: &str = "only-for-this-test";
@@ -110,9 +111,9 @@ impl Drop for SeaweedFs {
 #[test]
 fn a_team_shares_results_through_a_real_server() {
     let Some(program) = std::env::var_os("WIGEON_SEAWEEDFS").filter(|program| !program.is_empty()) else {
-        // Not `eprintln!`, which the test runner hides.
-        let notice = "SKIPPED: the test against SeaweedFS; scripts/test runs it where micromamba or conda is installed";
-        return writeln!(std::io::stderr(), "{notice}").unwrap();
+        return say_skipped(
+            "the test against SeaweedFS, which scripts/test installs with micromamba or conda",
+        );
     };
     let keys = [("AWS_ACCESS_KEY_ID", KEY), ("AWS_SECRET_ACCESS_KEY", SECRET)];
     let mut server = SeaweedFs::start(&program);
