@@ -5,6 +5,8 @@
 //! they move on. The frames from the request to the new level's first stand beside those before it.
 //! A frame's time runs from when it was due, so it includes waiting for a core. The pack has just been
 //! written, so it is read from the system's cache: faster than from a disk, and so harder on the frames.
+//! `null` shows the engine's own cost. On a software driver, Vulkan adds a GPU's work of clearing and
+//! filling a gigabyte, done by the same cores.
 //!
 //! Packs: opening one from its file, with few entries and with many, in turns.
 

@@ -16,7 +16,7 @@ const LARGEST_PAGED: u32 = 512;
 /// A picture of up to this many bytes is prepared in mid-frame, so that it shows at once.
 const SMALL_BYTES: usize = 256 << 10;
 /// Preparing texels takes about this many times as long as sending them.
-const COST: usize = 6;
+const COST: usize = 8;
 
 pub(super) enum Prepared {
     /// The premultiplied texels of a cell of `size`.

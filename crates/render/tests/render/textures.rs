@@ -235,7 +235,7 @@ fn uploads_keep_to_the_budget_and_what_is_on_screen_goes_first() {
     on_both([8, 8], |studio| {
         let budget = 100_000;
         studio.renderer.set_upload_budget(budget);
-        let _for_later: Vec<_> = (0..30).map(|_| studio.add(64, 64, |_, _| RED)).collect();
+        let _for_later: Vec<_> = (0..40).map(|_| studio.add(48, 48, |_, _| RED)).collect();
         // It needs no preparing, so its turn does not depend on another thread.
         let large = texture(600, 200, |_, _| GREEN).with_sampler(NEAREST);
         let opaque = TextureDesc { alpha: TextureAlpha::Opaque, ..*large.desc() };
