@@ -116,6 +116,7 @@ impl PhysicsEvent {
 }
 
 /// One start or end of a touch, as Rapier reports it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Transition {
     pub(crate) touch: Touch,
     pub(crate) is_sensor: bool,
@@ -124,7 +125,8 @@ pub(crate) struct Transition {
 
 /// Turns a step's transitions into events: exits, then enters, each in the order of their entities.
 ///
-/// An edited collider is replaced, which ends its touches and starts them again. That is no news.
+/// An edited collider is replaced, which ends its touches and starts them again. So does loading
+/// a saved game. That is no news.
 pub(crate) fn settle(mut transitions: Vec<Transition>, events: &mut Vec<PhysicsEvent>) {
     let pair = |Transition { touch, is_sensor, .. }: &Transition| {
         (touch.collider.min(touch.other), touch.collider.max(touch.other), *is_sensor)

@@ -31,6 +31,11 @@ impl Fault {
         self.field.prepend(name);
         self
     }
+
+    /// The field, and an error that names it.
+    pub(crate) fn placed(self) -> (FieldPath, Error) {
+        (self.field.clone(), self.into())
+    }
 }
 
 impl From<Fault> for Error {

@@ -30,12 +30,12 @@ pub use overlay::DebugLine;
 pub use three::{
     Character as Character3d, Collider as Collider3d, Hit as Hit3d, Joint as Joint3d,
     JointRest as JointRest3d, Physics as Physics3d, Queries as Queries3d, RigidBody as RigidBody3d,
-    Shape as Shape3d,
+    SavedPhysics as SavedPhysics3d, Shape as Shape3d,
 };
 pub use two::{
     Character as Character2d, Collider as Collider2d, Hit as Hit2d, Joint as Joint2d,
     JointRest as JointRest2d, Physics as Physics2d, Queries as Queries2d, RigidBody as RigidBody2d,
-    Shape as Shape2d,
+    SavedPhysics as SavedPhysics2d, Shape as Shape2d,
 };
 pub use wigeon_assets::kinds::PhysicsSettings;
 

@@ -144,3 +144,29 @@ fn a_scripts_fields_are_held_against_what_it_declares() {
     let expected = [("main.scene.json:2:", "did you mean `speed`"), ("main.scene.json:4:", "entity `two`")];
     assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
 }
+
+#[test]
+fn colliders_and_joints_are_judged_but_not_by_what_an_override_leaves_to_its_prefab() {
+    for (dimension, origin) in [("2d", "[0, 0]"), ("3d", "[0, 0, 0]")] {
+        let fill = |text: &str| text.replace('#', dimension).replace('@', origin);
+        let sandbox = project(&fill(
+            r#"{ "id": "a", "components": { "Collider#": { "layer": "defalt" } } },
+{ "id": "b", "components": { "Collider#": { "shape": { "convex_hull": { "points": [@, @] } } } } },
+{ "id": "c", "components": { "Collider#": { "shape": { "mesh": { "points": [@], "triangles": [[0, 0, 9]] } } } } },
+{ "id": "d", "components": { "Joint#": { "kind": "hinge", "to": "a", "limits": [9, 1] } } },
+{ "id": "e", "prefab": "gate.scene.json", "overrides": { "bar": { "Joint#": { "limits": [0, 9] },
+    "Collider#": { "shape": { "polyline": { "closed": true } }, "ignore": ["watr"] } } } }"#,
+        ));
+        let gate = r#"{ "format": 1, "entities": [{ "id": "bar", "components": {
+            "Collider#": {}, "Joint#": { "kind": "hinge" } } }] }"#;
+        sandbox.write("assets/gate.scene.json", fill(gate));
+        let expected = [
+            ("main.scene.json:2:", "did you mean `default`"),
+            ("main.scene.json:3:", "shape.convex_hull.points: the hull has no"),
+            ("main.scene.json:4:", "there is no point 9"),
+            ("main.scene.json:5:", "limits: 9 is more than 1"),
+            ("main.scene.json:7:", "`watr`"),
+        ];
+        assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
+    }
+}

@@ -71,6 +71,8 @@ impl Tuning {
         let locked =
             axes.into_iter().zip(self.lock_position).filter_map(|(axis, locked)| locked.then_some(axis));
         body.set_locked_axes(locked.collect::<LockedAxes>() | turn_locks(self.lock_rotation), true);
+        // Otherwise no body turns more than 45° in a step, which holds a car to 50 km/h.
+        body.set_allow_fast_rotation(true);
         body.enable_ccd(self.continuous);
         body.wake_up(true);
         let sleep =

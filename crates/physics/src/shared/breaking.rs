@@ -13,7 +13,7 @@ use super::space::{Key, Space};
 use super::{Joint, Vector};
 use crate::events::{JointBreak, PhysicsEvent};
 
-/// A joint that can break, as the step began.
+/// A joint that can break, as a stride began.
 pub(super) struct Breakable {
     entity: Entity,
     /// Its ends that have no other joint, and the velocities that gravity and forces will give them.
@@ -53,27 +53,28 @@ impl Space {
         found.collect()
     }
 
+    /// The break, if the joint bore too much in the stride just taken.
+    pub(super) fn overload(&self, Breakable { entity, lone_ends }: Breakable) -> Option<JointBreak> {
+        let link = self.joints[&Key(entity)];
+        let is_awake = |end: RigidBodyHandle| {
+            self.rapier.bodies[end].is_dynamic() && !self.rapier.bodies[end].is_sleeping()
+        };
+        let joint = self.rapier.impulse_joints.get(link.handle?);
+        let [steady, torque] =
+            self.steady_load(joint.filter(|joint| is_awake(joint.body1()) || is_awake(joint.body2()))?);
+        let blows = lone_ends.into_iter().flatten().map(|(end, unheld)| self.least_force_on(end, unheld));
+        let force = blows.fold(steady, f32::max);
+        let mut loads = [force, torque].into_iter().zip(link.strength);
+        let gives = loads.any(|(load, most)| most.is_some_and(|most| load > most));
+        gives.then_some(JointBreak { joint: entity, to: link.to, force })
+    }
+
     /// Removes the components of joints that bore too much. The next step removes the joints.
-    pub(super) fn break_joints(&mut self, world: &mut World, breakables: Vec<Breakable>) {
-        for Breakable { entity, lone_ends } in breakables {
-            let link = self.joints[&Key(entity)];
-            let is_awake = |end: RigidBodyHandle| {
-                self.rapier.bodies[end].is_dynamic() && !self.rapier.bodies[end].is_sleeping()
-            };
-            let joint = link.handle.and_then(|handle| self.rapier.impulse_joints.get(handle));
-            let Some(joint) = joint.filter(|joint| is_awake(joint.body1()) || is_awake(joint.body2())) else {
-                continue;
-            };
-            let [steady, torque] = self.steady_load(joint);
-            let blows = lone_ends.into_iter().flatten().map(|(end, unheld)| self.least_force_on(end, unheld));
-            let force = blows.fold(steady, f32::max);
-            if [force, torque]
-                .into_iter()
-                .zip(link.strength)
-                .any(|(load, most)| most.is_some_and(|most| load > most))
-            {
-                world.remove::<Joint>(entity);
-                self.events.push(PhysicsEvent::JointBreak(JointBreak { joint: entity, to: link.to, force }));
+    pub(super) fn break_joints(&mut self, world: &mut World, overloads: Vec<JointBreak>) {
+        for broken in overloads {
+            if world.has::<Joint>(broken.joint) {
+                world.remove::<Joint>(broken.joint);
+                self.events.push(PhysicsEvent::JointBreak(broken));
             }
         }
     }

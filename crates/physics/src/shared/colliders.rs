@@ -42,6 +42,8 @@ fn groups(collider: &Collider, settings: &PhysicsSettings) -> Result<Interaction
 
 fn builder(collider: &Collider, shape: SharedShape, pose: Pose) -> ColliderBuilder {
     let one_way = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
+    let unmet =
+        if collider.sensor { ActiveCollisionTypes::empty() } else { ActiveCollisionTypes::FIXED_FIXED };
     ColliderBuilder::new(shape)
         .position(pose)
         .density(0.0)
@@ -51,7 +53,7 @@ fn builder(collider: &Collider, shape: SharedShape, pose: Pose) -> ColliderBuild
         .restitution(collider.bounce)
         .restitution_combine_rule(CoefficientCombineRule::Max)
         .active_events(ActiveEvents::COLLISION_EVENTS)
-        .active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED)
+        .active_collision_types(ActiveCollisionTypes::all() - unmet)
         .active_hooks(if collider.one_way { one_way } else { ActiveHooks::empty() })
 }
 

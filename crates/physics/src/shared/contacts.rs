@@ -15,7 +15,7 @@ use super::rapier::{
 };
 use super::seams::is_arriving;
 use super::space::{Space, tagged_body, tagged_entity};
-use crate::events::{Touch, Transition, settle};
+use crate::events::{Touch, Transition};
 use crate::table::Table;
 
 /// A one-way collider's top faces within 45° of its own up.
@@ -24,15 +24,32 @@ pub(super) const TOP_COSINE: f32 = 0.7;
 const LIP: f32 = 0.05;
 
 impl Space {
-    /// Rapier's step, and the events that come of it.
-    pub(super) fn simulate(&mut self) {
+    /// Rapier's step. Returns the touches that began or ended in it.
+    pub(super) fn simulate(&mut self) -> Vec<Transition> {
         self.departed.sort_unstable_by_key(|(handle, _)| handle.into_raw_parts());
         let seconds = self.rapier.integration_parameters.dt;
         let rules = Rules { links: &self.colliders, exemptions: self.exemptions(), seconds };
         let listener = Listener { departed: &self.departed, heard: Mutex::default() };
         self.rapier.step_with_events(&rules, &listener);
-        settle(listener.heard.into_inner().unwrap_or_else(PoisonError::into_inner), &mut self.events);
+        let heard = listener.heard.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.departed.clear();
+        heard
+    }
+
+    /// The ends that are still to come: one for each touch that has had its enter and not its exit.
+    pub(super) fn open_touches(&self) -> Vec<Transition> {
+        let mut departed = self.departed.clone();
+        departed.sort_unstable_by_key(|(handle, _)| handle.into_raw_parts());
+        let listener = Listener { departed: &departed, heard: Mutex::default() };
+        let (pairs, colliders) = (&self.rapier.narrow_phase, &self.rapier.colliders);
+        let contacts = pairs.contact_pairs().filter(|pair| pair.has_any_active_contact());
+        let contacts = contacts.map(|pair| ([pair.collider1, pair.collider2], false));
+        let overlaps = pairs.intersection_pairs().filter(|pair| pair.2).map(|pair| ([pair.0, pair.1], true));
+        let ends = contacts.chain(overlaps).map(|(handles, is_sensor)| {
+            let touch = listener.touch(colliders, handles, is_sensor, Impact::default());
+            Transition { touch, is_sensor, started: false }
+        });
+        ends.chain(self.inherited.iter().copied()).collect()
     }
 
     /// Has Rapier ask about each pair that a collider is in. It then reuses none of their contacts.
@@ -130,14 +147,36 @@ impl Listener<'_> {
             self.departed[found.expect("every removed collider is remembered for a step")].1
         })
     }
+
+    fn touch(
+        &self,
+        colliders: &ColliderSet,
+        handles: [ColliderHandle; 2],
+        is_sensor: bool,
+        (point, normal, speed): Impact,
+    ) -> Touch {
+        let [first, second] = handles.map(|handle| self.tag(colliders, handle));
+        let touch = Touch {
+            collider: tagged_entity(first),
+            body: tagged_body(first),
+            other: tagged_entity(second),
+            other_body: tagged_body(second),
+            point: lift(point, Vec3::ZERO),
+            normal: lift(normal, Vec3::ZERO),
+            speed,
+        };
+        // A sensor comes first. One that is gone was the sensor unless the other is.
+        let rank =
+            |handle| colliders.get(handle).map_or(1, |collider| if collider.is_sensor() { 0 } else { 2 });
+        let [own, other] = handles.map(|handle| if is_sensor { rank(handle) } else { 0 });
+        if (own, touch.collider) > (other, touch.other) { touch.reversed() } else { touch }
+    }
 }
 
 /// The point of first touch, the way it pushes the first collider, and the closing speed there.
-fn impact(
-    bodies: &RigidBodySet,
-    colliders: &ColliderSet,
-    pair: &ContactPair,
-) -> Option<(Vector, Vector, f32)> {
+type Impact = (Vector, Vector, f32);
+
+fn impact(bodies: &RigidBodySet, colliders: &ColliderSet, pair: &ContactPair) -> Option<Impact> {
     let (manifold, contact) = pair.find_deepest_contact()?;
     let (first, second) = (&colliders[pair.collider1], &colliders[pair.collider2]);
     // Contacts are found a little early, so the point is taken on the one that moves less.
@@ -158,23 +197,8 @@ impl EventHandler for Listener<'_> {
         let pair = pair.filter(|_| event.started());
         let handles =
             pair.map_or([event.collider1(), event.collider2()], |pair| [pair.collider1, pair.collider2]);
-        let [first, second] = handles.map(|handle| self.tag(colliders, handle));
-        let (point, normal, speed) =
-            pair.and_then(|pair| impact(bodies, colliders, pair)).unwrap_or_default();
-        let touch = Touch {
-            collider: tagged_entity(first),
-            body: tagged_body(first),
-            other: tagged_entity(second),
-            other_body: tagged_body(second),
-            point: lift(point, Vec3::ZERO),
-            normal: lift(normal, Vec3::ZERO),
-            speed,
-        };
-        // A sensor comes first. One that is gone was the sensor unless the other is.
-        let rank =
-            |handle| colliders.get(handle).map_or(1, |collider| if collider.is_sensor() { 0 } else { 2 });
-        let [own, other] = handles.map(|handle| if event.sensor() { rank(handle) } else { 0 });
-        let touch = if (own, touch.collider) > (other, touch.other) { touch.reversed() } else { touch };
+        let impact = pair.and_then(|pair| impact(bodies, colliders, pair)).unwrap_or_default();
+        let touch = self.touch(colliders, handles, event.sensor(), impact);
         let transition = Transition { touch, is_sensor: event.sensor(), started: event.started() };
         self.heard.lock().unwrap_or_else(PoisonError::into_inner).push(transition);
     }

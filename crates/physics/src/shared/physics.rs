@@ -7,8 +7,8 @@ use wigeon_scene::api::Events;
 
 use super::dimension::flatten;
 use super::queries::check_vector;
-use super::rapier::{self, RigidBodyHandle};
-use super::space::{Space, tagged_entity};
+use super::space::Space;
+use super::step::{Advance, LONGEST_STEP};
 use super::sync::Sync;
 use super::watch::Watch;
 use super::{Queries, Vector};
@@ -40,7 +40,7 @@ impl Physics {
     }
 
     /// Takes in what the game changed, moves everything on by `seconds`, writes the result to the
-    /// world, and sends what happened to `events`. At 0 nothing moves.
+    /// world, and sends what happened to `events`. At 0 nothing moves, and more than 10 count as 10.
     pub fn step(&mut self, world: &mut World, events: &mut Events, seconds: f32) {
         // Shorter steps overflow the solver's reciprocals, and move nothing that can be seen.
         let passes = (1e-6..f32::INFINITY).contains(&seconds);
@@ -50,22 +50,21 @@ impl Physics {
         if !passes {
             return;
         }
-        space.tune(&self.settings, seconds);
-        let breakables = space.breakables();
-        let mut moved = space.advance();
-        for &handle in space.rapier.quarantine().bodies() {
+        space.tune(&self.settings);
+        let Advance { mut moved, overflowed, overloads } = space.advance(seconds.min(LONGEST_STEP));
+        for entity in overflowed {
             let fault = Fault::new(
                 &[named!("RigidBody"), "velocity"],
                 "it overflowed",
                 "use gentler forces and masses",
             );
-            self.faults.report(world, tagged_entity(space.rapier.bodies[handle].user_data), fault);
+            self.faults.report(world, entity, fault);
         }
         space.move_characters(world, &mut self.faults, &mut moved);
         let settled = space.write_back(world, &moved);
         self.watch.skip_bodies(world);
         self.watch.read_poses(world, space, Some(&settled));
-        space.break_joints(world, breakables);
+        space.break_joints(world, overloads);
         space.events.iter().for_each(|event| event.send(events));
     }
 
@@ -165,35 +164,11 @@ impl Physics {
     /// # Errors
     /// If the bytes are damaged. Nothing changes then.
     pub fn restore(&mut self, bytes: &[u8]) -> Result {
-        self.space = if bytes.is_empty() { None } else { Some(Box::new(Space::read(bytes)?)) };
-        self.watch = Watch::default();
+        self.start_from(if bytes.is_empty() { None } else { Some(Box::new(Space::read(bytes)?)) });
         Ok(())
     }
-}
 
-impl Space {
-    /// Takes Rapier's step. Returns the bodies that it may have moved, or put to sleep.
-    fn advance(&mut self) -> Vec<RigidBodyHandle> {
-        for body in self.retired.drain(..) {
-            self.rapier.remove_body(body);
-        }
-        let before: Vec<_> = self.rapier.islands.active_bodies().collect();
-        let meeting = self.foresee_head_ons();
-        self.simulate();
-
-        meeting.into_iter().for_each(|body| self.rapier.bodies[body].set_soft_ccd_prediction(0.0));
-        for handle in self.launched.drain(..) {
-            let is_forced =
-                |body: &rapier::RigidBody| (body.user_force(), body.user_torque()) != Default::default();
-            if self.rapier.bodies.get(handle).is_some_and(is_forced) {
-                self.rapier.bodies[handle].reset_forces(false);
-                self.rapier.bodies[handle].reset_torques(false);
-            }
-        }
-        let mut moved: Vec<_> = self.rapier.islands.active_bodies().collect();
-        if moved != before {
-            moved.extend(before.into_iter().filter(|&body| self.rapier.bodies[body].is_sleeping()));
-        }
-        moved
+    pub(super) fn start_from(&mut self, space: Option<Box<Space>>) {
+        (self.space, self.watch) = (space, Watch::default());
     }
 }

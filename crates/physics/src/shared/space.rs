@@ -15,11 +15,12 @@ use super::dimension::flatten;
 use super::frames::ancestry;
 use super::joints::JointLink;
 use super::rapier::{self, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
-use crate::events::PhysicsEvent;
+use crate::events::{PhysicsEvent, Transition};
+use crate::kinds::MOST;
 use crate::table::{Table, bits};
 
 /// Of the snapshot's layout. It seeds the checksum, with the number of dimensions.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// An entity that can be a key in a snapshot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,12 +47,17 @@ pub(super) struct Space {
     pub(super) continuous: BTreeSet<Key>,
     /// What the game has put in place of the settings' gravity.
     pub(super) gravity: Option<Vector>,
+    /// The ends of a loaded game's touches. The next step cancels each by finding the touch again.
+    pub(super) inherited: Vec<Transition>,
+    /// The seconds since it last looked for drifters.
+    pub(super) since_patrol: f32,
     pub(super) events: Vec<PhysicsEvent>,
 }
 
 impl Default for Space {
     fn default() -> Self {
         let mut rapier = PhysicsWorld::new();
+        rapier.integration_parameters.normalized_max_linear_velocity = MOST;
         Self {
             ground: rapier.insert_body(RigidBodyBuilder::fixed()),
             rapier,
@@ -64,6 +70,8 @@ impl Default for Space {
             launched: Vec::new(),
             continuous: BTreeSet::new(),
             gravity: None,
+            inherited: Vec::new(),
+            since_patrol: 0.0,
             events: Vec::new(),
         }
     }
@@ -84,10 +92,8 @@ impl Space {
     }
 
     /// Sets up the coming step.
-    pub(super) fn tune(&mut self, settings: &PhysicsSettings, seconds: f32) {
-        let parameters = &mut self.rapier.integration_parameters;
-        (parameters.dt, parameters.num_solver_iterations) =
-            (seconds, settings.substeps.clamp(1, 64) as usize);
+    pub(super) fn tune(&mut self, settings: &PhysicsSettings) {
+        self.rapier.integration_parameters.num_solver_iterations = settings.substeps.clamp(1, 64) as usize;
         let gravity = self.gravity.unwrap_or(flatten(settings.gravity));
         if gravity != self.rapier.gravity && gravity.is_finite() {
             self.rapier.gravity = gravity;

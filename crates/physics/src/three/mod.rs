@@ -73,3 +73,7 @@ fn turn_locks(locked: TurnAxes) -> LockedAxes {
 fn unlocked_turn(turn: Angular, locked: TurnAxes) -> Angular {
     Vec3::select(locked.into(), Vec3::ZERO, turn)
 }
+
+fn turn_size(turn: Angular) -> f32 {
+    turn.length()
+}

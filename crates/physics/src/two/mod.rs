@@ -88,3 +88,7 @@ fn turn_locks(locked: TurnAxes) -> LockedAxes {
 fn unlocked_turn(turn: Angular, locked: TurnAxes) -> Angular {
     if locked { 0.0 } else { turn }
 }
+
+fn turn_size(turn: Angular) -> f32 {
+    turn.abs()
+}

@@ -19,8 +19,10 @@ struct SavedGame {
     time_scale: f32,
     paused: bool,
     random: Rng,
-    /// This and `scripts` name entities, so they are read once the world is there.
+    /// These and `scripts` name entities, so they are read once the world is there.
     sounds: Value,
+    physics2d: Value,
+    physics3d: Value,
     world: SavedWorld,
     scripts: Value,
 }
@@ -41,6 +43,8 @@ impl Simulation {
             paused: state.time.paused,
             random: state.rng.clone(),
             sounds: to_sparse_value(&state.audio.save(), &links),
+            physics2d: to_sparse_value(&self.physics2d.save(), &links),
+            physics3d: to_sparse_value(&self.physics3d.save(), &links),
             world,
             scripts: self.scripts.export(&self.world, &links)?,
         };
@@ -57,9 +61,8 @@ impl Simulation {
         losses.extend(self.scripts.import(&self.world, &saved.scripts, &links).err());
         losses.iter().for_each(|loss| log::warn!("left out of the saved game: {loss}"));
 
-        // The components say all that the bodies are made from.
-        self.physics2d.restore(&[])?;
-        self.physics3d.restore(&[])?;
+        self.physics2d.load(&mut self.world, from_value(&saved.physics2d, &links).unwrap_or_default());
+        self.physics3d.load(&mut self.world, from_value(&saved.physics3d, &links).unwrap_or_default());
 
         let state = &mut self.state;
         (state.time.elapsed, state.time.scale, state.time.paused) =

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use wigeon::assets::Memory;
 use wigeon::input::InputEvent;
+use wigeon::physics::PhysicsEvent;
 use wigeon::platform::Headless;
 use wigeon::prelude::*;
 use wigeon::{Backend, Finished, Simulation};
@@ -211,4 +212,56 @@ fn no_loading_screen_comes_up_for_a_scene_that_is_missing() {
     let mut game = Simulation::new(app).unwrap();
     (0..4).for_each(|_| game.step(&Default::default()).unwrap());
     assert_eq!((game.world.find_id("door").is_some(), game.error_count()), (true, 1));
+}
+
+#[test]
+fn a_loaded_game_has_its_gravity_enters_no_touch_again_and_loses_no_exit() {
+    const SCENE: &str = r#"
+        { "id": "floor", "components": { "Transform": { "position": [0, -1, 0] }, "Collider#": {} } },
+        { "id": "zone", "components": { "Collider#": { "sensor": true, "ignore": ["default"], "layer": "zone" } } },
+        { "id": "coin", "components": { "Collider#": { "sensor": true, "ignore": ["default", "zone"] } } },
+        { "id": "duck", "components": { "Collider#": { "layer": "duck" }, "RigidBody#": {} } }"#;
+    for dimension in ["2d", "3d"] {
+        let content = Memory::new("game");
+        let mut app = app_with(&content, Backend::Null);
+        cook_scenes(&app, &content, &[("level", &SCENE.replace('#', dimension))]);
+        app.options.scene = Some("level".into());
+        app.settings.physics.layers = vec!["zone".into(), "duck".into()];
+        let told = Rc::new(RefCell::new((Vec::new(), [0.0; 2])));
+        let record = told.clone();
+        app.on_start(|tick| {
+            tick.physics2d.set_gravity(vec2(0.0, -3.0))?;
+            tick.physics3d.set_gravity(vec3(0.0, -4.0, 0.0))
+        });
+        app.on_step(move |tick| {
+            let (events, gravity) = &mut *record.borrow_mut();
+            *gravity = [tick.physics2d.gravity().y, tick.physics3d.gravity().y];
+            events.extend(tick.physics2d.events().iter().chain(tick.physics3d.events()).copied());
+        });
+        let mut game = Simulation::new(app).unwrap();
+        let play = |game: &mut Simulation| {
+            (0..60).for_each(|_| game.step(&Default::default()).unwrap());
+            told.take()
+        };
+        assert_eq!(play(&mut game).0.len(), 3);
+
+        game.world.despawn(game.world.find_id("coin").unwrap());
+        // The second save comes before any step has taken in the first.
+        for _ in 0..2 {
+            let saved = game.save_game().unwrap();
+            game.load_game(&saved).unwrap();
+        }
+        let (events, gravity) = play(&mut game);
+        let [PhysicsEvent::SensorExit(touch)] = events[..] else { panic!("{events:?}") };
+        assert!(!touch.collider.is_none() && !game.world.contains(touch.collider));
+        assert_eq!((Some(touch.other), gravity), (game.world.find_id("duck"), [-3.0, -4.0]));
+
+        game.world.despawn(touch.other);
+        let (mut events, _) = play(&mut game);
+        events.sort_by_key(|event| matches!(event, PhysicsEvent::SensorExit(_)));
+        assert!(
+            matches!(events[..], [PhysicsEvent::ContactExit(_), PhysicsEvent::SensorExit(_)]),
+            "{events:?}"
+        );
+    }
 }

@@ -81,7 +81,9 @@ fn edits_and_sleep_do_not_end_a_touch() {
     stage.run(90);
     stage.edit::<Collider>(stone).bounce = 0.1;
     stage.run(5);
-    assert_eq!(summary(&stage.log), [("contact enter", floor, stone), ("sensor enter", zone, stone)]);
+    let told =
+        [("contact enter", floor, stone), ("sensor enter", zone, floor), ("sensor enter", zone, stone)];
+    assert_eq!(summary(&stage.log), told);
     assert_eq!(stage.ask().touching(stone), [floor, zone]);
 }
 
@@ -98,4 +100,21 @@ fn scripts_of_both_colliders_and_of_their_bodies_are_told_from_their_own_side() 
         })
         .collect();
     assert_eq!(told, [(floor, wheel, cart, -1.0), (wheel, floor, floor, 1.0), (cart, floor, floor, 1.0)]);
+}
+
+#[test]
+fn a_sensor_with_no_body_tells_of_the_static_things_that_it_is_moved_through() {
+    let mut stage = Stage::new();
+    let [feeler, coin, wall] = [-3.0, 0.0, 3.0].map(|x| stage.fixed(x, 0.0, ball(0.5)));
+    stage.fixed(3.0, 0.9, ball(0.45));
+    for sensor in [feeler, coin] {
+        stage.edit::<Collider>(sensor).sensor = true;
+    }
+    stage.edit::<Transform>(feeler).position.y = -0.5;
+    for _ in 0..90 {
+        stage.edit::<Transform>(feeler).position.x += 0.1;
+        stage.run(1);
+    }
+    let passing = |other| [("sensor enter", feeler, other), ("sensor exit", feeler, other)];
+    assert_eq!(summary(&stage.log), [passing(coin), passing(wall)].concat());
 }

@@ -10,6 +10,7 @@ mod order;
 mod pitfalls;
 mod queries;
 mod snapshots;
+mod speeds;
 
 use wigeon_core::Entity;
 use wigeon_core::math::{Quat, Vec3, vec3};

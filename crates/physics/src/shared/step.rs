@@ -1,0 +1,83 @@
+//! Takes Rapier through a step, in several strides if the step is long.
+
+use wigeon_core::Entity;
+
+use super::rapier::{self, Pose, RigidBodyHandle};
+use super::space::{Space, tagged_entity};
+use crate::events::{JointBreak, settle};
+use crate::kinds::BodyKind;
+
+/// The most seconds that Rapier is given at once. Its contacts, joints and sleep all assume few.
+const LONGEST_STRIDE: f32 = 1.0 / 30.0;
+/// The most seconds that a step covers, so that it ends whatever the time scale.
+pub(super) const LONGEST_STEP: f32 = 10.0;
+
+/// What came of a step.
+#[derive(Default)]
+pub(super) struct Advance {
+    /// The bodies that it may have moved, or put to sleep.
+    pub(super) moved: Vec<RigidBodyHandle>,
+    /// The bodies whose numbers ceased to be finite.
+    pub(super) overflowed: Vec<Entity>,
+    /// The joints that bore too much, once for each stride in which they did.
+    pub(super) overloads: Vec<JointBreak>,
+}
+
+impl Space {
+    pub(super) fn advance(&mut self, seconds: f32) -> Advance {
+        for body in self.retired.drain(..) {
+            self.rapier.remove_body(body);
+        }
+        // The margin keeps rounding from adding a stride.
+        let strides = (seconds / LONGEST_STRIDE - 0.01).ceil().max(1.0) as u32;
+        let journeys = if strides > 1 { self.journeys() } else { Vec::new() };
+        let (mut advance, mut heard) = (Advance::default(), std::mem::take(&mut self.inherited));
+        self.rapier.integration_parameters.dt = seconds / strides as f32;
+        for stride in 1..=strides {
+            for &(body, from, to) in &journeys {
+                let next = if stride < strides { from.lerp(&to, stride as f32 / strides as f32) } else { to };
+                self.rapier.bodies[body].set_next_kinematic_position(next);
+            }
+            self.rouse_drifters();
+            let before: Vec<_> = self.rapier.islands.active_bodies().collect();
+            let (breakables, meeting) = (self.breakables(), self.foresee_head_ons());
+            heard.append(&mut self.simulate());
+
+            meeting.into_iter().for_each(|body| self.rapier.bodies[body].set_soft_ccd_prediction(0.0));
+            let rapier::PhysicsWorld { bodies, islands, .. } = &self.rapier;
+            if !islands.active_bodies().eq(before.iter().copied()) {
+                advance.moved.extend(before.into_iter().filter(|&body| bodies[body].is_sleeping()));
+            }
+            let overflowed = self.rapier.quarantine().bodies().iter();
+            advance.overflowed.extend(overflowed.map(|&body| tagged_entity(bodies[body].user_data)));
+            advance.overloads.extend(breakables.into_iter().filter_map(|joint| self.overload(joint)));
+        }
+        // Characters sweep their way, so they take the step whole.
+        self.rapier.integration_parameters.dt = seconds;
+        self.end_forces();
+        settle(heard, &mut self.events);
+        advance.moved.extend(self.rapier.islands.active_bodies());
+        advance
+    }
+
+    /// The animated bodies that have somewhere to go, from where, and to where.
+    fn journeys(&self) -> Vec<(RigidBodyHandle, Pose, Pose)> {
+        let animated = self.bodies.iter().filter(|(_, link)| link.kind() == BodyKind::Animated);
+        let journeys = animated.map(|(_, link)| {
+            let body = &self.rapier.bodies[link.handle];
+            (link.handle, *body.position(), *body.next_position())
+        });
+        journeys.filter(|(_, from, to)| from != to).collect()
+    }
+
+    fn end_forces(&mut self) {
+        for handle in self.launched.drain(..) {
+            let is_forced =
+                |body: &rapier::RigidBody| (body.user_force(), body.user_torque()) != Default::default();
+            if self.rapier.bodies.get(handle).is_some_and(is_forced) {
+                self.rapier.bodies[handle].reset_forces(false);
+                self.rapier.bodies[handle].reset_torques(false);
+            }
+        }
+    }
+}
