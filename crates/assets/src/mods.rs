@@ -86,7 +86,10 @@ pub fn open_source(path: &Path) -> Result<Box<dyn Source>> {
         Ok(Box::new(Folder::open(path)?))
     } else {
         Err(Error::new("holds source files, and a game reads only cooked ones")
-            .with_fix("make a pack of it with `wigeon cook`, and mount that")
+            .with_fix(format!(
+                "make a pack of it with `wigeon cook {} --out FILE`, and use that",
+                path.display()
+            ))
             .in_file(path.display()))
     }
 }

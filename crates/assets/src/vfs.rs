@@ -222,6 +222,29 @@ impl Vfs {
         Ok(overrides.collect())
     }
 
+    /// A warning for each asset that overrides nothing because a lower source has moved the one it
+    /// was made to replace. It lists only the sources that lie over the game.
+    pub fn left_behind(&self) -> Result<Vec<Error>> {
+        let mounts = self.mounts();
+        let mounts = &mounts[..mounts.partition_point(|mount| mount.priority > Self::ENGINE)];
+        let mut warnings = Vec::new();
+        for lower in 1..mounts.len() {
+            let source = &mounts[lower - 1].source;
+            for Entry { path, content } in source.entries()? {
+                if matches!(content, Content::Asset { .. })
+                    && let Some(to) = moved_to(&mounts[lower..], &path)?
+                    && source.find(to.id())?.is_none()
+                {
+                    let cause = format!("its `{path}` does not replace the asset that has moved to `{to}`");
+                    let fix = format!("move it to `{to}` too, if it is meant to");
+                    warnings.push(Error::new(cause).with_fix(fix).in_file(source.name()));
+                }
+            }
+        }
+        warnings.sort();
+        Ok(warnings)
+    }
+
     /// For each path, the assets and deletions there, highest first.
     fn claims(&self) -> Result<BTreeMap<AssetPath, Vec<(Mount, Content)>>> {
         let mut claims = BTreeMap::<_, Vec<_>>::new();
@@ -286,6 +309,18 @@ impl Vfs {
             },
         )
     }
+}
+
+/// Where the highest of `mounts` that has moved `path` says it went.
+fn moved_to(mounts: &[Mount], path: &AssetPath) -> Result<Option<AssetPath>> {
+    for mount in mounts {
+        if let Some(Content::Moved { to } | Content::Deleted { moved_to: Some(to) }) =
+            mount.source.find(path.id())?.map(|entry| entry.content)
+        {
+            return Ok(Some(to));
+        }
+    }
+    Ok(None)
 }
 
 /// The claim that a lookup of `path` ends at, if that is an asset.

@@ -11,10 +11,13 @@ use wigeon_core::Errors;
 pub(crate) fn open_project(named: Option<&Path>) -> Result<Project, Errors> {
     let found = if named.is_none() { Project::find(".")? } else { None };
     let folder = named.or(found.as_ref().map(Project::root)).unwrap_or(Path::new("."));
-    match game_of_mod(folder) {
-        Some(game) => Ok(Project::open_folder(folder)?.over(&Project::open(game)?)),
-        None => Project::open(folder),
-    }
+    if game_of_mod(folder).is_some() { open_folder(folder) } else { Project::open(folder) }
+}
+
+/// Like [`open_project`], but a folder of sources needs no project file wherever it lies.
+pub(crate) fn open_folder(folder: &Path) -> Result<Project, Errors> {
+    let game = game_of_mod(folder).map(Project::open).transpose()?;
+    Ok(game.iter().fold(Project::open_folder(folder)?, Project::over))
 }
 
 fn game_of_mod(folder: &Path) -> Option<PathBuf> {

@@ -58,7 +58,7 @@ macro_rules! fields {
 }
 pub(crate) use fields;
 
-fields!(Dependency { path, need, found, content });
+fields!(Dependency { path, need, found, content, absence });
 fields!(FileStamp { size, identity, modified, changed });
 fields!(Known { stamp, hash, sidecar });
 fields!(Place { line, column });

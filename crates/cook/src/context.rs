@@ -64,9 +64,14 @@ impl<'a> Context<'a> {
 
     /// The present path of an asset that this one refers to; the error suggests a spelling. Of a
     /// part such as `fox.glb#Run`, only the file is looked for. This asset is cooked again when
-    /// the answer changes, but not when that file is merely edited.
+    /// the answer changes, but not when that file is merely edited. An excluded file is an error.
     pub fn resolve(&self, path: &AssetPath) -> Result<AssetPath> {
         Ok(self.step.files.look_up(path, Need::Location)?.0)
+    }
+
+    /// The present path of a file that will be [read](Self::read), and so may be excluded.
+    pub(crate) fn resolve_include(&self, path: &AssetPath) -> Result<AssetPath> {
+        Ok(self.step.files.look_up(path, Need::Content)?.0)
     }
 
     /// Reports something doubtful. Every cook shows it, also one that reuses the result.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use wigeon_assets::AssetPath;
 use wigeon_assets::kinds::GameSettings;
+use wigeon_assets::{AssetPath, Folder};
 use wigeon_core::data::parse_toml;
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Error, Errors, Result};
@@ -105,13 +105,14 @@ impl Project {
             Some(folder) if path.ends_with(PROJECT_FILE) => folder,
             _ => path,
         };
+        refuse_cooked(root)?;
         let mut project = Self::bare(root)?;
         let disk = project.root.join(PROJECT_FILE);
         let size = match disk.metadata() {
             Ok(metadata) if metadata.is_file() => metadata.len(),
             _ => {
                 return Err(Error::new(format!("there is no {PROJECT_FILE} here, so it is not a project"))
-                    .with_fix("name a project's folder, or make one with `wigeon new`")
+                    .with_fix("name a project's folder, make one with `wigeon new`, or pack plain sources with `wigeon cook DIR --out FILE`")
                     .in_file(project.root.display())
                     .into());
             }
@@ -120,10 +121,11 @@ impl Project {
         Ok(project)
     }
 
-    /// Opens the project in `folder` if it has a `wigeon.toml`. Otherwise the folder itself holds
-    /// the sources, and its cache is hidden among them.
+    /// Opens the project in `folder` if it has a `wigeon.toml`. Otherwise the sources are in its
+    /// `assets` folder or, if it has none, in the folder itself.
     pub fn open_folder(folder: impl AsRef<Path>) -> Result<Self, Errors> {
         let folder = folder.as_ref();
+        refuse_cooked(folder)?;
         if folder.join(PROJECT_FILE).exists() { Self::open(folder) } else { Ok(Self::bare(folder)?) }
     }
 
@@ -300,11 +302,8 @@ impl Project {
             Input { name: name.into(), folder, kind, is_implied }
         };
         if self.common.inputs.is_none() {
-            inputs.push(input(
-                if self.file.is_some() { DEFAULT_INPUT } else { "." },
-                InputKind::Common,
-                true,
-            ));
+            let is_laid_out = self.file.is_some() || self.root.join(DEFAULT_INPUT).is_dir();
+            inputs.push(input(if is_laid_out { DEFAULT_INPUT } else { "." }, InputKind::Common, true));
         }
         for (scope, kind) in self.scopes(target).zip([InputKind::Common, InputKind::Target]) {
             inputs.extend(scope.inputs.iter().flatten().map(|name| input(name, kind, false)));
@@ -315,4 +314,14 @@ impl Project {
     pub(crate) fn excluded(&self, target: &str) -> Result<Matcher> {
         Matcher::new(self.scopes(target).map(|scope| &scope.exclude[..]))
     }
+}
+
+/// An extracted pack has a `wigeon.toml` too, in its cooked form.
+fn refuse_cooked(folder: &Path) -> Result {
+    if !Folder::is_cooked(folder) {
+        return Ok(());
+    }
+    Err(Error::new("this folder holds the cooked files of a pack, not sources")
+        .with_fix("name the project that it came from, or play it with `wigeon run FOLDER`")
+        .in_file(folder.display()))
 }

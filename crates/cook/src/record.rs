@@ -40,6 +40,8 @@ pub(crate) struct Dependency {
     pub(crate) need: Need,
     pub(crate) found: Option<AssetPath>,
     pub(crate) content: Option<Hash>,
+    /// Why nothing was found. Its advice depends on other files, and may end up in a warning.
+    pub(crate) absence: Option<Error>,
 }
 
 /// A step that succeeded, and where the cache holds its results.
@@ -74,6 +76,7 @@ impl Record {
             let now = sources.observe(&then.path, then.need);
             let change = match (&then.found, &now.found) {
                 _ if now == *then => return None,
+                (None, None) => "is missing in another way",
                 (None, _) => "appeared",
                 (_, None) => "is gone",
                 (was, is) if was != is => "moved",
@@ -136,7 +139,7 @@ pub enum Reason {
     Dependency {
         /// The path that the step asked for.
         path: AssetPath,
-        /// `changed`, `moved`, `appeared` or `is gone`.
+        /// `changed`, `moved`, `appeared`, `is gone` or `is missing in another way`.
         change: &'static str,
     },
     /// The cached results were deleted, cut short or altered.

@@ -13,6 +13,7 @@ use wigeon_assets::{AssetPath, Bytes};
 use wigeon_core::{Error, Result};
 use wigeon_platform::FileStamp;
 
+use crate::PROJECT_FILE;
 use crate::context::{Files, Need};
 use crate::record::{Dependency, Hash, hash};
 use crate::sidecar::{Sidecar, is_sidecar};
@@ -46,6 +47,8 @@ pub(crate) struct SourceFile {
     pub(crate) disk: PathBuf,
     pub(crate) stamp: FileStamp,
     pub(crate) role: Role,
+    /// Whether it is the game's, under a mod. For a sidecar, the role does not tell.
+    pub(crate) is_borrowed: bool,
     /// Filled from the cache's index if the stamp is unchanged, or else by the first read.
     pub(crate) known: OnceLock<Known>,
     pub(crate) sidecar: Option<Arc<Sidecar>>,
@@ -55,7 +58,16 @@ pub(crate) struct SourceFile {
 
 impl SourceFile {
     pub(crate) fn new(path: AssetPath, disk: PathBuf, stamp: FileStamp, role: Role) -> Self {
-        Self { path, disk, stamp, role, known: OnceLock::new(), sidecar: None, errors: Vec::new() }
+        Self {
+            path,
+            disk,
+            stamp,
+            role,
+            is_borrowed: false,
+            known: OnceLock::new(),
+            sidecar: None,
+            errors: Vec::new(),
+        }
     }
 
     /// A file that no scan has listed, if it is there.
@@ -143,8 +155,13 @@ impl Sources {
         stamp.changed < self.scanned_at - tick
     }
 
-    /// The file that `path` leads to, and the path's present spelling.
+    /// The file that `path` leads to, and the path's present spelling. An excluded file can be read,
+    /// but not referred to, since the game would not find it.
     fn locate(&self, path: &AssetPath, need: Need) -> Option<(&SourceFile, AssetPath)> {
+        self.follow(path, need).filter(|(file, _)| need == Need::Content || file.role != Role::Excluded)
+    }
+
+    fn follow(&self, path: &AssetPath, need: Need) -> Option<(&SourceFile, AssetPath)> {
         let find = |path: &AssetPath| {
             let file = self.get(path).or_else(|| self.get(self.moved.get(path)?))?;
             (need == Need::Content || file.role != Role::Sidecar).then_some(file)
@@ -167,10 +184,15 @@ impl Sources {
     pub(crate) fn observe(&self, path: &AssetPath, need: Need) -> Dependency {
         let (file, found) = self.locate(path, need).unzip();
         let content = file.filter(|_| need == Need::Content).and_then(|file| file.hash().ok());
-        Dependency { path: path.clone(), need, found, content }
+        let absence = found.is_none().then(|| self.missing(path));
+        Dependency { path: path.clone(), need, found, content, absence }
     }
 
     pub(crate) fn missing(&self, path: &AssetPath) -> Error {
+        if self.follow(path, Need::Location).is_some_and(|(file, _)| file.role == Role::Excluded) {
+            return Error::new(format!("`{path}` is missing from the game, because it is excluded"))
+                .with_fix(format!("take it out of `exclude` in {PROJECT_FILE}, or stop using it"));
+        }
         let by_lower_case = self.by_lower_case.get_or_init(|| {
             self.files.iter().enumerate().map(|(at, file)| (file.path.as_str().to_lowercase(), at)).collect()
         });
@@ -226,8 +248,10 @@ impl Files for Recorder<'_> {
         // The hash of the very bytes that the step sees, whatever the file holds before or after.
         let read = file.filter(|_| need == Need::Content).map(SourceFile::read).transpose();
         let content = read.iter().flatten().next().map(|(_, hash)| *hash);
-        self.asked.lock().push(Dependency { path: path.clone(), need, found: found.clone(), content });
+        let answer = found.clone().ok_or_else(|| self.sources.missing(path));
+        let absence = answer.as_ref().err().cloned();
+        self.asked.lock().push(Dependency { path: path.clone(), need, found, content, absence });
         let bytes = read?.map(|(bytes, _)| bytes).unwrap_or_default();
-        Ok((found.ok_or_else(|| self.sources.missing(path))?, bytes))
+        Ok((answer?, bytes))
     }
 }

@@ -71,7 +71,8 @@ impl Survey {
                         _ if excluded.is_match(path.as_str()) => Role::Excluded,
                         _ => Role::Asset,
                     };
-                    files.push(SourceFile::new(path, disk, stamp, role));
+                    let is_borrowed = inputs[layer].kind == InputKind::Borrowed;
+                    files.push(SourceFile { is_borrowed, ..SourceFile::new(path, disk, stamp, role) });
                     winning_layer = layer;
                 }
             }
@@ -159,7 +160,12 @@ impl Survey {
     fn settle_claim(&mut self, former: AssetPath, owners: &[usize]) {
         let paths: Vec<AssetPath> = owners.iter().map(|&at| self.sources.files[at].path.clone()).collect();
         if self.sources.get(&former).is_some() {
-            self.warnings.extend(paths.iter().map(|path| {
+            // The game's sidecars are not a mod's to change. Mounting the mod gives the right warning.
+            let has_own_sidecar = |path: &&AssetPath| {
+                let sidecar = AssetPath::new(&sidecar::name(path)).ok();
+                sidecar.and_then(|sidecar| self.sources.get(&sidecar)).is_some_and(|file| !file.is_borrowed)
+            };
+            self.warnings.extend(paths.iter().filter(has_own_sidecar).map(|path| {
                 Error::new(format!(
                     "`{former}` is listed as a former path, but a file is there now, and it wins"
                 ))

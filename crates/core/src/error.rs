@@ -54,10 +54,15 @@ impl Error {
         const MOST_LISTED: usize = 16;
         let known: Vec<&str> = known.into_iter().collect();
         let error = Self::new(format_args!("unknown {what} `{name}`"));
+        let has_word = |other: &&str| other.split('_').any(|word| word == name);
+        let longer: Vec<&str> = known.iter().copied().filter(has_word).take(MOST_LISTED).collect();
         match suggest(name, known.iter().copied()) {
             Some(nearest) => error.with_fix(format_args!("did you mean `{nearest}`?")),
             None if (1..=MOST_LISTED).contains(&known.len()) => {
                 error.with_fix(format_args!("use one of `{}`", known.join("`, `")))
+            }
+            None if !longer.is_empty() => {
+                error.with_fix(format_args!("did you mean `{}`?", longer.join("` or `")))
             }
             None => error.with_fix("check its spelling, or remove it"),
         }

@@ -95,6 +95,11 @@ impl App {
 
     /// Plays to the end, in a window or headless as the options say. A run that reported errors fails.
     pub fn play(self) -> Result {
+        self.play_to_end()?.outcome()
+    }
+
+    /// Like [`play`](Self::play), but leaves the verdict on reported errors to the caller.
+    pub fn play_to_end(self) -> Result<Finished> {
         crate::init_logging();
         let platform: Box<dyn Platform> = if self.options.headless {
             Box::new(Headless { data_folder: user_data_folder(&self.settings.name), ..self.headless() })
@@ -102,7 +107,7 @@ impl App {
             Box::new(Desktop::new()?)
         };
         let wants_picture = self.options.screenshot.is_some();
-        self.play_on(platform, wants_picture)?.outcome()
+        self.play_on(platform, wants_picture)
     }
 
     /// A platform on which each frame takes one step. It leaves the user's files alone, and a test can

@@ -16,7 +16,7 @@ pub(crate) fn default_pack() -> Option<PathBuf> {
     beside_program.into_iter().chain(["build/game.pak".into()]).find(|pack| pack.exists())
 }
 
-/// Mounts the engine's assets and the game's. The settings are read now, so no mod can change them.
+/// Mounts the engine's assets and the game's, and reads the game's settings.
 pub(crate) fn open(game: Option<Box<dyn Source>>) -> Result<(Assets, GameSettings)> {
     let assets = Assets::new(AssetsDesc {
         on_thread_start: wigeon_platform::yield_to_frames,
@@ -41,17 +41,25 @@ pub(crate) fn open(game: Option<Box<dyn Source>>) -> Result<(Assets, GameSetting
 impl App {
     /// Mounts what lies in the `mods` folder, then what the options name. Each is opened by `open`:
     /// [`open_source`](wigeon_assets::open_source), or something that can cook too.
+    ///
+    /// A patch among them may bring [new settings](GameSettings::read), which replace the app's.
     pub fn mount_mods(
         &mut self,
         mods: &Path,
         mut open: impl FnMut(&Path) -> Result<Box<dyn Source>>,
     ) -> Result {
         let vfs = self.assets.vfs();
+        let unpatched = GameSettings::read(vfs)?;
         for path in mods_in(mods)? {
             vfs.mount(open(&path)?, Vfs::MODS);
         }
         for path in &self.options.mount {
             vfs.mount(open(path)?, Vfs::COMMAND_LINE);
+        }
+        vfs.left_behind()?.iter().for_each(|warning| log::warn!("{warning}"));
+        let patched = GameSettings::read(vfs)?;
+        if patched != unpatched {
+            self.settings = patched;
         }
         Ok(())
     }

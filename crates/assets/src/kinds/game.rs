@@ -7,7 +7,7 @@ use wigeon_core::reflect::{NoLinks, Reflect, to_value};
 
 use super::{AudioSettings, PhysicsSettings};
 use crate::layout::damaged;
-use crate::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext, Vfs};
+use crate::{Asset, AssetKind, AssetPath, Bytes, Content, Cooked, LoadContext, Source, Vfs};
 
 /// A game's own settings. Every pack of a project holds them, at [`PATH`](Self::PATH).
 ///
@@ -73,7 +73,8 @@ impl GameSettings {
     /// The settings of the game that is mounted, or the defaults if it has none.
     ///
     /// A mod's pack holds settings too, which must not replace the game's, while a patch's must. So
-    /// above [`Vfs::GAME`] only those count that have the game's name and a start scene.
+    /// above [`Vfs::GAME`] only those count that have the game's name and a start scene, or that come
+    /// with the deletion of the start scene, as only a patch's can.
     pub fn read(vfs: &Vfs) -> Result<Self> {
         let mut settings = Self::default();
         for found in vfs.versions(AssetPath::new(Self::PATH)?.id())?.iter().rev() {
@@ -81,13 +82,18 @@ impl GameSettings {
             if found.priority <= Vfs::GAME {
                 settings = read.map_err(|error| error.about(Self::PATH).in_file(found.source.name()))?;
             } else if let Ok(other) = read
-                && other.name == settings.name
-                && other.start_scene.is_some()
+                && (other.name == settings.name && other.start_scene.is_some()
+                    || settings.loses_start_scene_to(&*found.source)?)
             {
                 settings = other;
             }
         }
         Ok(settings)
+    }
+
+    fn loses_start_scene_to(&self, source: &dyn Source) -> Result<bool> {
+        let Ok(Some(scene)) = self.start_scene_path() else { return Ok(false) };
+        Ok(source.find(scene.id())?.is_some_and(|entry| matches!(entry.content, Content::Deleted { .. })))
     }
 
     /// [`start_scene`](Self::start_scene) in its one spelling.

@@ -181,12 +181,12 @@ impl Outcome {
             }
             (None, _) if !self.has_failed(path) => {
                 let cooked = self.cooked.vfs().list()?;
-                let fix =
-                    match wigeon_core::suggest(path.as_str(), cooked.iter().map(|asset| asset.path.as_str()))
-                    {
-                        Some(near) => format!("did you mean `{near}`?"),
-                        None => format!("correct the path, and see that {PROJECT_FILE} does not exclude it"),
-                    };
+                let failed = self.report.failed.iter().map(|asset| asset.path.as_str());
+                let known = cooked.iter().map(|asset| asset.path.as_str()).chain(failed);
+                let fix = match wigeon_core::suggest(path.as_str(), known) {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => format!("correct the path, and see that {PROJECT_FILE} does not exclude it"),
+                };
                 Err(Error::new(format!("`{path}` is missing from the cooked assets")).with_fix(fix))
             }
             _ => Ok(()),

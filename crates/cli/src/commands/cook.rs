@@ -12,13 +12,13 @@ use wigeon_cook::{CookDesc, DEFAULT_TARGET, Report, Shard};
 use wigeon_core::{Error, Errors, Result};
 
 use crate::Tools;
-use crate::cooking::{cook_with_progress, open_project};
+use crate::cooking::{cook_with_progress, open_folder, open_project};
 use crate::output::{print, status};
 
 /// Cooks a project's assets into a pack
 #[derive(clap::Args)]
 pub(crate) struct Cook {
-    /// The project's folder [default: the one you are in]
+    /// The project's folder or, with --out, any folder of sources [default: the one you are in]
     project: Option<PathBuf>,
     /// Where to write the pack [default: build/game.pak in the project]
     #[arg(long, value_name = "FILE")]
@@ -65,7 +65,10 @@ impl Cook {
     }
 
     fn prepare(&self, tools: &Tools) -> Result<wigeon_cook::Cook, Errors> {
-        let project = open_project(self.project.as_deref())?;
+        let project = match self.project.as_deref() {
+            Some(folder) if self.out.is_some() && folder.is_dir() => open_folder(folder)?,
+            named => open_project(named)?,
+        };
         let desc = CookDesc {
             target: self.target.clone(),
             jobs: self.jobs.map_or(0, usize::from),

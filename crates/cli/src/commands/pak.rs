@@ -203,6 +203,7 @@ fn overrides(sources: &[PathBuf]) -> Result<Report, Errors> {
     for source in sources {
         vfs.mount(open_source(source)?, Vfs::GAME);
     }
+    vfs.left_behind()?.iter().for_each(|warning| log::warn!("{warning}"));
     let overrides = vfs.overrides()?;
     let mut lines: Vec<String> = overrides.iter().map(ToString::to_string).collect();
     lines.push(format!("{} overridden", counted(overrides.len(), "path")));

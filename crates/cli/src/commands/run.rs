@@ -6,17 +6,18 @@ use std::process::ExitCode;
 use clap::Args;
 use log::Level;
 use wigeon::{App, AppDesc, Notice, RunOptions};
-use wigeon_assets::{Folder, Pack, Source, Vfs, open_source};
+use wigeon_assets::{Folder, Source, Vfs, open_source};
 use wigeon_cook::{Cook, CookDesc, Project, Report, Update, Watcher};
 use wigeon_core::{Error, Result};
 
+use crate::Tools;
 use crate::cooking::{cook_with_progress, open_project};
-use crate::{Tools, output};
+use crate::output::counted;
 
 /// Cooks a project, then plays it; saved files reload while it runs
 #[derive(Args)]
 pub(crate) struct Run {
-    /// A project's folder, or a pack [default: the project that the working folder is in]
+    /// A project's folder, or a pack or its extracted folder [default: the project that the working folder is in]
     #[arg(value_name = "PROJECT|PAK")]
     game: Option<PathBuf>,
     #[command(flatten)]
@@ -31,7 +32,9 @@ impl Run {
             Sources { tools, watches, watchers: Vec::new(), failed: 0, notice: Notice::default() };
 
         let (content, project, mods): (Box<dyn Source>, _, _) = match self.game.as_deref() {
-            Some(pack) if is_pack(pack) => (Box::new(Pack::open(pack)?), None, pack.with_file_name("mods")),
+            Some(pack) if is_pack(pack) || Folder::is_cooked(pack) => {
+                (open_source(pack)?, None, pack.with_file_name("mods"))
+            }
             named => {
                 let project = open_project(named)?;
                 let mods = project.root().join("mods");
@@ -49,8 +52,12 @@ impl Run {
             app.notice = sources.notice.clone();
         }
         (tools.register)(&mut app);
-        app.play()?;
-        Ok(output::status(sources.failed))
+        let finished = app.play_to_end()?;
+        // The game's own count would leave out the failed assets that it never asked for.
+        if sources.failed > 0 {
+            return Err(Error::new(format!("{} could not be cooked", counted(sources.failed, "asset"))));
+        }
+        finished.outcome().map(|()| ExitCode::SUCCESS)
     }
 }
 

@@ -79,7 +79,7 @@ fn a_reference_to_what_is_not_packed_is_an_error() {
     sandbox.write("wigeon.toml", "exclude = [\"draft.*\"]\nstart_scene = \"man.scene.json\"");
     let report = sandbox.expect(1, &["check", "--json"]).stdout;
     let expected = [
-        ("main.scene.json:2:", "does not exclude it"),
+        ("main.scene.json:2:", "take it out of `exclude`"),
         ("main.scene.json:3:", "`duck.svg#wing` is missing"),
         ("wigeon.toml:2:", "did you mean `main.scene.json`"),
     ];

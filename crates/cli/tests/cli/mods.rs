@@ -158,3 +158,55 @@ fn a_mod_that_is_missing_or_broken_is_named_and_fails_the_run() {
     let [x, y] = pixel_at(RIGHT);
     assert_eq!(screenshot(&sandbox).pixel(x, y), BLUE, "the rest of the mod is used");
 }
+
+#[test]
+fn a_patch_brings_its_start_scene_whether_or_not_the_old_one_stays() {
+    let sandbox = game();
+    sandbox.expect(0, &["cook", "--out", "old.pak"]);
+    let patched = |settings: &str| {
+        sandbox.write("wigeon.toml", settings).expect(0, &["cook", "--out", "new.pak"]);
+        sandbox.expect(0, &["pak", "diff", "old.pak", "new.pak", "--out", "patch.pak"]);
+        squares(&sandbox, &["old.pak", "--mount", "patch.pak"])
+    };
+    let settings = sandbox.read("wigeon.toml").replace("main.scene.json", "two.scene.json");
+    sandbox.write("assets/two.scene.json", scene(&[sprite("left", LEFT, "left.svg")]));
+    assert_eq!(patched(&settings), [RED, BLACK, BLACK]);
+    fs::remove_file(sandbox.path("assets/main.scene.json")).unwrap();
+    assert_eq!(patched(&settings), [RED, BLACK, BLACK]);
+    assert_eq!(patched(""), squares(&sandbox, &["new.pak"]));
+}
+
+#[test]
+fn a_folder_without_a_project_file_mounts_and_packs_with_or_without_an_assets_folder() {
+    let sandbox = game();
+    sandbox.write("blue/assets/left.svg", square(BLUE)).write("green/middle.svg", square(GREEN));
+    assert_eq!(squares(&sandbox, &["--mount", "blue", "--mount", "green"]), [BLUE, GREEN, RED]);
+
+    for refused in [&["pak", "overrides", "green"][..], &["cook", "green"]] {
+        assert!(sandbox.expect(1, refused).stderr.contains("--out FILE"));
+    }
+    sandbox.expect(0, &["cook", "blue", "--out", "mods/blue.pak"]);
+    sandbox.expect(0, &["cook", "green", "--out", "mods/green.pak"]);
+    assert_eq!(squares(&sandbox, &[]), [BLUE, GREEN, RED]);
+}
+
+#[test]
+fn a_mod_that_a_move_left_behind_is_named_with_the_new_path() {
+    let sandbox = game();
+    sandbox.write("mods/blue/left.svg", square(BLUE));
+    pack(&sandbox, "green.pak", &[("left.svg", square(GREEN))]);
+    sandbox.expect(0, &["mv", "assets/left.svg", "assets/art/west.svg"]);
+    sandbox.expect(0, &["cook"]);
+    let warns = |stderr: &str, name: &str| {
+        let warning =
+            format!("{name}: its `left.svg` does not replace the asset that has moved to `art/west.svg`");
+        assert!(stderr.contains(&warning) && !stderr.contains("former_paths"), "{stderr}");
+    };
+    let stderr = play(&sandbox, 0, &["--mount", "green.pak"]);
+    warns(&stderr, "blue");
+    warns(&stderr, "green.pak");
+    warns(&sandbox.expect(0, &["pak", "overrides", "build/game.pak", "green.pak"]).stderr, "green.pak");
+
+    sandbox.write("mods/blue/art/west.svg", square(BLUE));
+    assert!(!play(&sandbox, 0, &[]).contains("warning"), "a mod may serve both versions");
+}

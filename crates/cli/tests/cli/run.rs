@@ -131,3 +131,32 @@ fn a_new_project_runs_at_once() {
     let schema = json(&sandbox, "game/scene.schema.json");
     assert!(schema.at(&"definitions.Sprite.properties.color.description".parse().unwrap()).is_some());
 }
+
+#[test]
+fn an_extracted_pack_plays_and_is_not_taken_for_a_project() {
+    let sandbox = project();
+    sandbox.expect(0, &["cook"]);
+    sandbox.expect(0, &["pak", "extract", "build/game.pak", "loose"]);
+    play(&sandbox, 0, &["build/game.pak"]);
+    let packed = screenshot(&sandbox).rgba;
+    play(&sandbox, 0, &["loose"]);
+    assert!(screenshot(&sandbox).rgba == packed);
+    assert!(sandbox.expect(1, &["cook", "loose"]).stderr.contains("cooked files of a pack"));
+}
+
+#[test]
+fn the_last_line_counts_every_asset_that_could_not_be_cooked() {
+    let sandbox = project();
+    sandbox.write("assets/red.svg", "<svg").write("assets/unused.svg", "<svg");
+    let stderr = play(&sandbox, 1, &[]);
+    assert_eq!(stderr.lines().last(), Some("error: 2 assets could not be cooked"), "{stderr}");
+}
+
+#[test]
+fn a_scene_that_uses_an_excluded_file_is_told_of_exclude() {
+    let sandbox = project();
+    sandbox.write("wigeon.toml", "start_scene = 'main.scene.json'\nexclude = 'red.svg'");
+    for stderr in [sandbox.expect(0, &["cook"]).stderr, play(&sandbox, 1, &[])] {
+        assert!(stderr.contains("`exclude`") && !stderr.contains("add the file"), "{stderr}");
+    }
+}

@@ -22,7 +22,7 @@ use crate::record::{Recipe, Record};
 use crate::sources::Known;
 
 const MAGIC: [u8; 12] = *b"WIGEONCOOKIX";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Default)]
 pub(crate) struct Index {

@@ -104,10 +104,14 @@ impl Edits<'_> {
         let moves = Moves::new(&self.renames.paths, sources);
         for file in sources.files.iter().filter(|file| matches!(file.role, Role::Asset | Role::Excluded)) {
             let new_path = moves.paths.get(&file.path).unwrap_or(&file.path);
-            let processor = match planner.plan(&file.path, file.sidecar.as_deref()) {
+            let mut processor_at = |path: &AssetPath| match planner.plan(path, file.sidecar.as_deref()) {
                 Ok(plan) => plan.processor.clone(),
-                Err(_) => processors.list[processors.by_ending(&file.path)].clone(),
+                Err(_) => processors.list[processors.by_ending(path)].clone(),
             };
+            let processor = processor_at(&file.path);
+            if processors.by_ending(new_path) != processors.by_ending(&file.path) {
+                check_same_processor(&file.path, processor.name(), new_path, processor_at(new_path).name())?;
+            }
 
             let sidecar = AssetPath::new(&sidecar::name(&file.path)).ok().and_then(|path| sources.get(&path));
             if sidecar.is_some() || *new_path != file.path {
@@ -154,6 +158,16 @@ impl Edits<'_> {
             self.report.mended.extend(listed_as);
         }
     }
+}
+
+/// Whatever uses the asset would get one of another kind.
+fn check_same_processor(old_path: &AssetPath, old: &str, new_path: &AssetPath, new: &str) -> Result {
+    if old == new {
+        return Ok(());
+    }
+    Err(Error::new(format!("as `{new_path}` it would go to the {new} processor, not the {old} processor"))
+        .with_fix(format!("keep its ending, or first put \"processor\": \"{old}\" in its .meta file"))
+        .in_file(old_path))
 }
 
 fn not_mended(error: Error) -> Error {

@@ -185,3 +185,22 @@ fn a_pack_that_was_deleted_or_altered_is_written_again() {
     assert_eq!(project.cook().cooked.len(), 0);
     assert_eq!(project.pack_bytes(), good);
 }
+
+#[test]
+fn advice_about_a_missing_file_is_that_of_a_clean_cook() {
+    let project = TestProject::new(&[("a.note", "!use duck.txt")]);
+    let advises = |advice: &str| {
+        let warned = warnings(&project.cook());
+        assert_eq!(warned, warnings(&project.checkout().cook()));
+        assert!(warned[0].contains(advice), "{warned:?}");
+    };
+    advises("add the file");
+    project.write("Duck.txt", "");
+    advises("letter case");
+    project.rename("Duck.txt", "birds.txt");
+    advises("add the file");
+    project.write("dock.txt", "");
+    advises("did you mean `dock.txt`?");
+    project.write("unrelated.txt", "");
+    assert_eq!(explained(&project.cook()), ["unrelated.txt: it is new to the cache"]);
+}

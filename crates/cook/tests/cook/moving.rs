@@ -205,3 +205,19 @@ fn a_move_that_is_refused_changes_nothing() {
         assert_eq!(files_in(&project.file("")), before);
     }
 }
+
+#[test]
+fn a_new_ending_may_not_change_the_processor() {
+    let project = TestProject::new(&[("coin.scene.json", r#"{ "entities": [] }"#), ("a.txt", "")]);
+    let before = files_in(&project.file(""));
+    assert_mentions(
+        mv(&project, "coin.scene.json", "coin.json"),
+        &["not the scene processor", "keep its ending"],
+    );
+    assert_mentions(mv(&project, "a.txt", "a.note"), &["the note processor"]);
+    assert_eq!(files_in(&project.file("")), before);
+
+    mv(&project, "a.txt", "a.text").unwrap();
+    project.write("coin.scene.json.meta", r#"{ "processor": "scene" }"#);
+    mv(&project, "coin.scene.json", "coin.json").unwrap();
+}

@@ -2,7 +2,7 @@
 
 use wigeon_assets::kinds::GameSettings;
 use wigeon_assets::{Pack, Source};
-use wigeon_cook::{CookDesc, DEFAULT_TARGET, Project, cook_file};
+use wigeon_cook::{CookDesc, DEFAULT_TARGET, Processors, Project, cook_file};
 
 use crate::support::{TestProject, assert_mentions, errors, explained, warnings};
 
@@ -163,4 +163,31 @@ fn an_excluded_file_can_be_read_but_is_not_packed() {
     project.configure("exclude = ['parts/']");
     assert_eq!(project.cook().assets(), 1);
     assert_eq!((project.packed("a.note"), project.packed("parts/b.txt")), (Some("b".into()), None));
+}
+
+#[test]
+fn excluding_what_is_referred_to_is_a_warning_that_names_exclude() {
+    let project = TestProject::new(&[("a.note", "!use b.txt\n!use b.txt#part"), ("b.txt", "")]);
+    project.configure("start_scene = 'b.txt'");
+    assert_eq!(warnings(&project.cook()), [""; 0]);
+    project.configure("start_scene = 'b.txt'\nexclude = 'b.*'");
+    let warned = warnings(&project.cook());
+    assert_eq!(warned.len(), 3, "{warned:?}");
+    warned.iter().for_each(|warning| assert_mentions(warning, &["b.txt", "`exclude`"]));
+}
+
+#[test]
+fn an_excluded_shader_can_be_included() {
+    let mut project = TestProject::new(&[("a.wgsl", "#include \"b.wgsl\""), ("b.wgsl", "const b = 1;")]);
+    project.processors = Processors::standard();
+    project.configure("exclude = 'b.wgsl'");
+    let report = project.cook();
+    assert_eq!([errors(&report), warnings(&report)].concat(), [""; 0]);
+}
+
+#[test]
+fn a_key_that_is_one_word_of_some_settings_suggests_them() {
+    let mut project = TestProject::new(&[("a.png", ""), ("a.png.meta", r#"{ "filter": "nearest" }"#)]);
+    project.processors = Processors::standard();
+    assert_mentions(errors(&project.cook()), &["did you mean", "`min_filter`", "`mag_filter`"]);
 }

@@ -44,6 +44,9 @@ impl Processor for Notes {
                 ("!link", path) => {
                     text += context.resolve(&path.parse()?).as_ref().map_or("?", AssetPath::as_str)
                 }
+                ("!use", path) => {
+                    context.resolve(&path.parse()?).err().into_iter().for_each(|error| context.warn(error))
+                }
                 ("!part", name) => context.add_part(name, Cooked::new::<Blob>(name.as_bytes()))?,
                 ("!target", _) => text += context.target(),
                 ("!process", _) => text += &std::process::id().to_string(),

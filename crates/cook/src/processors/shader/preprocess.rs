@@ -184,9 +184,9 @@ impl Preprocessor<'_> {
                 .with_fix(error.fix().unwrap_or("check the path"))
         };
         let beside =
-            self.open[self.open.len() - 1].sibling(name).and_then(|path| self.context.resolve(&path));
+            self.open[self.open.len() - 1].sibling(name).and_then(|path| self.context.resolve_include(&path));
         let from_top = |beside_error| {
-            AssetPath::new(name).and_then(|path| self.context.resolve(&path)).or(Err(beside_error))
+            AssetPath::new(name).and_then(|path| self.context.resolve_include(&path)).or(Err(beside_error))
         };
         let path = beside.or_else(from_top).map_err(cannot)?;
 
