@@ -48,7 +48,7 @@ impl Parent {
 }
 
 /// The transform that puts a body at `pose`. What physics does not decide stays as it is in `local`.
-#[inline]
+#[inline(always)]
 pub(super) fn transform_for(pose: &Pose, local: &Transform, parent: Option<&Parent>) -> Transform {
     if let Some(parent) = parent {
         return transform_under(parent, pose, local);

@@ -24,27 +24,23 @@ impl Space {
 
         // One pass down the columns, sleepers and all, costs less than looking up those that moved.
         let (mut settled, mut children) = (Marks::default(), Vec::new());
-        let mut place = |entity, link: &BodyLink, body, mut transform: Mut<Transform>| {
-            if link.is_offset {
-                return children.push((entity, body));
-            }
-            let wanted = transform_for(rapier::RigidBody::position(body), &transform, None);
-            if *transform != wanted {
-                *transform = wanted;
-            }
-            settled.mark(entity);
+        let mut note = |entity, link: &BodyLink, body| match link.is_offset {
+            true => children.push((entity, body)),
+            false => settled.mark(entity),
         };
         for (entity, transform, component) in
             world.query::<(Entity, &mut Transform, &mut RigidBody)>().without::<Character>()
         {
             if let Some((link, body)) = moved_body(entity) {
                 write_velocity(component, body);
-                place(entity, link, body, transform);
+                write_root(transform, link, body);
+                note(entity, link, body);
             }
         }
         for (entity, transform) in world.query::<(Entity, &mut Transform)>().with::<Character>() {
             if let Some((link, body)) = moved_body(entity) {
-                place(entity, link, body, transform);
+                write_root(transform, link, body);
+                note(entity, link, body);
             }
         }
 
@@ -67,7 +63,20 @@ impl Space {
     }
 }
 
-#[inline]
+/// Places a body whose transform is in the world's space, and leaves any other.
+#[inline(always)]
+fn write_root(mut transform: Mut<Transform>, link: &BodyLink, body: &rapier::RigidBody) {
+    if link.is_offset {
+        return;
+    }
+    let Transform { position, rotation, .. } = transform_for(body.position(), &transform, None);
+    if transform.position != position || transform.rotation != rotation {
+        let transform = &mut *transform;
+        (transform.position, transform.rotation) = (position, rotation);
+    }
+}
+
+#[inline(always)]
 pub(super) fn write_velocity(mut component: Mut<RigidBody>, body: &rapier::RigidBody) {
     let velocities = (body.linvel(), body.angvel() * DEGREES);
     if (component.velocity, component.angular_velocity) != velocities {

@@ -51,6 +51,7 @@ fn rotation_of_quat(quat: Quat) -> Rotation {
     rotation_of_axes(Mat3::from_quat(quat))
 }
 
+#[inline]
 fn quat_of(rotation: Rotation) -> Quat {
     // Two forms of the half angle, each exact where the other cancels.
     let (cos, sin) = (rotation.cos(), rotation.sin());
@@ -60,12 +61,17 @@ fn quat_of(rotation: Rotation) -> Quat {
 }
 
 /// `quat` turned to `rotation`, keeping any flip or tilt.
-#[inline]
+#[inline(always)]
 fn turned(quat: Quat, rotation: Rotation) -> Quat {
     match quat.x == 0.0 && quat.y == 0.0 {
         true => quat_of(rotation),
-        false => (quat_of(rotation * rotation_of_quat(quat).inverse()) * quat).normalize(),
+        false => turned_with_tilt(quat, rotation),
     }
+}
+
+#[cold]
+fn turned_with_tilt(quat: Quat, rotation: Rotation) -> Quat {
+    (quat_of(rotation * rotation_of_quat(quat).inverse()) * quat).normalize()
 }
 
 fn rotation_from_degrees(degrees: Angular) -> Rotation {

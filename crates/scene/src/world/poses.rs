@@ -118,6 +118,8 @@ impl Poses {
         }
     }
 
+    // Inlined, since reading back a pose that was just written field by field stalls the processor.
+    #[inline(always)]
     fn write(&mut self, index: usize, pose: Affine) {
         let was_turned = self.turned.contains(index);
         if !self.moving.contains(index) && !self.snapped.contains(index) {
