@@ -65,6 +65,7 @@ impl Template {
                 "tests/round.luau",
             ),
             Self::Rust => files!("rust":
+                "cargo-config.toml" as ".cargo/config.toml",
                 "cargo-manifest.toml" as "Cargo.toml",
                 "wigeon.toml",
                 "assets/main.scene.json",
