@@ -45,13 +45,17 @@ struct Arguments {
 enum Child {
     #[command(hide = true)]
     SpriteGame(sprites::Game),
+    #[command(hide = true)]
+    ReadScene(scenes::Reading),
 }
 
 fn main() -> Result {
     wigeon::init_logging();
     let Arguments { subjects, child } = Arguments::parse();
-    if let Some(Child::SpriteGame(game)) = child {
-        return game.run();
+    match child {
+        Some(Child::SpriteGame(game)) => return game.run(),
+        Some(Child::ReadScene(reading)) => return reading.run(),
+        None => {}
     }
     let mut table = Table::default();
     for (name, measure) in SUBJECTS {

@@ -4,39 +4,40 @@
 //! whose size and colour are its own, so that storing equal components once saves nothing. The real
 //! cook makes the pack. Wigeon's time runs from opening that file, which the system has cached, to a
 //! new world with all poses computed: checking, decompressing, decoding, loading the texture and
-//! spawning. `serde_json` gets the same scene without any spaces, already in memory. Both free their
-//! results off the clock, and take turns.
+//! spawning. `serde_json` gets the same scene without any spaces, already in memory. They take turns,
+//! each time in a new process, so that neither inherits the other's heap.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use wigeon::render::Sprite;
 use wigeon_assets::{Assets, Pack, Vfs};
 use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Cook, CookDesc, Processors, Project};
-use wigeon_core::fs::write_atomic;
 use wigeon_core::math::Rng;
 use wigeon_core::{Error, Errors, Result};
 use wigeon_scene::{Registry, Scene, World};
 
+use crate::programs::{run, write};
 use crate::table::{Figure, Table, Target};
 use crate::timing::{median, seconds};
 
 const LEVEL: &str = "level.scene.json";
+const PACK: &str = "game.pak";
 const ROUNDS: usize = 5;
 
 pub(crate) fn measure(table: &mut Table) -> Result {
     let folder = tempfile::tempdir().map_err(Error::new)?;
-    let registry = Registry::new().register::<Sprite>().clone();
-    let json = level(100_000);
-    let small = cook(&folder.path().join("small"), &json, &registry)?;
-    let large = cook(&folder.path().join("large"), &level(1_000_000), &registry)?;
+    let (small, large) = (folder.path().join("small"), folder.path().join("large"));
+    cook(&small, &level(100_000))?;
+    cook(&large, &level(1_000_000))?;
 
     let (mut parsing, mut instantiating, mut tenfold) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        parsing.push(seconds(|| serde_json::from_str::<serde_json::Value>(&json).expect("it is valid")));
-        instantiating.push(time_to_instantiate(&small, 100_000, &registry)?);
-        tenfold.push(time_to_instantiate(&large, 1_000_000, &registry)?);
+        parsing.push(time_apart("parse", &small, 100_000)?);
+        instantiating.push(time_apart("instantiate", &small, 100_000)?);
+        tenfold.push(time_apart("instantiate", &large, 1_000_000)?);
     }
     let [parsing, ours, tenfold] =
         [parsing, instantiating, tenfold].map(|runs| Figure::Seconds(median(runs)));
@@ -61,27 +62,66 @@ fn level(entities: usize) -> String {
     json + "]}"
 }
 
-/// Makes a project of the scene in `folder`, and returns its pack.
-fn cook(folder: &Path, json: &str, registry: &Registry) -> Result<PathBuf> {
-    write_atomic(folder.join("wigeon.toml"), "")?;
-    write_atomic(folder.join("assets").join(LEVEL), json)?;
-    let rock = r#"<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><circle r="16"/></svg>"#;
-    write_atomic(folder.join("assets/rock.svg"), rock)?;
-
-    let (project, pack) = (Project::open(folder)?, folder.join("game.pak"));
-    let processors = Processors::standard().with(SceneProcessor::new(registry.clone()).strict());
-    let desc = CookDesc { pack: Some(pack.clone()), ..CookDesc::default() };
-    let report = Cook::new(project, &processors, desc).run()?;
-    Ok(report.errors().into_iter().cloned().collect::<Errors>().or(pack)?)
+fn registry() -> Registry {
+    Registry::new().register::<Sprite>().clone()
 }
 
-fn time_to_instantiate(pack: &Path, entities: usize, registry: &Registry) -> Result<f64> {
-    let (assets, mut world) = (Assets::default(), World::with_registry(registry.clone()));
-    let mut outcome = Ok(());
-    let time = seconds(|| outcome = instantiate(pack, &assets, &mut world));
-    outcome?;
-    assert_eq!((world.read::<&Sprite>().count(), assets.error_count()), (entities, 0));
-    Ok(time)
+/// Makes a project of the scene in `folder`, and cooks it.
+fn cook(folder: &Path, json: &str) -> Result {
+    write(&folder.join("wigeon.toml"), "")?;
+    write(&folder.join("assets").join(LEVEL), json)?;
+    let rock = r#"<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><circle r="16"/></svg>"#;
+    write(&folder.join("assets/rock.svg"), rock)?;
+
+    let processors = Processors::standard().with(SceneProcessor::new(registry()).strict());
+    let desc = CookDesc { pack: Some(folder.join(PACK)), ..CookDesc::default() };
+    let report = Cook::new(Project::open(folder)?, &processors, desc).run()?;
+    Ok(report.errors().into_iter().cloned().collect::<Errors>().or(())?)
+}
+
+fn time_apart(work: &str, project: &Path, entities: usize) -> Result<f64> {
+    let mut command = Command::new(std::env::current_exe().map_err(Error::new)?);
+    let (_, printed) = run(command.args(["read-scene", work]).arg(project).arg(entities.to_string()))?;
+    printed.trim().parse().map_err(Error::new)
+}
+
+/// One timing, which it prints in seconds.
+#[derive(clap::Args)]
+pub(crate) struct Reading {
+    work: Work,
+    project: PathBuf,
+    entities: usize,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Work {
+    Parse,
+    Instantiate,
+}
+
+impl Reading {
+    pub(crate) fn run(self) -> Result {
+        let (time, entities) = match self.work {
+            Work::Parse => {
+                let json =
+                    std::fs::read_to_string(self.project.join("assets").join(LEVEL)).map_err(Error::new)?;
+                let mut parsed = Ok(serde_json::Value::Null);
+                let time = seconds(|| parsed = serde_json::from_str(&json));
+                (time, parsed.map_err(Error::new)?["entities"].as_array().map_or(0, Vec::len))
+            }
+            Work::Instantiate => {
+                let (assets, mut world, mut outcome) =
+                    (Assets::default(), World::with_registry(registry()), Ok(()));
+                let time = seconds(|| outcome = instantiate(&self.project.join(PACK), &assets, &mut world));
+                outcome?;
+                assert_eq!(assets.error_count(), 0);
+                (time, world.read::<&Sprite>().count())
+            }
+        };
+        assert_eq!(entities, self.entities);
+        println!("{time}");
+        Ok(())
+    }
 }
 
 fn instantiate(pack: &Path, assets: &Assets, world: &mut World) -> Result {
