@@ -8,7 +8,9 @@ use luau_analyze::Checker;
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let [definitions, _, ..] = &arguments[..] else { return Err("usage: luau-check DEFINITIONS FILE...".into()) };
+    let [definitions, _, ..] = &arguments[..] else {
+        return Err("usage: luau-check DEFINITIONS FILE...".into());
+    };
     let mut checker = Checker::new()?;
     checker.add_definitions_with_name(&fs::read_to_string(definitions)?, definitions)?;
 
