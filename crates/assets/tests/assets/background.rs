@@ -202,7 +202,12 @@ fn random_use_on_any_number_of_threads_ends_in_the_right_state() {
         held.iter()
             .for_each(|(number, handle)| assert_eq!(text(&assets, handle).as_ref(), Some(&texts[*number])));
         held.clear();
-        assets.update();
-        assert_eq!((assets.loaded_count(), assets.pending_count(), assets.error_count()), (0, 0, 0));
+        // A cancelled load keeps its dependencies until its thread has finished with it.
+        let counts = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            assets.update();
+            (assets.loaded_count(), assets.pending_count(), assets.error_count())
+        };
+        assert!((0..30_000).map(counts).any(|counts| counts == (0, 0, 0)), "{:?}", counts(0));
     }
 }
