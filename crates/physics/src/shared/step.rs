@@ -33,19 +33,21 @@ impl Space {
         let journeys = if strides > 1 { self.journeys() } else { Vec::new() };
         let (mut advance, mut heard) = (Advance::default(), std::mem::take(&mut self.inherited));
         self.rapier.integration_parameters.dt = seconds / strides as f32;
+        let mut awake = Vec::new();
         for stride in 1..=strides {
             for &(body, from, to) in &journeys {
                 let next = if stride < strides { from.lerp(&to, stride as f32 / strides as f32) } else { to };
                 self.rapier.bodies[body].set_next_kinematic_position(next);
             }
             self.rouse_drifters();
-            let before: Vec<_> = self.rapier.islands.active_bodies().collect();
+            let before = self.awake();
             let (breakables, meeting) = (self.breakables(), self.foresee_head_ons());
             heard.append(&mut self.simulate());
 
             meeting.into_iter().for_each(|body| self.rapier.bodies[body].set_soft_ccd_prediction(0.0));
-            let rapier::PhysicsWorld { bodies, islands, .. } = &self.rapier;
-            if !islands.active_bodies().eq(before.iter().copied()) {
+            let bodies = &self.rapier.bodies;
+            awake = self.awake();
+            if awake != before {
                 advance.moved.extend(before.into_iter().filter(|&body| bodies[body].is_sleeping()));
             }
             let overflowed = self.rapier.quarantine().bodies().iter();
@@ -56,8 +58,15 @@ impl Space {
         self.rapier.integration_parameters.dt = seconds;
         self.end_forces();
         settle(heard, &mut self.events);
-        advance.moved.extend(self.rapier.islands.active_bodies());
+        advance.moved.append(&mut awake);
         advance
+    }
+
+    fn awake(&self) -> Vec<RigidBodyHandle> {
+        // `collect` would take them from Rapier's nested iterator one at a time, and grow as it went.
+        let mut awake = Vec::with_capacity(self.rapier.islands.active_bodies().count());
+        self.rapier.islands.active_bodies().for_each(|body| awake.push(body));
+        awake
     }
 
     /// The animated bodies that have somewhere to go, from where, and to where.
