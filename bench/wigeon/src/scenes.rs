@@ -25,7 +25,7 @@ use crate::timing::{median, seconds};
 
 const LEVEL: &str = "level.scene.json";
 const PACK: &str = "game.pak";
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 pub(crate) fn measure(table: &mut Table) -> Result {
     let folder = tempfile::tempdir().map_err(Error::new)?;

@@ -11,9 +11,11 @@ impl Registry {
     /// Changes when the names, types or limits of any component's parts do: with all that decides
     /// which data it takes. It is the same in every build, whatever the order of registration.
     pub fn fingerprint(&self) -> u64 {
-        let mut shapes = Shapes::default();
-        self.iter().for_each(|component| shapes.add(component.info()));
-        xxh3_64(shapes.text.as_bytes())
+        *self.fingerprint.get_or_init(|| {
+            let mut shapes = Shapes::default();
+            self.iter().for_each(|component| shapes.add(component.info()));
+            xxh3_64(shapes.text.as_bytes())
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::fmt;
+use std::sync::OnceLock;
 
 use wigeon_assets::Assets;
 use wigeon_core::data::{FieldPath, Step};
@@ -172,15 +173,23 @@ impl fmt::Debug for ComponentType {
 }
 
 /// The types of component that are known by name. It always has [`Transform`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Registry {
     /// Sorted by name, so that nothing depends on the order of registration.
     types: Vec<ComponentType>,
+    /// Kept, since every snapshot asks for it.
+    pub(crate) fingerprint: OnceLock<u64>,
+}
+
+impl PartialEq for Registry {
+    fn eq(&self, other: &Self) -> bool {
+        self.types == other.types
+    }
 }
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { types: vec![ComponentType::of::<Transform>()] }
+        Self { types: vec![ComponentType::of::<Transform>()], fingerprint: OnceLock::new() }
     }
 }
 
@@ -200,6 +209,7 @@ impl Registry {
             Ok(at) => assert!(self.types[at] == new, "two components are named `{}`; rename one", new.name()),
             Err(at) => self.types.insert(at, new),
         }
+        self.fingerprint.take();
         self
     }
 

@@ -22,6 +22,7 @@ pub(crate) struct Names {
     components: HashMap<usize, usize>,
     /// The entry of `components` that most lookups want.
     transform: (usize, usize),
+    position: usize,
     /// By the component's number.
     fields: Vec<Vec<usize>>,
 }
@@ -46,6 +47,7 @@ pub(super) fn install(stack: &mut Stack, runtime: &mut Runtime, members: Slot) {
         }
         if component.is::<Transform>() {
             runtime.names.transform = (intern(stack, component.name()), number);
+            runtime.names.position = intern(stack, "position");
         }
         runtime
             .names
@@ -97,6 +99,9 @@ fn lacks(world: &World, entity: Entity, component: ComponentType) -> Error {
 fn index(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let (runtime, world) = (&*context.runtime, context.host.world()?);
     match stack.get(1) {
+        Item::Component(entity, number) if runtime.is_position(stack, number) => {
+            stack.push(Item::Vector(world.get::<Transform>(entity).ok_or_else(despawned)?.position));
+        }
         Item::Component(entity, number) => {
             let (component, at) = (&runtime.components[number], runtime.field_number(stack, number)?);
             let value = component.get(world, entity).ok_or_else(|| lacks(world, entity, *component))?;
@@ -124,6 +129,12 @@ fn index(context: &mut Context, stack: &mut Stack) -> Result<usize> {
 }
 
 impl Runtime {
+    /// Whether slot 2 names `Transform.position`, which is used enough to go round reflection.
+    #[inline(always)]
+    fn is_position(&self, stack: &Stack, component: usize) -> bool {
+        component == self.names.transform.1 && stack.identity(2) == self.names.position
+    }
+
     /// Of the component that is named in slot 2.
     #[inline]
     fn component_number(&self, stack: &Stack) -> Option<usize> {
@@ -180,6 +191,13 @@ fn assign(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let Item::Component(entity, number) = stack.get(1) else {
         return assign_member(runtime, world, stack).map(|()| 0);
     };
+    if runtime.is_position(stack, number)
+        && let Item::Vector(position) = stack.get(3)
+        && position.is_finite()
+    {
+        world.get_mut::<Transform>(entity).ok_or_else(despawned)?.position = position;
+        return Ok(0);
+    }
     let (component, at) = (&runtime.components[number], runtime.field_number(stack, number)?);
     let Some(value) = component.get_mut(world, entity) else { return Err(lacks(world, entity, *component)) };
     let ViewMut::Struct(fields) = value.into_mut().view_mut() else {
