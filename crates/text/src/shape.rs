@@ -132,8 +132,8 @@ impl Shaper {
         let is_right_to_left = buffer.direction() == Direction::RightToLeft;
         let plan = font.plans.for_text(&font.face, buffer);
         let options = ShapeOptions::new().plan(Some(&plan));
-        harfrust::shape(&ShaperFont::new(&font.face), buffer, options)
-            .expect("the plan was made for this buffer");
+        let face = ShaperFont::new(&font.face);
+        harfrust::shape(&face, buffer, options).expect("the plan was made for this buffer");
 
         let em = f32::from(font.units_per_em());
         let shaped = buffer.glyph_infos().iter().zip(buffer.glyph_positions());
@@ -148,6 +148,19 @@ impl Shaper {
         if is_right_to_left {
             self.glyphs[first..].reverse();
         }
+        // Some fonts, the default one too, class these as marks, which would pile onto their neighbours.
+        for cluster in self.glyphs[first..].chunk_by_mut(|a, b| a.cluster == b.cluster) {
+            let glyph = &mut cluster[0];
+            if glyph.advance == 0.0 && text[glyph.cluster..].starts_with(is_spacing_accent) {
+                (glyph.offset, glyph.advance) =
+                    (Vec2::ZERO, face.glyph_h_advance(glyph.id.0.into()) as f32 / em);
+            }
+        }
         is_right_to_left
     }
+}
+
+/// Whether it looks like an accent but stands by itself, as a backquote or the ʻ of Hawaiʻi does.
+fn is_spacing_accent(character: char) -> bool {
+    matches!(character, '`' | '¨' | '´' | '¸' | '\u{2b9}'..='\u{2ff}' | '\u{374}'..='\u{385}' | '\u{1fbd}'..='\u{1ffe}')
 }

@@ -38,6 +38,14 @@ fn a_letter_and_its_accent_draw_like_the_composed_letter() {
 }
 
 #[test]
+fn an_accent_that_stands_by_itself_takes_room() {
+    let font = noto();
+    for text in ["H`H", "H´H", "HʻH"] {
+        assert!(width(&font, text) > width(&font, "HH") + 0.15, "{text}");
+    }
+}
+
+#[test]
 fn every_kind_of_line_end_breaks_once() {
     let font = noto();
     let text = "a\nb\r\nc\rd\u{2028}\ne\n";
