@@ -86,7 +86,7 @@ impl Canvas {
             pivot: Vec2::Y,
             wrap_width: Some((size.x - 2.0 * inset).max(em)),
             max_lines: Some(((size.y / 2.0 - inset - em * padding) / (em * LINE_HEIGHT)) as u32),
-            background_color: Color::hex(0x5c1018).with_alpha(0.97),
+            background_color: Color::hex(0x5c1018),
             padding,
             ..Text::default()
         };
