@@ -63,19 +63,19 @@ pub fn check_asset_references(
     faults.locate(name, bytes).into_iter().map(|finding| finding.error).collect()
 }
 
-/// Shows `judge` the data of each `component` in the scene file `bytes`, and whether that is an override.
+/// Shows `judge` the name and data of each component in the scene file `bytes`, and whether that is an override.
 /// Returns its complaints, which it makes by field, each with entity and line.
 pub fn check_components(
     name: &str,
     bytes: &[u8],
-    component: &str,
-    mut judge: impl FnMut(&Value, bool) -> Vec<(FieldPath, Error)>,
+    mut judge: impl FnMut(&str, &Value, bool) -> Vec<(FieldPath, Error)>,
 ) -> Errors {
     let (document, mut faults) = (Document::read(name, bytes, &mut Faults::default()), Faults::default());
     for node in document.tree.walk(None) {
         let entry = document.entry(node);
-        for (keys, value) in entry.data().filter(|(keys, _)| keys[keys.len() - 1] == component) {
-            for (field, error) in judge(value, keys[0] == "overrides") {
+        for (keys, value) in entry.data() {
+            let component = keys[keys.len() - 1];
+            for (field, error) in judge(component, value, keys[0] == "overrides") {
                 let error = about_entity(error.about(component), &entry.id);
                 faults.add(Severity::Broken, in_entity(node, &keys).join(&field), error);
             }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::json;
-use wigeon::physics::{Collider2d, Collider3d, Joint2d, Joint3d, PhysicsSettings};
+use wigeon::physics::{Collider2d, Collider3d, Joint2d, Joint3d};
 use wigeon::script::{Module, Scripts};
 use wigeon_assets::{Asset, AssetPath, Assets, Vfs};
 use wigeon_cook::processors::scene::SceneProcessor;
@@ -99,6 +99,7 @@ impl Findings {
         let mut found = Vec::new();
         let mut scripts = Scripts::new(&tools.api, &tools.registry, &outcome.cooked);
         scripts.on_print(|_| {});
+        let physics = &project.settings().physics;
         for (path, file) in project.source_files(target)? {
             if is_scene(path.as_str())
                 && (outcome.has_failed(&path) || outcome.cooked.vfs().find(path.id())?.is_some())
@@ -106,9 +107,15 @@ impl Findings {
                 let bytes = std::fs::read(&file).map_err(|error| Error::io(&file, &error))?;
                 let judge = |path: &AssetPath, kind: Option<&str>| outcome.judge(path, kind);
                 found.extend(check_asset_references(path.as_str(), &bytes, &tools.registry, judge));
-                let judge = |data: &Value, _| outcome.judge_script_fields(data, &mut scripts);
-                found.extend(check_components(path.as_str(), &bytes, "Script", judge));
-                found.extend(check_physics(path.as_str(), &bytes, &project.settings().physics));
+                let judge = |component: &str, data: &Value, is_override| match component {
+                    "Script" => outcome.judge_script_fields(data, &mut scripts),
+                    "Collider2d" => Collider2d::faults_in(data, is_override, physics),
+                    "Collider3d" => Collider3d::faults_in(data, is_override, physics),
+                    "Joint2d" => Joint2d::faults_in(data, is_override),
+                    "Joint3d" => Joint3d::faults_in(data, is_override),
+                    _ => Vec::new(),
+                };
+                found.extend(check_components(path.as_str(), &bytes, judge));
             }
         }
         found.retain(|error| !reported.contains(&(error.file(), error.place())));
@@ -125,17 +132,6 @@ impl Findings {
         }
         Ok(())
     }
-}
-
-/// The faults of a scene's colliders and joints.
-fn check_physics(name: &str, bytes: &[u8], settings: &PhysicsSettings) -> impl Iterator<Item = Error> {
-    let found = [
-        check_components(name, bytes, "Collider2d", |data, over| Collider2d::faults_in(data, over, settings)),
-        check_components(name, bytes, "Collider3d", |data, over| Collider3d::faults_in(data, over, settings)),
-        check_components(name, bytes, "Joint2d", Joint2d::faults_in),
-        check_components(name, bytes, "Joint3d", Joint3d::faults_in),
-    ];
-    found.into_iter().flatten()
 }
 
 /// What came of cooking one target.
