@@ -12,6 +12,7 @@ mod pak;
 mod run;
 mod test;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -58,4 +59,8 @@ impl Command {
             Self::Mv(command) => command.run(tools),
         }
     }
+}
+
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
 }

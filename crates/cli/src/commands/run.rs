@@ -10,6 +10,7 @@ use wigeon_assets::{Folder, Source, Vfs, open_source};
 use wigeon_cook::{Cook, CookDesc, Project, Report, Update, Watcher};
 use wigeon_core::{Error, Result};
 
+use super::ends_in;
 use crate::Tools;
 use crate::cooking::{cook_with_progress, open_project};
 use crate::output::counted;
@@ -75,8 +76,7 @@ fn log_overrides(vfs: &Vfs) -> Result {
 }
 
 fn is_pack(path: &Path) -> bool {
-    let ends_in = |ending: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
-    if path.exists() { path.is_file() && !ends_in("toml") } else { ends_in("pak") }
+    if path.exists() { path.is_file() && !ends_in(path, "toml") } else { ends_in(path, "pak") }
 }
 
 /// Turns folders of source files into something to mount.

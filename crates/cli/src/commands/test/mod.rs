@@ -17,6 +17,7 @@ use wigeon_core::fs::write_atomic;
 use wigeon_core::{Error, Result};
 
 use self::report::{Outcome, Report};
+use super::ends_in;
 use crate::cooking::{cook_with_progress, open_project};
 use crate::{Tools, output};
 
@@ -143,10 +144,6 @@ fn timed<T: Default>(file: &str, name: &str, test: impl FnOnce() -> Result<T>) -
         Outcome { file: file.into(), name: name.into(), time: began.elapsed(), log, failure },
         result.unwrap_or_default(),
     )
-}
-
-fn ends_in(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
 }
 
 fn is_recording(path: &Path) -> bool {
