@@ -1,0 +1,1 @@
+//! Meshes, materials, skeletons and clips.
