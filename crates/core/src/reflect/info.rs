@@ -66,6 +66,9 @@ pub enum Kind {
     Entity,
     /// The path of an asset of the kind with this name, or `null`.
     Asset(&'static str),
+    /// Text that is the path of an asset of this kind if [`is_asset_path`](super::is_asset_path)
+    /// says so, and otherwise a name that means something to the component.
+    AssetOrName(&'static str),
     /// `{ "field": … }`
     Struct(&'static [Field]),
     /// `"variant"`, or `{ "variant": … }` if it holds data.

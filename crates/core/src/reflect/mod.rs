@@ -37,7 +37,7 @@ pub use access::{field, field_mut};
 pub use apply::{Problem, apply, apply_to_field, from_value};
 pub use info::{Field, InfoFn, Kind, Limits, TypeInfo, Variant};
 pub use links::{ExactLinks, Links, NoLinks};
-pub use references::{ASSET_KEY, ENTITY_KEY, Reference, visit_references};
+pub use references::{ASSET_KEY, ENTITY_KEY, Reference, is_asset_path, visit_references};
 pub use schema::json_schema;
 pub use state::{read_state, write_state};
 pub use to_value::{to_sparse_value, to_value};

@@ -18,6 +18,13 @@ pub enum Reference {
     Asset(Option<&'static str>),
 }
 
+/// Whether the text of a [`Kind::AssetOrName`] is a path: that of a part, or of a JSON file. Names
+/// such as `mixamo.com` and `Walk.001` are not.
+pub fn is_asset_path(text: &str) -> bool {
+    let has_part = text.split_once('#').is_some_and(|(file, _)| file.contains('.'));
+    has_part || text.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("json"))
+}
+
 /// Calls `visit` with each reference in `value`, its name and the path to that name.
 ///
 /// For data of unknown type, pass `Value::type_info()`. In that, and in any part that does not fit
@@ -44,6 +51,9 @@ impl Walk<'_> {
             (Value::Text(id), Kind::Entity) => (self.visit)(Reference::Entity, id, &self.path),
             (Value::Text(path), Kind::Asset(name)) => {
                 (self.visit)(Reference::Asset(Some(name).filter(|name| !name.is_empty())), path, &self.path);
+            }
+            (Value::Text(path), Kind::AssetOrName(name)) if is_asset_path(path) => {
+                (self.visit)(Reference::Asset(Some(name)), path, &self.path);
             }
             (Value::List(items), _) => {
                 let item_kind = match kind {

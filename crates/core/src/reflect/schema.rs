@@ -25,7 +25,7 @@ impl Writer<'_> {
                 number("integer", &Limits { min, max, ..*limits })
             }
             Kind::Float => number("number", limits),
-            Kind::Text => of_type("string", []),
+            Kind::Text | Kind::AssetOrName(_) => of_type("string", []),
             Kind::Vector(count) => array(number("number", limits), count, count),
             Kind::Rotation => array(number("number", &Limits::NONE), 3, 3),
             Kind::Color => {

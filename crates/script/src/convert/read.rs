@@ -291,7 +291,7 @@ fn wanted(info: &TypeInfo) -> &'static str {
     match info.kind {
         Kind::Bool => "true or false",
         Kind::Int { .. } | Kind::Float => "a number",
-        Kind::Text => "a string",
+        Kind::Text | Kind::AssetOrName(_) => "a string",
         Kind::Vector(4) => "a list of 4 numbers",
         Kind::Vector(_) | Kind::Rotation => "a vector",
         Kind::Color => "a colour",

@@ -61,7 +61,7 @@ impl Types {
         match (info.kind, usage) {
             (Kind::Bool, _) => "boolean".into(),
             (Kind::Int { .. } | Kind::Float, _) => "number".into(),
-            (Kind::Text | Kind::Asset(_), _) => "string".into(),
+            (Kind::Text | Kind::Asset(_) | Kind::AssetOrName(_), _) => "string".into(),
             (Kind::Vector(4), _) => "{ number }".into(),
             (Kind::Rotation, Use::Given) => "(vector | number)".into(),
             (Kind::Vector(_) | Kind::Rotation, _) => "vector".into(),
