@@ -162,11 +162,11 @@ fn read_choice<T: Copy>(reader: &mut Reader, choices: &[T]) -> Result<T> {
     choices.get(usize::from(reader.u8()?)).copied().ok_or_else(|| damaged("a setting is out of range"))
 }
 
-fn write_path(writer: &mut Writer, handle: &AnyHandle) {
+pub(crate) fn write_path(writer: &mut Writer, handle: &AnyHandle) {
     writer.str(handle.path().map_or("", AssetPath::as_str));
 }
 
-fn read_path<T: Asset>(reader: &mut Reader, context: &LoadContext) -> Result<Handle<T>> {
+pub(crate) fn read_path<T: Asset>(reader: &mut Reader, context: &LoadContext) -> Result<Handle<T>> {
     match reader.str()? {
         "" => Ok(Handle::default()),
         path => Ok(context.request(&AssetPath::new(path)?)),
