@@ -112,10 +112,11 @@ impl Codec for Stored {
 
 impl Codec for Need {
     fn write(&self, out: &mut Writer) {
-        out.bool(*self == Self::Content);
+        out.u8(*self as u8);
     }
     fn read(input: &mut Reader) -> Result<Self> {
-        Ok(if input.bool()? { Self::Content } else { Self::Location })
+        let need = [Self::Location, Self::Content, Self::Settings].get(usize::from(input.u8()?)).copied();
+        need.ok_or_else(|| wigeon_assets::layout::damaged("a dependency is of no known kind"))
     }
 }
 

@@ -1,13 +1,16 @@
 //! Everything a processor may see and do while it cooks one file.
 
 use wigeon_assets::{AssetPath, Bytes, Cooked};
-use wigeon_core::{Error, Result};
+use wigeon_core::data::parse_json;
+use wigeon_core::{Error, Reflect, Result};
 
 /// What a step wants to know about another file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Need {
     Location,
     Content,
+    /// The settings that it is cooked with, as JSON; nothing if it is not cooked here.
+    Settings,
 }
 
 /// Where a step's questions about other files go: to the project, or from a worker to the cook.
@@ -65,13 +68,33 @@ impl<'a> Context<'a> {
     /// The present path of an asset that this one refers to; the error suggests a spelling. Of a
     /// part such as `fox.glb#Run`, only the file is looked for. This asset is cooked again when
     /// the answer changes, but not when that file is merely edited. An excluded file is an error.
+    /// Paths under `engine/` need no file, since the engine's pack may have them.
     pub fn resolve(&self, path: &AssetPath) -> Result<AssetPath> {
-        Ok(self.step.files.look_up(path, Need::Location)?.0)
+        match self.step.files.look_up(path, Need::Location) {
+            Err(_) if path.as_str().starts_with("engine/") => Ok(path.clone()),
+            answer => Ok(answer?.0),
+        }
     }
 
     /// The present path of a file that will be [read](Self::read), and so may be excluded.
     pub(crate) fn resolve_include(&self, path: &AssetPath) -> Result<AssetPath> {
         Ok(self.step.files.look_up(path, Need::Content)?.0)
+    }
+
+    /// Runs `work` as if in the step of another source file, with that file's settings. All that it
+    /// asks becomes this asset's dependencies; its parts and warnings are left to that file's own step.
+    pub fn consult<S: Reflect + Default, T>(
+        &mut self,
+        path: &AssetPath,
+        work: impl FnOnce(&S, &mut Context) -> Result<T>,
+    ) -> Result<T> {
+        let (path, source) = self.step.files.look_up(path, Need::Content)?;
+        let (_, settings) = self.step.files.look_up(&path, Need::Settings)?;
+        let settings = if settings.is_empty() { S::default() } else { parse_json(&settings)?.read()? };
+        let mut other = Context::new(Step { path: &path, source: &source, ..self.step });
+        let result = work(&settings, &mut other);
+        self.wants_worker |= other.wants_worker;
+        other.errors.into_iter().next().map_or(result, Err).map_err(|error| error.in_file(&path))
     }
 
     /// Reports something doubtful. Every cook shows it, also one that reuses the result.

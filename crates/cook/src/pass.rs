@@ -14,7 +14,7 @@ use crate::context::Need;
 use crate::jobs::{self, Job, JobsDesc, Made, Outcome};
 use crate::plan::{Plan, Planner};
 use crate::record::Record;
-use crate::sources::{Role, SourceFile, Sources};
+use crate::sources::{SourceFile, Sources};
 use crate::survey::Survey;
 use crate::{Cook, Failure, PROJECT_FILE, PackReport, Progress, Rebuilt, Report};
 
@@ -113,8 +113,8 @@ impl<'a> Pass<'a> {
     /// Settles the assets that need no file opened, and makes jobs of the rest.
     fn plan<'p>(&mut self, mut planner: Planner<'p>, sources: &'p Sources) -> Vec<Job> {
         let mut jobs = Vec::new();
-        for (at, file) in sources.files.iter().enumerate().filter(|(_, file)| file.role == Role::Asset) {
-            let plan = planner.plan(&file.path, file.sidecar.as_deref());
+        for (at, plan) in planner.plan_all(sources) {
+            let file = &sources.files[at];
             match plan {
                 _ if self.cook.desc.shard.is_some_and(|shard| !shard.holds(&file.path)) => {}
                 _ if !file.errors.is_empty() => self.fail(at, file.errors.clone()),

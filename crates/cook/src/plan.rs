@@ -12,6 +12,7 @@ use crate::project::{PROJECT_FILE, Project, Rule};
 use crate::record::Recipe;
 use crate::registry::{AnyProcessor, Processors};
 use crate::sidecar::{self, Sidecar};
+use crate::sources::{Role, Sources};
 use crate::table::{Node, has_field};
 
 const RULE_KEYS: &[&str] = &["files", "processor"];
@@ -88,6 +89,17 @@ impl<'a> Planner<'a> {
             self.plans.entry(case).or_insert(plan).clone()
         });
         plan.map_err(|errors| errors.in_file(sidecar::name(path)))
+    }
+
+    /// The plan of each asset, by its position. Each is left with its file too, since whether one
+    /// asset is up to date can depend on the settings of any other.
+    pub(crate) fn plan_all(&mut self, sources: &'a Sources) -> Vec<(usize, Result<Arc<Plan>, Errors>)> {
+        let assets = sources.files.iter().enumerate().filter(|(_, file)| file.role == Role::Asset);
+        let planned = assets.map(|(at, file)| {
+            let plan = self.plan(&file.path, file.sidecar.as_deref());
+            (at, plan.inspect(|plan| _ = file.recipe.set(plan.recipe.clone())))
+        });
+        planned.collect()
     }
 
     /// Errors in the sidecar name no file, since many files may share it.

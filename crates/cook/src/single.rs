@@ -61,7 +61,9 @@ pub fn cook_file(
         return Err(error.in_file(&source.path).into());
     }
     Errors(source.errors.clone()).or(())?;
-    let plan = Planner::new(&project, processors, target)?.plan(&source.path, source.sidecar.as_deref())?;
+    let mut planner = Planner::new(&project, processors, target)?;
+    planner.plan_all(&sources);
+    let plan = planner.plan(&source.path, source.sidecar.as_deref())?;
 
     let processor = plan.processor.name();
     let job = Job { file: position, plan, records: Vec::new(), was_damaged: false };

@@ -15,7 +15,7 @@ use wigeon_platform::FileStamp;
 
 use crate::PROJECT_FILE;
 use crate::context::{Files, Need};
-use crate::record::{Dependency, Hash, hash};
+use crate::record::{Dependency, Hash, Recipe, hash};
 use crate::sidecar::{Sidecar, is_sidecar};
 
 /// A source is read whole, so this bounds the memory that one step starts with.
@@ -52,6 +52,8 @@ pub(crate) struct SourceFile {
     /// Filled from the cache's index if the stamp is unchanged, or else by the first read.
     pub(crate) known: OnceLock<Known>,
     pub(crate) sidecar: Option<Arc<Sidecar>>,
+    /// Filled by planning, for the steps of other files that ask for this one's settings.
+    pub(crate) recipe: OnceLock<Arc<Recipe>>,
     /// Why this asset fails before any step runs.
     pub(crate) errors: Vec<Error>,
 }
@@ -66,6 +68,7 @@ impl SourceFile {
             is_borrowed: false,
             known: OnceLock::new(),
             sidecar: None,
+            recipe: OnceLock::new(),
             errors: Vec::new(),
         }
     }
@@ -85,6 +88,11 @@ impl SourceFile {
         let sidecar = (self.role == Role::Sidecar).then(|| bytes.clone());
         self.known.get_or_init(|| Known { stamp: self.stamp, hash, sidecar });
         Ok((bytes, hash))
+    }
+
+    fn settings(&self) -> (Bytes, Hash) {
+        let settings = self.recipe.get().map_or("", |recipe| &recipe.settings).as_bytes();
+        (settings.into(), hash(settings))
     }
 
     pub(crate) fn hash(&self) -> Result<Hash> {
@@ -158,7 +166,7 @@ impl Sources {
     /// The file that `path` leads to, and the path's present spelling. An excluded file can be read,
     /// but not referred to, since the game would not find it.
     fn locate(&self, path: &AssetPath, need: Need) -> Option<(&SourceFile, AssetPath)> {
-        self.follow(path, need).filter(|(file, _)| need == Need::Content || file.role != Role::Excluded)
+        self.follow(path, need).filter(|(file, _)| need != Need::Location || file.role != Role::Excluded)
     }
 
     fn follow(&self, path: &AssetPath, need: Need) -> Option<(&SourceFile, AssetPath)> {
@@ -183,7 +191,11 @@ impl Sources {
     /// The answer that a step would get now.
     pub(crate) fn observe(&self, path: &AssetPath, need: Need) -> Dependency {
         let (file, found) = self.locate(path, need).unzip();
-        let content = file.filter(|_| need == Need::Content).and_then(|file| file.hash().ok());
+        let content = file.and_then(|file| match need {
+            Need::Location => None,
+            Need::Content => file.hash().ok(),
+            Need::Settings => Some(file.settings().1),
+        });
         let absence = found.is_none().then(|| self.missing(path));
         Dependency { path: path.clone(), need, found, content, absence }
     }
@@ -246,7 +258,8 @@ impl Files for Recorder<'_> {
         let unlisted = unlisted.as_ref().map(|file| (file, path.clone()));
         let (file, found) = self.sources.locate(path, need).or(unlisted).unzip();
         // The hash of the very bytes that the step sees, whatever the file holds before or after.
-        let read = file.filter(|_| need == Need::Content).map(SourceFile::read).transpose();
+        let read = |file: &SourceFile| if need == Need::Settings { Ok(file.settings()) } else { file.read() };
+        let read = file.filter(|_| need != Need::Location).map(read).transpose();
         let content = read.iter().flatten().next().map(|(_, hash)| *hash);
         let answer = found.clone().ok_or_else(|| self.sources.missing(path));
         let absence = answer.as_ref().err().cloned();

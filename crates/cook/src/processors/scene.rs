@@ -41,8 +41,8 @@ impl Processor for SceneProcessor {
     }
 
     fn cook(&self, _: &NoSettings, context: &mut Context) -> Result<Cooked> {
-        let (cooked, findings) =
-            Library::new(&self.registry, &*context).cook(context.path().as_str(), context.source());
+        let (path, source) = (context.path(), context.source());
+        let (cooked, findings) = Library::new(&self.registry, &mut *context).cook(path.as_str(), source);
         let (mut errors, warnings): (Vec<_>, Vec<_>) =
             findings.into_iter().partition(|finding| finding.severity >= self.fails_at);
         warnings.into_iter().for_each(|finding| context.warn(finding.error));
@@ -59,7 +59,7 @@ impl Processor for SceneProcessor {
     }
 }
 
-impl Files for &Context<'_> {
+impl Files for &mut Context<'_> {
     fn read(&mut self, path: &AssetPath) -> Result<Vec<u8>> {
         Context::read(self, path)
     }

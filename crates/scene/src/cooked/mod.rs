@@ -70,6 +70,9 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// The part that holds the prefab of a source, such as a model, whose own asset is not a scene.
+    pub const PREFAB_PART: &str = "prefab";
+
     /// How many entities it has, with its prefabs expanded.
     pub fn len(&self) -> usize {
         self.rows.len()

@@ -109,7 +109,10 @@ fn text_of(document: &Document) -> Vec<u8> {
 }
 
 fn mounted(path: &AssetPath, context: &LoadContext) -> Result<Origin> {
-    context.read(path)?.decode()
+    match context.read(path)? {
+        cooked if cooked.kind == Scene::KIND => cooked.decode(),
+        _ => context.read(&AssetPath::new(&format!("{path}#{}", Scene::PREFAB_PART))?)?.decode(),
+    }
 }
 
 /// Scene files, out of the cooked scenes that are mounted.
@@ -128,5 +131,9 @@ impl Files for Mounted<'_> {
 
     fn resolve(&mut self, path: &AssetPath) -> Result<AssetPath> {
         Ok(path.clone())
+    }
+
+    fn import(&mut self, path: &AssetPath) -> Option<Result<Vec<u8>>> {
+        Some(self.read(path))
     }
 }

@@ -13,6 +13,11 @@ pub trait Files {
 
     /// Where the asset `path` is now: `path` itself, unless that is a former path.
     fn resolve(&mut self, path: &AssetPath) -> Result<AssetPath>;
+
+    /// The scene file that a model or a map at `path` amounts to, or `None` if it is no such thing.
+    fn import(&mut self, _path: &AssetPath) -> Option<Result<Vec<u8>>> {
+        None
+    }
 }
 
 /// The types of components, and the prefabs of a project, each read when first needed.
@@ -61,7 +66,15 @@ impl<'a> Library<'a> {
 
     /// The scene at `path`.
     pub fn get(&mut self, path: &AssetPath) -> Result<&Document> {
-        let read = || Ok(Document::parse(path.as_str(), &self.files.read(path)?)?);
+        let read = || {
+            let text =
+                if is_scene(path.as_str()) { Some(self.files.read(path)) } else { self.files.import(path) };
+            let text = text.ok_or_else(|| {
+                Error::new(format!("`{path}` is not a scene"))
+                    .with_fix("name a .scene.json file, a model or a map")
+            });
+            Ok(Document::parse(path.as_str(), &text??)?)
+        };
         self.documents.entry(path.clone()).or_insert_with(read).as_ref().map_err(Clone::clone)
     }
 
@@ -98,7 +111,8 @@ impl<'a> Library<'a> {
     pub(crate) fn check_placeable(&mut self, scene: &str, entry: &Entry) -> Result<()> {
         let Some(prefab) = &entry.prefab else { return Ok(()) };
         let path = AssetPath::new(prefab)?;
-        if path != scene && self.get(&path).is_err() { Ok(()) } else { self.measure(scene, entry).map(drop) }
+        let is_lacking = is_scene(path.as_str()) && path != scene && self.get(&path).is_err();
+        if is_lacking { Ok(()) } else { self.measure(scene, entry).map(drop) }
     }
 
     /// `outer` names the scenes that this placement lies in, outermost first.
@@ -110,11 +124,6 @@ impl<'a> Library<'a> {
         outer: &mut Vec<String>,
     ) -> Result<Size> {
         let path = AssetPath::new(prefab)?;
-        if !is_scene(path.as_str()) {
-            return Err(
-                Error::new(format!("the prefab `{path}` is not a scene")).with_fix("name a .scene.json file")
-            );
-        }
         if let Some(first) = outer.iter().position(|scene| scene == path.as_str()) {
             let cause = format!("a prefab cannot contain itself: {} → {path}", outer[first..].join(" → "));
             return Err(
