@@ -21,7 +21,7 @@ pub use path::{FieldPath, Step};
 pub use text::{decode_text, edit_text, place_of};
 pub use toml::parse_toml;
 pub use value::{Map, Value};
-pub use write::{to_json, to_json_line, to_json_with_comments};
+pub use write::{to_json, to_json_in_rows, to_json_line, to_json_with_comments};
 
 /// How deep lists and maps may nest in a file.
 pub const MAX_DEPTH: usize = 64;

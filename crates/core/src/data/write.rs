@@ -14,9 +14,14 @@ pub fn to_json(value: &Value) -> String {
 
 /// [`to_json`] with comments. One whose part is gone goes above the nearest part around that.
 pub fn to_json_with_comments(value: &Value, comments: &[Comment]) -> String {
+    to_json_in_rows(value, comments, &[])
+}
+
+/// [`to_json_with_comments`], but a list under one of the keys `tall` has a line for each item.
+pub fn to_json_in_rows(value: &Value, comments: &[Comment], tall: &[&str]) -> String {
     let margin = Margin::new(value, comments);
     let mut out: String = margin.above.iter().chain(&margin.beside).flat_map(|text| [text, "\n"]).collect();
-    write_value(&mut out, value, Some(0), Some(&margin));
+    write_value(&mut out, value, Some(0), Some(&margin), tall);
     out.push('\n');
     out
 }
@@ -24,12 +29,18 @@ pub fn to_json_with_comments(value: &Value, comments: &[Comment]) -> String {
 /// JSON on one line, without a line end.
 pub fn to_json_line(value: &Value) -> String {
     let mut out = String::new();
-    write_value(&mut out, value, None, None);
+    write_value(&mut out, value, None, None, &[]);
     out
 }
 
 /// `level` is `None` to stay on this line.
-fn write_value(out: &mut String, value: &Value, level: Option<usize>, margin: Option<&Margin>) {
+fn write_value(
+    out: &mut String,
+    value: &Value,
+    level: Option<usize>,
+    margin: Option<&Margin>,
+    tall: &[&str],
+) {
     let holds_comments = margin.is_some_and(|margin| !margin.parts.is_empty() || !margin.at_end.is_empty());
     // Writing to a `String` cannot fail.
     match value {
@@ -44,11 +55,18 @@ fn write_value(out: &mut String, value: &Value, level: Option<usize>, margin: Op
         Value::List(items) => {
             let is_nested = items.iter().any(|item| matches!(item, Value::List(_) | Value::Map(_)));
             let parts = items.iter().map(|item| (None, item));
-            write_parts(out, ['[', ']'], parts, level.filter(|_| is_nested || holds_comments), margin);
+            write_parts(out, ['[', ']'], parts, level.filter(|_| is_nested || holds_comments), margin, tall);
         }
         Value::Map(map) => {
             let parts = map.iter().map(|(key, value)| (Some(key.as_str()), value));
-            write_parts(out, ['{', '}'], parts, level.filter(|_| !map.is_empty() || holds_comments), margin);
+            write_parts(
+                out,
+                ['{', '}'],
+                parts,
+                level.filter(|_| !map.is_empty() || holds_comments),
+                margin,
+                tall,
+            );
         }
     }
 }
@@ -59,6 +77,7 @@ fn write_parts<'a>(
     parts: impl ExactSizeIterator<Item = (Option<&'a str>, &'a Value)>,
     level: Option<usize>,
     margin: Option<&Margin>,
+    tall: &[&str],
 ) {
     let (inner, count) = (level.map(|level| level + 1), parts.len());
     out.push(open);
@@ -70,7 +89,10 @@ fn write_parts<'a>(
             write_text(out, key);
             out.push_str(": ");
         }
-        write_value(out, value, inner, margin);
+        match value.as_list().filter(|rows| !rows.is_empty() && key.is_some_and(|key| tall.contains(&key))) {
+            Some(rows) => write_rows(out, rows, inner, margin),
+            None => write_value(out, value, inner, margin, tall),
+        }
         if index + 1 < count {
             out.push_str(if level.is_some() { "," } else { ", " });
         }
@@ -81,6 +103,10 @@ fn write_parts<'a>(
     write_comments(out, margin.map_or(&[], |margin| &margin.at_end), inner);
     start_line(out, level);
     out.push(close);
+}
+
+fn write_rows(out: &mut String, rows: &[Value], level: Option<usize>, margin: Option<&Margin>) {
+    write_parts(out, ['[', ']'], rows.iter().map(|row| (None, row)), level, margin, &[]);
 }
 
 fn write_comments(out: &mut String, comments: &[&str], level: Option<usize>) {
