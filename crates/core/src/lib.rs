@@ -9,6 +9,7 @@
 // Lets the derive name this crate from inside it.
 extern crate self as wigeon_core;
 
+mod blend;
 mod color;
 pub mod data;
 mod entity;
@@ -18,6 +19,7 @@ pub mod input;
 pub mod math;
 pub mod reflect;
 
+pub use blend::Blend;
 pub use color::Color;
 pub use entity::Entity;
 pub use error::{Error, Errors, Place, Result, suggest};

@@ -22,11 +22,23 @@ const CLAMPED = 4u;
 const OPAQUE = 8u;
 const GROWN = 4u;
 const HOLLOW = 8u;
+const PREMULTIPLIED = 0x10000u;
+const TRANSPOSED = 16u;
+const UNLIT = 32u;
+const RELIEF = 64u;
+const REPEATS = 128u;
+
+// Which way an item faces.
+const AS_POSED = 0.0;
+const UPRIGHT = 2.0;
 
 struct View {
     clip_from_world: mat4x4f,
     clear_color: vec4f,
-    half_target: vec2f,
+    eye: vec3f,
+    right: vec3f,
+    up: vec3f,
+    @align(16) half_target: vec2f,
     pixel_snap: u32,
 }
 
@@ -43,12 +55,18 @@ struct Quad {
     detail: vec2u,
     style: u32,
     item: u32,
+    // The period, if it repeats. Otherwise the first pixel of its clip, and the complement of the end.
+    extra: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var image_pages: texture_2d_array<f32>;
 @group(0) @binding(2) var glyph_pages: texture_2d_array<f32>;
 @group(0) @binding(3) var bilinear: sampler;
+// The 2D light on each pixel of the target, and how much of it comes from the right and from below.
+@group(0) @binding(4) var light_map: texture_2d<f32>;
+@group(0) @binding(5) var light_map_x: texture_2d<f32>;
+@group(0) @binding(6) var light_map_y: texture_2d<f32>;
 
 // Arrays, with `ROW` elements to a row.
 @group(1) @binding(0) var order: texture_2d<u32>;
@@ -58,6 +76,8 @@ struct Quad {
 
 @group(2) @binding(0) var slot: texture_2d<f32>;
 @group(2) @binding(1) var slot_sampler: sampler;
+@group(2) @binding(2) var normal_map: texture_2d<f32>;
+@group(2) @binding(3) var normal_sampler: sampler;
 
 // A quad and its item's pose.
 struct Placed {
@@ -75,6 +95,7 @@ struct Fragment {
     @location(2) @interpolate(flat, either) source: vec4f,
     // `Quad.detail` and `Quad.style`.
     @location(3) @interpolate(flat, either) detail: vec3u,
+    @location(4) @interpolate(flat, either) shown: vec2u,
 }
 
 // Where to sample two neighbouring mip levels of a paged image, in page texels.
@@ -111,9 +132,29 @@ fn read_placed(vertex: u32, first: u32) -> Placed {
     let source = read_floats(quads, index, 4u, 1u);
     let look = read(quads, index, 4u, 2u);
     let rest = read(quads, index, 4u, 3u);
-    let quad = Quad(bounds.xy, bounds.zw, source, look.xy, look.zw, rest.x, rest.y);
-    let plane = mat2x3(read_floats(axes, quad.item, 2u, 0u).xyz, read_floats(axes, quad.item, 2u, 1u).xyz);
-    return Placed(quad, read_floats(origins, quad.item, 1u, 0u).xyz, plane);
+    var quad = Quad(bounds.xy, bounds.zw, source, look.xy, look.zw, rest.x, rest.y, rest.zw);
+
+    // The spare fourth numbers hold the item's facing and its parallax.
+    let posed = read_floats(origins, quad.item, 1u, 0u);
+    let x = read_floats(axes, quad.item, 2u, 0u);
+    let y = read_floats(axes, quad.item, 2u, 1u);
+    let origin = posed.xyz + vec3(view.eye.xy * vec2(x.w, y.w), 0.0);
+    var plane = mat2x3(x.xyz, y.xyz);
+    let squares = vec2(dot(x.xyz, x.xyz), dot(y.xyz, y.xyz));
+    if posed.w != AS_POSED {
+        let level = normalize(vec3(view.right.x + 1e-9, 0.0, view.right.z));
+        let right = select(view.right, level, posed.w == UPRIGHT);
+        let up = select(view.up, vec3(0.0, 1.0, 0.0), posed.w == UPRIGHT);
+        plane = mat2x3(right * sqrt(squares.x), up * sqrt(squares.y));
+    }
+    if (quad.style & REPEATS) != 0u {
+        let period = bitcast<vec2f>(quad.extra);
+        let slide = period * round((view.eye - origin) * plane / max(squares * period, vec2(1e-12)));
+        quad.low += slide;
+        quad.high += slide;
+        quad.extra = vec2(0u);
+    }
+    return Placed(quad, origin, plane);
 }
 
 fn is_high(vertex: u32) -> vec2<bool> {
@@ -136,8 +177,10 @@ fn corner(placed: Placed, vertex: u32) -> Fragment {
     out.color = vec4(unpack2x16float(quad.color.x), unpack2x16float(quad.color.y));
     out.source = quad.source;
     out.detail = vec3(quad.detail, quad.style);
+    out.shown = quad.extra;
     // Pictures have their first row at the top.
-    out.at = select(quad.source.xy, quad.source.zw, vec2(high.x, !high.y));
+    let is_far = vec2(high.x, !high.y);
+    out.at = select(quad.source.xy, quad.source.zw, select(is_far, is_far.yx, (quad.style & TRANSPOSED) != 0u));
     out.clip = project(placed, select(quad.low, quad.high, high));
     if view.pixel_snap != 0u && (quad.style & 3u) <= SLOTTED {
         let pixel = floor((out.clip.xy + 1.0) * view.half_target + 0.5 + NUDGE);
@@ -171,8 +214,9 @@ fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) firs
 fn paged_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) first: u32) -> PagedFragment {
     let placed = read_placed(vertex, first);
     let size = placed.quad.high - placed.quad.low;
-    let right = in_pixels(placed, vec2(size.x, 0.0));
-    let up = in_pixels(placed, vec2(0.0, size.y));
+    let side = select(vec2(1.0, 0.0), vec2(0.0, 1.0), (placed.quad.style & TRANSPOSED) != 0u);
+    let right = in_pixels(placed, size * side);
+    let up = in_pixels(placed, size * side.yx);
     // Inverts the matrix of those two sides.
     let uv = (placed.quad.source.zw - placed.quad.source.xy) / (right.x * up.y - right.y * up.x);
     return find_in_pages(corner(placed, vertex), uv * vec2(up.y, right.y), uv * vec2(up.x, right.x));
@@ -252,7 +296,8 @@ fn slotted(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
         let texel = textureSampleLevel(slot, slot_sampler, at, f32(index) + select(0.0, 0.25, level.is_minified));
         let alpha = select(texel.a, 1.0, (in.detail.z & OPAQUE) != 0u);
         let is_second = index > level.index;
-        color += select(1.0 - level.blend, level.blend, is_second) * vec4(texel.rgb * alpha, alpha);
+        let rgb = texel.rgb * select(alpha, 1.0, (in.detail.z & PREMULTIPLIED) != 0u);
+        color += select(1.0 - level.blend, level.blend, is_second) * vec4(rgb, alpha);
         if is_second || !(level.blend > 0.0) { break; }
     }
     return color;
@@ -289,6 +334,44 @@ fn glyph(in: Fragment, across: vec2f, down: vec2f) -> f32 {
     return select(fill, select(grown, saturate(grown - fill), (style & HOLLOW) != 0u), (style & GROWN) != 0u);
 }
 
+fn mixed(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
+    let pixel = vec2u(in.clip.xy);
+    let is_shown = all(pixel >= split(in.shown.x)) && all(pixel < split(~in.shown.y));
+    let color = select(vec4(0.0), in.color, is_shown);
+    switch in.detail.z & 3u {
+        case PAGED: { return color * paged(find_in_pages(in, across, down)); }
+        case SLOTTED: { return color * slotted(in, across, down); }
+        case SHAPE: { return color * shape(in, across, down); }
+        default: { return color * glyph(in, across, down); }
+    }
+}
+
+fn light_at(map: texture_2d<f32>, pixel: vec4f) -> vec3f {
+    return textureSampleLevel(map, bilinear, 0.5 * pixel.xy / view.half_target, 0.0).rgb;
+}
+
+// What 2D light multiplies a flat quad by. One with no alpha is added, so it is a light itself.
+fn flat_light(pixel: vec4f, color: vec4f) -> vec4f {
+    return vec4(select(vec3(1.0), light_at(light_map, pixel), color.a > 0.0), 1.0);
+}
+
+// The same for any quad.
+fn light(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
+    var light = flat_light(in.clip, in.color).rgb;
+    if (in.detail.z & RELIEF) != 0u {
+        let edge = 0.5 / vec2f(textureDimensions(normal_map));
+        let at = clamp(in.at, in.source.xy + edge, in.source.zw - edge);
+        // Compressed normal maps have no blue.
+        let tilt = textureSampleGrad(normal_map, normal_sampler, at, across, down).xy * 2.0 - 1.0;
+        // The ways in which the picture's right and top lie on the screen, however it is flipped or turned.
+        let lean = tilt.x * normalize(vec2(across.x, down.x)) - tilt.y * normalize(vec2(across.y, down.y));
+        light = light * sqrt(saturate(1.0 - dot(tilt, tilt)))
+            + lean.x * light_at(light_map_x, in.clip) + lean.y * light_at(light_map_y, in.clip);
+    }
+    let is_unlit = (in.detail.z & UNLIT) != 0u || (in.detail.z & 3u) == GLYPH;
+    return vec4(select(max(light, vec3(0.0)), vec3(1.0), is_unlit), 1.0);
+}
+
 // Software drivers run every case of a `switch`, so draws of one kind have entry points of their own.
 
 @fragment
@@ -303,14 +386,24 @@ fn slotted_fragment(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn mixed_fragment(in: Fragment) -> @location(0) vec4f {
+    return mixed(in, dpdx(in.at), dpdy(in.at));
+}
+
+@fragment
+fn lit_paged_fragment(in: PagedFragment) -> @location(0) vec4f {
+    return in.color * paged(in) * flat_light(in.clip, in.color);
+}
+
+@fragment
+fn lit_slotted_fragment(in: Fragment) -> @location(0) vec4f {
+    return in.color * slotted(in, dpdx(in.at), dpdy(in.at)) * flat_light(in.clip, in.color);
+}
+
+@fragment
+fn lit_mixed_fragment(in: Fragment) -> @location(0) vec4f {
     let across = dpdx(in.at);
     let down = dpdy(in.at);
-    switch in.detail.z & 3u {
-        case PAGED: { return in.color * paged(find_in_pages(in, across, down)); }
-        case SLOTTED: { return in.color * slotted(in, across, down); }
-        case SHAPE: { return in.color * shape(in, across, down); }
-        default: { return in.color * glyph(in, across, down); }
-    }
+    return mixed(in, across, down) * light(in, across, down);
 }
 
 // Lays a camera's clear colour over its viewport.

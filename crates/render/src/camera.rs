@@ -2,7 +2,7 @@
 //!
 //! Screen points are physical pixels from the top left corner of the target, as the pointer's are.
 
-use wigeon_core::math::{Affine, Mat4, Ray, Rect, Vec2, Vec3, Vec4, tan};
+use wigeon_core::math::{Affine, Mat4, Ray, Rect, Vec2, Vec3, Vec4};
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Color, Entity};
 use wigeon_scene::World;
@@ -49,6 +49,13 @@ pub struct Camera {
     pub max_layer: i16,
     /// Draws an orthographic camera's sprites on whole pixels, for pixel art. Default: off.
     pub pixel_snap: bool,
+    /// The width of the view over its height. Bars fill the rest of the viewport. Default: the viewport's.
+    #[reflect(positive)]
+    pub aspect: Option<f32>,
+    /// The scale of the art, if an orthographic camera is to draw each of its pixels as a whole number
+    /// of the screen's. It then sees at least `height`, and snaps. Default: none.
+    #[reflect(positive)]
+    pub pixels_per_metre: Option<f32>,
 }
 
 impl Default for Camera {
@@ -72,6 +79,8 @@ impl Camera {
             min_layer: i16::MIN,
             max_layer: i16::MAX,
             pixel_snap: false,
+            aspect: None,
+            pixels_per_metre: None,
         }
     }
 
@@ -96,26 +105,20 @@ pub(crate) fn camera_rank(world: &World, entity: Entity, camera: &Camera) -> (i1
 #[derive(Clone, Copy, Debug)]
 pub struct View {
     pub(crate) camera: Camera,
-    world_from_camera: Affine,
+    pub(crate) world_from_camera: Affine,
     camera_from_world: Affine,
-    screen: Vec2,
-    /// The viewport, in whole pixels. It may reach off the screen.
-    area: Rect,
+    pub(crate) screen: Vec2,
+    /// The viewport within any bars, in whole pixels. It may reach off the screen.
+    pub(crate) area: Rect,
     /// Pixels to the metre, at a distance of one metre if there is perspective.
-    zoom: f32,
+    pub(crate) zoom: f32,
 }
 
 impl View {
     /// `camera` at `pose`, on a screen of `screen` pixels. `None` if it can see nothing: its viewport
     /// is empty, or it is scaled to zero.
     pub fn new(camera: &Camera, pose: Affine, screen: Vec2) -> Option<Self> {
-        let area =
-            Rect { min: (camera.viewport.min * screen).round(), max: (camera.viewport.max * screen).round() };
-        let seen = match camera.projection {
-            Projection::Orthographic => camera.height,
-            Projection::Perspective => 2.0 * tan(camera.fov.to_radians() / 2.0),
-        };
-        let zoom = area.size().y / seen;
+        let (area, zoom) = crate::framing::frame(camera, screen);
         let view = Self {
             camera: *camera,
             world_from_camera: pose,
@@ -184,7 +187,7 @@ impl View {
     }
 
     pub(crate) fn snaps(&self) -> bool {
-        self.camera.pixel_snap && !self.has_perspective()
+        (self.camera.pixel_snap || self.camera.pixels_per_metre.is_some()) && !self.has_perspective()
     }
 
     /// The part of the viewport that is on the screen, as x, y, width and height.

@@ -2,58 +2,15 @@
 
 use std::sync::Arc;
 
-use wigeon_assets::kinds::Texture;
 use wigeon_assets::{Assets, Handle, Status};
 use wigeon_core::Color;
-use wigeon_core::math::{Rect, Vec2};
+use wigeon_core::math::Vec2;
 use wigeon_core::reflect::Reflect;
 use wigeon_text::{Align, Font, Layout, LayoutOptions};
 
 use crate::engine_pack::FONT_PATH;
 
 const CENTER: Vec2 = Vec2::splat(0.5);
-
-/// A picture, part of a picture, or a plain box.
-#[derive(Clone, Debug, PartialEq, Reflect)]
-pub struct Sprite {
-    /// The picture. Default: none, which draws a plain box.
-    pub texture: Handle<Texture>,
-    /// Width and height. Default: 1 by 1.
-    #[reflect(unit = "m")]
-    pub size: Vec2,
-    /// Multiplies the picture. Default: white.
-    pub color: Color,
-    /// Higher layers draw on top. Default: 0.
-    pub layer: i16,
-    /// The part of the picture to show, from its top left corner. Default: all of it.
-    #[reflect(unit = "px")]
-    pub region: Option<Rect>,
-    /// The point that sits on the entity, from (0, 0) at the bottom left to (1, 1). Default: the centre.
-    pub pivot: Vec2,
-    /// Swaps the picture's left and right.
-    pub flip_x: bool,
-    /// Swaps the picture's top and bottom.
-    pub flip_y: bool,
-}
-
-impl Default for Sprite {
-    fn default() -> Self {
-        Self::new(Handle::default())
-    }
-}
-
-impl Sprite {
-    /// The whole of `texture`, 1 by 1.
-    pub fn new(texture: Handle<Texture>) -> Self {
-        let (size, color) = (Vec2::ONE, Color::WHITE);
-        Self { texture, size, color, layer: 0, region: None, pivot: CENTER, flip_x: false, flip_y: false }
-    }
-
-    /// A plain box.
-    pub fn plain(size: Vec2, color: Color) -> Self {
-        Self { size, color, ..Self::default() }
-    }
-}
 
 /// Words, sharp at any size.
 #[derive(Clone, Debug, PartialEq, Reflect)]

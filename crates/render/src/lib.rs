@@ -15,23 +15,34 @@ mod canvas;
 mod components;
 mod engine_pack;
 mod follow;
+mod framing;
 mod images;
+mod light2d;
 mod paint;
 mod pass;
+mod picture;
 mod pipelines;
+mod quads;
 mod renderer;
 mod reports;
+mod shot;
+mod sprite;
 mod stream;
 
 pub use camera::{Camera, Projection, View};
 pub use canvas::{Canvas, Pen};
-pub use components::{Circle, Line, Rectangle, Sprite, Text};
+pub use components::{Circle, Line, Rectangle, Text};
 pub use engine_pack::engine_pack;
+pub use follow::{Billboard, Parallax, YSort};
+pub use light2d::{Light2d, Light2dKind, Lighting2d, Occluder2d, OccluderShape};
 pub use renderer::{FrameStats, Renderer};
+pub use sprite::Sprite;
 pub use wigeon_text::Align;
 
 /// Makes the renderer's components known by name, to scene files and scripts.
 pub fn register(world: &mut wigeon_scene::World) {
     world.register::<Camera>().register::<Sprite>().register::<Text>();
     world.register::<Line>().register::<Circle>().register::<Rectangle>();
+    world.register::<YSort>().register::<Parallax>().register::<Billboard>();
+    world.register::<Light2d>().register::<Occluder2d>().register::<Lighting2d>();
 }

@@ -6,10 +6,10 @@ use wigeon_core::math::{Rect, Vec2};
 use wigeon_text::Layout;
 
 use crate::canvas::Figure;
-use crate::images::{Glyphs, Image, Textures};
+use crate::images::{Glyphs, Textures};
 use crate::reports::Reports;
 use crate::stream::{GlyphPass, Need, Quad};
-use crate::{Circle, Line, Rectangle, Sprite, Text};
+use crate::{Circle, Line, Rectangle, Text};
 
 /// What painting needs, and where the quads go.
 pub(crate) struct Painter {
@@ -18,7 +18,8 @@ pub(crate) struct Painter {
     pub(crate) glyphs: Glyphs,
     pub(crate) reports: Reports,
     layout: Layout,
-    quads: Vec<(Quad, Need)>,
+    /// What has been painted so far.
+    pub(crate) quads: Vec<(Quad, Need)>,
 }
 
 impl Painter {
@@ -28,12 +29,23 @@ impl Painter {
 
     /// The quads of `what`, from back to front.
     pub(crate) fn paint(&mut self, what: &(impl Paint + ?Sized)) -> &[(Quad, Need)] {
+        self.paint_with(|painter| what.paint(painter))
+    }
+
+    pub(crate) fn paint_with(&mut self, paint: impl FnOnce(&mut Self)) -> &[(Quad, Need)] {
         self.quads.clear();
-        what.paint(self);
+        paint(self);
         &self.quads
     }
 
-    fn shape(&mut self, bounds: Rect, color: Color, direction: Vec2, corner_radius: f32, stroke: f32) {
+    pub(crate) fn shape(
+        &mut self,
+        bounds: Rect,
+        color: Color,
+        direction: Vec2,
+        corner_radius: f32,
+        stroke: f32,
+    ) {
         if bounds.size().min_element() > 0.0 {
             self.quads.push((Quad::shape(bounds, color, direction, corner_radius, stroke), Need::EVERYTHING));
         }
@@ -61,36 +73,6 @@ impl Figure {
             Self::Circle(circle) => circle,
             Self::Rectangle(rectangle) => rectangle,
         }
-    }
-}
-
-impl Paint for Sprite {
-    fn layer(&self) -> i16 {
-        self.layer
-    }
-
-    fn paint(&self, painter: &mut Painter) {
-        let mut bounds = Rect { min: -self.pivot * self.size, max: (1.0 - self.pivot) * self.size };
-        if self.flip_x {
-            std::mem::swap(&mut bounds.min.x, &mut bounds.max.x);
-        }
-        if self.flip_y {
-            std::mem::swap(&mut bounds.min.y, &mut bounds.max.y);
-        }
-        let quad = match painter.textures.find(&self.texture, &painter.assets) {
-            Image::Coming => None,
-            Image::Ready(texture) => texture.quad(bounds, self.color, self.region),
-            Image::Plain(white) => white.quad(bounds, self.color, None),
-            // Untinted, or a dark sprite would hide that it is broken.
-            Image::Missing(placeholder) => {
-                placeholder.quad(bounds, Color::WHITE.with_alpha(self.color.a), None)
-            }
-        };
-        painter.quads.extend(quad);
-    }
-
-    fn is_stale(&self, painter: &Painter) -> bool {
-        painter.textures.has_changed(&self.texture)
     }
 }
 

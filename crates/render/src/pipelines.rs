@@ -1,12 +1,15 @@
 //! The shader's pipelines, and the layouts of what it binds.
 
+use foldhash::HashMap;
 use wigeon_core::{Error, Place, Result};
 use wigeon_gpu::Gpu;
 
 use crate::engine_pack::SHADER_PATH;
-use crate::stream::Shading;
+use crate::reports::Reports;
+use crate::stream::Mixing;
 
 /// The three bind groups, from the one that changes least often.
+#[derive(Clone)]
 pub(crate) struct Layouts {
     pub(crate) view: wgpu::BindGroupLayout,
     pub(crate) stream: wgpu::BindGroupLayout,
@@ -15,7 +18,7 @@ pub(crate) struct Layouts {
 
 impl Layouts {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        use wgpu::{BindingType, BufferBindingType, ShaderStages, TextureSampleType, TextureViewDimension};
+        use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
         let texture = |sample_type, view_dimension| BindingType::Texture {
             sample_type,
             view_dimension,
@@ -23,35 +26,36 @@ impl Layouts {
         };
         let picture =
             |shape| (ShaderStages::FRAGMENT, texture(TextureSampleType::Float { filterable: true }, shape));
-        let buffer = BindingType::Buffer {
-            ty: BufferBindingType::Uniform,
-            has_dynamic_offset: true,
-            min_binding_size: None,
-        };
-        let uniform = (ShaderStages::VERTEX_FRAGMENT, buffer);
         let mirror = (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2));
         let sampler = (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
-        let pages = picture(TextureViewDimension::D2Array);
+        let [flat, pages] = [TextureViewDimension::D2, TextureViewDimension::D2Array].map(picture);
 
-        let layout = |label, bindings: &[(ShaderStages, BindingType)]| {
-            let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty,
-                count: None,
-            };
-            let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
-            gpu.device().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some(label),
-                entries: &entries,
-            })
-        };
         Self {
-            view: layout("view", &[uniform, pages, pages, sampler]),
-            stream: layout("stream", &[mirror; 4]),
-            slot: layout("slot", &[picture(TextureViewDimension::D2), sampler]),
+            view: layout(gpu, "view", &[UNIFORM, pages, pages, sampler, flat, flat, flat]),
+            stream: layout(gpu, "stream", &[mirror; 4]),
+            slot: layout(gpu, "slot", &[flat, sampler, flat, sampler]),
         }
     }
+}
+
+pub(crate) type Binding = (wgpu::ShaderStages, wgpu::BindingType);
+
+pub(crate) const UNIFORM: Binding = (
+    wgpu::ShaderStages::VERTEX_FRAGMENT,
+    wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    },
+);
+
+/// A layout whose bindings are numbered from zero.
+pub(crate) fn layout(gpu: &Gpu, label: &str, bindings: &[Binding]) -> wgpu::BindGroupLayout {
+    let entry =
+        |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
+    gpu.device()
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
 }
 
 /// A bind group whose bindings are numbered from zero.
@@ -87,54 +91,133 @@ impl<Resources: PartialEq> Bindings<Resources> {
     }
 }
 
+/// The attachments of a render pass.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PassFormat {
+    pub(crate) color: wgpu::TextureFormat,
+    pub(crate) samples: u32,
+    /// The depth buffer's format, and the test that quads must pass. They never write to it.
+    pub(crate) depth: Option<(wgpu::TextureFormat, wgpu::CompareFunction)>,
+}
+
+impl PassFormat {
+    pub(crate) fn plain(color: wgpu::TextureFormat) -> Self {
+        Self { color, samples: 1, depth: None }
+    }
+}
+
+/// A pair of the shader's entry points.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Program {
+    Clear,
+    Paged,
+    Slotted,
+    Mixed,
+}
+
+impl Program {
+    fn entry_points(self) -> [&'static str; 2] {
+        match self {
+            Self::Clear => ["clear_vertex", "clear_fragment"],
+            Self::Paged => ["paged_vertex", "paged_fragment"],
+            Self::Slotted => ["quad_vertex", "slotted_fragment"],
+            Self::Mixed => ["quad_vertex", "mixed_fragment"],
+        }
+    }
+}
+
+/// All that tells one pipeline from another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Recipe {
+    pub(crate) format: PassFormat,
+    pub(crate) program: Program,
+    pub(crate) mixing: Mixing,
+    pub(crate) is_lit: bool,
+}
+
 pub(crate) struct Pipelines {
-    pub(crate) clear: wgpu::RenderPipeline,
-    paged: wgpu::RenderPipeline,
-    slotted: wgpu::RenderPipeline,
-    mixed: wgpu::RenderPipeline,
+    gpu: Gpu,
+    layouts: Layouts,
+    wgsl: String,
+    module: wgpu::ShaderModule,
+    /// The format for which a new shader must build before it is accepted.
+    usual: PassFormat,
+    /// `None` for one that did not build.
+    made: HashMap<Recipe, Option<wgpu::RenderPipeline>>,
 }
 
 impl Pipelines {
-    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts, wgsl: &str, format: wgpu::TextureFormat) -> Result<Self> {
+    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts, wgsl: &str, usual: PassFormat) -> Result<Self> {
         let module = compile(gpu, wgsl).map_err(|error| error.in_file(SHADER_PATH))?;
-        let made = gpu.catch(|device| {
+        let mut pipelines = Self {
+            gpu: gpu.clone(),
+            layouts: layouts.clone(),
+            wgsl: wgsl.into(),
+            module,
+            usual,
+            made: HashMap::default(),
+        };
+        for program in [Program::Clear, Program::Paged, Program::Slotted, Program::Mixed] {
+            let recipe = Recipe { format: usual, program, mixing: Mixing::Over, is_lit: false };
+            pipelines.made.insert(recipe, Some(pipelines.build(recipe)?));
+        }
+        Ok(pipelines)
+    }
+
+    /// On an error, nothing changes.
+    pub(crate) fn replace_shader(&mut self, wgsl: &str) -> Result<()> {
+        if wgsl != self.wgsl {
+            *self = Self::new(&self.gpu, &self.layouts, wgsl, self.usual)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn get(&mut self, recipe: Recipe, reports: &mut Reports) -> Option<&wgpu::RenderPipeline> {
+        if !self.made.contains_key(&recipe) {
+            self.made.insert(recipe, self.build(recipe).map_err(|error| reports.report(error)).ok());
+        }
+        self.made[&recipe].as_ref()
+    }
+
+    fn build(&self, Recipe { format, program, mixing, is_lit }: Recipe) -> Result<wgpu::RenderPipeline> {
+        let ([vertex, fragment], module) = (program.entry_points(), &self.module);
+        let fragment = format!("{}{fragment}", if is_lit { "lit_" } else { "" });
+        let target = wgpu::ColorTargetState { blend: Some(blend_state(mixing)), ..format.color.into() };
+        let depth_stencil = format.depth.map(|(format, test)| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: Some(false),
+            depth_compare: Some(if program == Program::Clear { wgpu::CompareFunction::Always } else { test }),
+            stencil: Default::default(),
+            bias: Default::default(),
+        });
+        let Layouts { view, stream, slot } = &self.layouts;
+        let made = self.gpu.catch(|device| {
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: None,
-                bind_group_layouts: &[&layouts.view, &layouts.stream, &layouts.slot].map(Some),
+                bind_group_layouts: &[view, stream, slot].map(Some),
                 immediate_size: 0,
             });
-            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            let targets =
-                [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
-            let pipeline = |vertex, fragment| {
-                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    label: Some(fragment),
-                    layout: Some(&layout),
-                    vertex: wgpu::VertexState {
-                        module: &module,
-                        entry_point: Some(vertex),
-                        compilation_options: Default::default(),
-                        buffers: &[],
-                    },
-                    primitive: Default::default(),
-                    depth_stencil: None,
-                    multisample: Default::default(),
-                    fragment: Some(wgpu::FragmentState {
-                        module: &module,
-                        entry_point: Some(fragment),
-                        compilation_options: Default::default(),
-                        targets: &targets,
-                    }),
-                    multiview_mask: None,
-                    cache: None,
-                })
-            };
-            Self {
-                clear: pipeline("clear_vertex", "clear_fragment"),
-                paged: pipeline("paged_vertex", "paged_fragment"),
-                slotted: pipeline("quad_vertex", "slotted_fragment"),
-                mixed: pipeline("quad_vertex", "mixed_fragment"),
-            }
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(&fragment),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some(vertex),
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                primitive: Default::default(),
+                depth_stencil,
+                multisample: wgpu::MultisampleState { count: format.samples, ..Default::default() },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: Some(&fragment),
+                    compilation_options: Default::default(),
+                    targets: &[Some(target)],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
         });
         made.map_err(|error| {
             error
@@ -142,14 +225,17 @@ impl Pipelines {
                 .with_fix("keep the entry points and bindings of the engine's own shader")
         })
     }
+}
 
-    pub(crate) fn of(&self, shading: Shading, has_perspective: bool) -> &wgpu::RenderPipeline {
-        match shading {
-            Shading::Paged if !has_perspective => &self.paged,
-            Shading::Slotted => &self.slotted,
-            Shading::Paged | Shading::Mixed => &self.mixed,
-        }
-    }
+fn blend_state(mixing: Mixing) -> wgpu::BlendState {
+    use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha};
+    let (src_factor, dst_factor) = match mixing {
+        Mixing::Over => (One, OneMinusSrcAlpha),
+        Mixing::Multiply => (Dst, OneMinusSrcAlpha),
+        Mixing::Screen => (One, OneMinusSrc),
+    };
+    let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    wgpu::BlendState { color, alpha: wgpu::BlendComponent::OVER }
 }
 
 fn compile(gpu: &Gpu, wgsl: &str) -> Result<wgpu::ShaderModule> {

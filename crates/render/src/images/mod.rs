@@ -7,9 +7,10 @@ mod glyphs;
 mod mips;
 mod pages;
 mod prepare;
+mod resident;
 mod slot;
 mod textures;
 
 pub(crate) use glyphs::Glyphs;
 pub(crate) use pages::Cell;
-pub(crate) use textures::{Image, Textures};
+pub(crate) use textures::Textures;

@@ -1,7 +1,7 @@
 //! A texture that is bound on its own, and uploaded strip by strip so that no frame pays for all of it.
 
 use wigeon_assets::kinds::{
-    ColorSpace, Texture, TextureDesc, TextureFilter, TextureFormat, TextureLevel, TextureWrap,
+    ColorSpace, Sampler, Texture, TextureDesc, TextureFilter, TextureFormat, TextureLevel, TextureWrap,
 };
 use wigeon_core::math::UVec2;
 use wigeon_core::{Error, Result};
@@ -9,6 +9,12 @@ use wigeon_gpu::Gpu;
 
 /// Bounds the memory that one write takes, when there is no budget to do so.
 const LARGEST_STRIP_BYTES: usize = 16 << 20;
+
+/// A texture as a draw binds it.
+pub(super) struct Slot {
+    pub(super) view: wgpu::TextureView,
+    pub(super) sampler: wgpu::Sampler,
+}
 
 pub(super) struct Upload {
     source: Texture,
@@ -77,25 +83,27 @@ impl Upload {
     }
 
     /// The finished texture with its sampler, and the memory it takes.
-    pub(super) fn finish(&self, gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> (wgpu::BindGroup, usize) {
-        let sampler = self.source.desc().sampler;
-        let sampler = gpu.device().create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: address_mode(sampler.wrap_u),
-            address_mode_v: address_mode(sampler.wrap_v),
-            mag_filter: filter(sampler.mag_filter),
-            min_filter: filter(sampler.min_filter),
-            // The shader blends levels itself.
-            mipmap_filter: wgpu::MipmapFilterMode::Nearest,
-            ..Default::default()
-        });
+    pub(super) fn finish(&self, gpu: &Gpu) -> (Slot, usize) {
+        let sampler = sampler(gpu, self.source.desc().sampler);
         let view = self.texture.create_view(&Default::default());
-        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
         let (size, format) = (self.texture.size(), self.texture.format());
         let level_bytes =
             |level| format.theoretical_memory_footprint(size.mip_level_size(level, self.texture.dimension()));
         let bytes: u64 = (0..self.texture.mip_level_count()).map(level_bytes).sum();
-        (crate::pipelines::bind(gpu, layout, resources), bytes as usize)
+        (Slot { view, sampler }, bytes as usize)
     }
+}
+
+pub(super) fn sampler(gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
+    gpu.device().create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: address_mode(sampler.wrap_u),
+        address_mode_v: address_mode(sampler.wrap_v),
+        mag_filter: filter(sampler.mag_filter),
+        min_filter: filter(sampler.min_filter),
+        // The shader blends levels itself.
+        mipmap_filter: wgpu::MipmapFilterMode::Nearest,
+        ..Default::default()
+    })
 }
 
 fn format(desc: &TextureDesc) -> wgpu::TextureFormat {

@@ -3,18 +3,19 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use foldhash::HashSet;
-use wigeon_assets::kinds::{Sampler, Texture, TextureDesc, TextureFilter, TextureWrap};
+use foldhash::{HashMap, HashSet};
+use wigeon_assets::kinds::{ColorSpace, Sampler, Texture, TextureAlpha, TextureDesc, TextureFilter};
 use wigeon_assets::{AssetEvent, AssetPath, Assets, Change, Handle, Status};
-use wigeon_core::math::{Rect, Vec2};
-use wigeon_core::{Color, Error, Result};
+use wigeon_core::math::UVec2;
+use wigeon_core::{Error, Result};
 use wigeon_gpu::Gpu;
 
-use super::pages::{Cell, Pages};
+use super::pages::Pages;
 use super::prepare::{Preparation, Prepared};
-use super::slot;
+use super::resident::{Home, Image, Resident};
+use super::slot::{self, Slot};
+use crate::pipelines::bind;
 use crate::reports::Reports;
-use crate::stream::{Need, Quad};
 
 const MOST_PAGES: usize = 256;
 /// How many waiting textures are prepared ahead. Each is then in memory twice.
@@ -23,55 +24,28 @@ const LOOK_AHEAD: usize = 8;
 /// What any upload costs, in bytes of the budget, however small the texture.
 const LEAST_COST: usize = 8 << 10;
 
-enum Home {
-    Page(Cell),
-    Slot { index: u32, bind_group: wgpu::BindGroup, bytes: usize },
-}
-
-/// A texture on the GPU.
-pub(crate) struct Resident {
-    /// With the mip levels that it has there.
-    desc: TextureDesc,
-    home: Home,
-}
-
-impl Resident {
-    /// A quad that shows `region`, unless that lies off the texture.
-    pub(crate) fn quad(&self, bounds: Rect, color: Color, region: Option<Rect>) -> Option<(Quad, Need)> {
-        let (whole, sampler) = (Rect { min: Vec2::ZERO, max: Vec2::ONE }, self.desc.sampler);
-        let uv = region.map_or(whole, |region| {
-            let clamps = [sampler.wrap_u, sampler.wrap_v].map(|wrap| wrap == TextureWrap::Clamp);
-            let [a, b] = [region.min, region.max].map(|corner| corner / self.desc.size.as_vec2());
-            let [a, b] = [a, b].map(|uv| Vec2::select(clamps.into(), uv.max(Vec2::ZERO).min(Vec2::ONE), uv));
-            Rect::new(a, b)
-        });
-        (uv.size().min_element() > 0.0).then(|| match self.home {
-            Home::Page(cell) => (Quad::paged(bounds, color, uv, &self.desc, cell), Need::PAGES),
-            Home::Slot { index, .. } => (Quad::slotted(bounds, color, uv, &self.desc), Need::slot(index)),
-        })
-    }
-}
-
-/// What to draw for a handle.
-pub(crate) enum Image<'a> {
-    Ready(&'a Resident),
-    /// Nothing yet: it is loading or waiting to be uploaded.
-    Coming,
-    /// The handle is empty, so here is white.
-    Plain(&'a Resident),
-    /// It is missing or broken, so here is the placeholder.
-    Missing(&'a Resident),
-}
-
 #[derive(Default)]
 struct Entry {
     /// After a reload, this stays until the new version has arrived whole.
     resident: Option<Resident>,
+    /// What a camera draws, which is shown instead.
+    target: Option<Resident>,
     waiting: Option<Arc<Preparation>>,
     path: Option<AssetPath>,
+    sampler: Sampler,
     /// Whether a sprite has asked for it.
     is_shown: bool,
     is_refused: bool,
+}
+
+impl Entry {
+    fn shown(&self) -> Option<&Resident> {
+        self.target.as_ref().or(self.resident.as_ref())
+    }
+
+    fn name(&self) -> &str {
+        self.path.as_ref().map_or("a texture made in code", AssetPath::as_str)
+    }
 }
 
 pub(crate) struct Textures {
@@ -81,7 +55,9 @@ pub(crate) struct Textures {
     white: Resident,
     placeholder: Resident,
     /// Fills the slot in draws that do not use it.
-    empty_slot: wgpu::BindGroup,
+    empty_slot: Slot,
+    /// By the handle indices of a texture and a normal map.
+    slot_groups: HashMap<[Option<u32>; 2], wgpu::BindGroup>,
     /// By handle index.
     entries: Vec<Entry>,
     /// The entries that are waiting, those that sprites show first. Some may be listed twice.
@@ -112,7 +88,8 @@ impl Textures {
             white: place(&white)?,
             placeholder: place(&checks)?,
             pages,
-            empty_slot: slot::Upload::start(gpu, white)?.finish(gpu, slot_layout).0,
+            empty_slot: slot::Upload::start(gpu, white)?.finish(gpu).0,
+            slot_groups: HashMap::default(),
             entries: Vec::new(),
             queue: VecDeque::new(),
             under_way: None,
@@ -135,7 +112,7 @@ impl Textures {
             self.queue.push_front(handle.index());
         }
         let entry = &self.entries[handle.index() as usize];
-        match &entry.resident {
+        match entry.shown() {
             Some(resident) => Image::Ready(resident),
             None if entry.is_refused || assets.status(handle) == Status::Failed => {
                 Image::Missing(&self.placeholder)
@@ -144,13 +121,59 @@ impl Textures {
         }
     }
 
+    /// The handle index by which a draw binds a normal map, once it can.
+    pub(crate) fn find_normal_map(
+        &mut self,
+        handle: &Handle<Texture>,
+        assets: &Assets,
+        reports: &mut Reports,
+    ) -> Option<u32> {
+        let Image::Ready(resident) = self.find(handle, assets) else { return None };
+        if resident.desc.color_space == ColorSpace::Srgb {
+            let error = Error::new("this normal map was cooked as colour, so it is not used");
+            let fix = "set `normal_map` to true in its .meta file";
+            reports.report(error.in_file(self.entry(handle.index()).name()).with_fix(fix));
+            return None;
+        }
+        Some(handle.index())
+    }
+
+    /// Has the texture with this handle index show `view`, whose colours are premultiplied, or with
+    /// `None` its own picture again.
+    pub(crate) fn show_target(&mut self, index: u32, view: Option<&wgpu::TextureView>) {
+        if self.entry(index).target.as_ref().and_then(Resident::slot).map(|slot| &slot.view) == view {
+            return;
+        }
+        let sampler = self.entry(index).sampler;
+        self.entries[index as usize].target = view.map(|view| {
+            let size = UVec2::new(view.texture().width(), view.texture().height());
+            let slot = Slot { view: view.clone(), sampler: slot::sampler(&self.gpu, sampler) };
+            let desc = TextureDesc {
+                size,
+                stored_size: size,
+                sampler,
+                alpha: TextureAlpha::Straight,
+                ..self.white.desc
+            };
+            Resident { desc, home: Home::Target { index, slot } }
+        });
+        self.unbind(index);
+        self.changed.insert(index);
+    }
+
+    fn unbind(&mut self, index: u32) {
+        self.slot_groups.retain(|slots, _| !slots.contains(&Some(index)));
+    }
+
     pub(crate) fn hear(&mut self, event: &AssetEvent, assets: &Assets) {
         let index = event.index;
         self.under_way.take_if(|(uploading, _)| *uploading == index);
         let has_bc = self.gpu.has_block_compression();
         let entry = self.entry(index);
         if matches!(event.change, Change::Loaded | Change::Reloaded) {
-            entry.waiting = assets.get_at(index).map(|texture| Preparation::new(texture, has_bc));
+            let texture = assets.get_at::<Texture>(index);
+            entry.sampler = texture.as_ref().map(|texture| texture.desc().sampler).unwrap_or_default();
+            entry.waiting = texture.map(|texture| Preparation::new(texture, has_bc));
             entry.path.clone_from(&event.path);
             if entry.is_shown { self.queue.push_front(index) } else { self.queue.push_back(index) }
         } else {
@@ -168,11 +191,11 @@ impl Textures {
             if let Some((index, mut upload)) = self.under_way.take() {
                 spent += upload.send_strip(&self.gpu, budget.saturating_sub(spent));
                 if upload.is_done() {
-                    let (bind_group, bytes) = upload.finish(&self.gpu, &self.slot_layout);
+                    let (slot, bytes) = upload.finish(&self.gpu);
                     self.slot_bytes += bytes;
                     self.settle(
                         index,
-                        Some(Resident { desc: upload.desc(), home: Home::Slot { index, bind_group, bytes } }),
+                        Some(Resident { desc: upload.desc(), home: Home::Slot { index, slot, bytes } }),
                     );
                 } else {
                     self.under_way = Some((index, upload));
@@ -216,9 +239,7 @@ impl Textures {
             Err(error) => {
                 let entry = self.entry(index);
                 entry.is_refused = true;
-                reports.report(
-                    error.in_file(entry.path.as_ref().map_or("a texture made in code", AssetPath::as_str)),
-                );
+                reports.report(error.in_file(entry.name()));
                 self.changed.insert(index);
             }
         }
@@ -231,9 +252,10 @@ impl Textures {
         match std::mem::replace(&mut entry.resident, resident).map(|old| old.home) {
             Some(Home::Page(cell)) => self.pages.remove(cell),
             Some(Home::Slot { bytes, .. }) => self.slot_bytes -= bytes,
-            None => {}
+            Some(Home::Target { .. }) | None => {}
         }
         if entry.is_shown {
+            self.unbind(index);
             self.changed.insert(index);
         }
     }
@@ -263,12 +285,20 @@ impl Textures {
         self.pages.view()
     }
 
-    /// What to bind for the texture with this handle index, or for none.
-    pub(crate) fn slot(&self, index: Option<u32>) -> &wgpu::BindGroup {
-        match index.and_then(|index| self.entries.get(index as usize)?.resident.as_ref()) {
-            Some(Resident { home: Home::Slot { bind_group, .. }, .. }) => bind_group,
-            _ => &self.empty_slot,
-        }
+    /// What to bind for a texture and a normal map, given by handle index.
+    pub(crate) fn slots(&mut self, indices: [Option<u32>; 2]) -> &wgpu::BindGroup {
+        use wgpu::BindingResource::{Sampler, TextureView};
+        self.slot_groups.entry(indices).or_insert_with(|| {
+            let find = |index: Option<u32>| self.entries.get(index? as usize)?.shown()?.slot();
+            let [image, normals] = indices.map(|index| find(index).unwrap_or(&self.empty_slot));
+            let resources = [
+                TextureView(&image.view),
+                Sampler(&image.sampler),
+                TextureView(&normals.view),
+                Sampler(&normals.sampler),
+            ];
+            bind(&self.gpu, &self.slot_layout, resources)
+        })
     }
 }
 

@@ -128,6 +128,14 @@ impl<T: Pod> Mirror<T> {
         &mut self.values[index]
     }
 
+    /// Sends it only if it differs.
+    #[inline]
+    pub(crate) fn set(&mut self, index: usize, value: T) {
+        if bytemuck::bytes_of(&self.values[index]) != bytemuck::bytes_of(&value) {
+            *self.write(index) = value;
+        }
+    }
+
     /// Replaces the whole array. Rows that come out as they were are not sent again.
     pub(crate) fn assign<S>(&mut self, sources: &[S], convert: impl Fn(&S) -> T) {
         self.resize(sources.len());

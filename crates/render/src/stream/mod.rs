@@ -9,12 +9,19 @@
 
 mod batch;
 mod mirror;
+mod need;
 mod order;
+mod outline;
 mod quad;
+mod rank;
+mod spans;
 mod stage;
 
-pub(crate) use batch::Shading;
 pub(crate) use mirror::{Mirror, Uploader};
+pub(crate) use need::{Mixing, Need, Shading};
 pub(crate) use order::Order;
-pub(crate) use quad::{GlyphPass, Need, Quad, premultiplied};
-pub(crate) use stage::{ItemId, Rank, Stage};
+pub(crate) use outline::Outline;
+pub(crate) use quad::{GlyphPass, Quad, premultiplied};
+pub(crate) use rank::{Rank, ordered};
+pub(crate) use spans::Spans;
+pub(crate) use stage::{Facing, ItemId, Stage};

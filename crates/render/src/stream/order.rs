@@ -8,7 +8,9 @@ use wigeon_core::math::Vec3;
 use wigeon_gpu::Gpu;
 
 use super::batch::{self, Batch};
-use super::{Mirror, Need, Rank, Stage, Uploader};
+use super::need::NeedId;
+use super::rank::{QUAD_BYTES, TIE_AND_QUAD_BYTES, layer_of, quad_of};
+use super::{Mirror, Rank, Stage, Uploader};
 use crate::pipelines::Bindings;
 
 /// Below this many keys, a radix sort's counting costs more than it saves.
@@ -44,14 +46,16 @@ impl Order {
     /// Call it in every frame, before the stage is flushed.
     pub(crate) fn update(&mut self, stage: &Stage, axis: Vec3) -> usize {
         let upheaval = &stage.upheaval;
-        let is_drawn = |quad: &usize| stage.needs[*quad] != Need::NOTHING;
+        let is_drawn = |quad: &usize| stage.needs.of_quads[*quad] != NeedId::NOTHING;
         let only_z_counts = axis.x == 0.0 && axis.y == 0.0;
         self.fresh.clear();
         if self.axis.replace(axis) != Some(axis) || (upheaval.any_motion && !only_z_counts) {
             self.keys.clear();
-            self.fresh.extend((0..stage.needs.len()).filter(is_drawn).map(|quad| stage.key(quad, axis)));
+            self.fresh
+                .extend((0..stage.needs.of_quads.len()).filter(is_drawn).map(|quad| stage.key(quad, axis)));
         } else if upheaval.any_quads {
-            self.keys.retain(|&key| upheaval.quads[key as u32 as usize / 64] >> (key as u32 % 64) & 1 == 0);
+            self.keys
+                .retain(|&key| upheaval.quads[quad_of(key) as usize / 64] >> (quad_of(key) % 64) & 1 == 0);
             self.fresh.extend(set_bits(&upheaval.quads).filter(is_drawn).map(|quad| stage.key(quad, axis)));
         } else {
             return 0;
@@ -59,8 +63,8 @@ impl Order {
         let sorted = self.fresh.len();
         sort(&mut self.fresh, &mut self.scratch);
         merge(&mut self.keys, &mut self.fresh);
-        self.quads.assign(&self.keys, |&key| key as u32);
-        batch::split(self.quads.iter().map(|&quad| stage.needs[quad as usize]), &mut self.batches);
+        self.quads.assign(&self.keys, |&key| quad_of(key));
+        batch::split(&self.quads, &stage.needs, &mut self.batches);
         sorted
     }
 
@@ -86,13 +90,28 @@ impl Order {
         self.bindings.get()
     }
 
-    /// The draws that cover `layers`.
-    pub(crate) fn batches(&self, layers: RangeInclusive<i16>) -> impl Iterator<Item = Batch> {
-        let start = self.keys.partition_point(|&key| Rank::layer_of(key) < *layers.start()) as u32;
-        let end = self.keys.partition_point(|&key| Rank::layer_of(key) <= *layers.end()) as u32;
-        self.batches.iter().filter_map(move |batch| {
-            let places: Range<u32> = batch.places.start.max(start)..batch.places.end.min(end);
-            (!places.is_empty()).then_some(Batch { places, ..*batch })
+    pub(crate) fn has_normal_maps(&self) -> bool {
+        self.batches.iter().any(|batch| batch.need.normal_map.is_some())
+    }
+
+    /// Where the quads of `layers` are.
+    pub(crate) fn places(&self, layers: &RangeInclusive<i16>) -> Range<u32> {
+        let start = self.keys.partition_point(|&key| layer_of(key) < *layers.start()) as u32;
+        start..start.max(self.keys.partition_point(|&key| layer_of(key) <= *layers.end()) as u32)
+    }
+
+    /// The first place that is not behind `position` on `layer`.
+    pub(crate) fn place_before(&self, layer: i16, position: Vec3) -> u32 {
+        let other = Rank::new(layer, 0).key(position.dot(self.axis.unwrap_or_default()), 0);
+        self.keys.partition_point(|&key| key < other) as u32
+    }
+
+    /// The draws that cover `places`.
+    pub(crate) fn batches(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = Batch> {
+        let rest = &self.batches[self.batches.partition_point(|batch| batch.places.end <= start)..];
+        rest.iter().map_while(move |batch| {
+            let places = batch.places.start.max(start)..batch.places.end.min(end);
+            (!places.is_empty()).then_some(Batch { places, need: batch.need })
         })
     }
 }
@@ -113,7 +132,7 @@ fn sort(keys: &mut Vec<u128>, scratch: &mut Vec<u128>) {
     // Least significant byte first, skipping the low bytes that are in order already (the quad
     // always, and the tie mostly) and the bytes that all keys share.
     let is_sorted_below = |bytes: &usize| keys.is_sorted_by_key(|key| key << (128 - 8 * bytes));
-    let first_byte = [16, 10].into_iter().find(is_sorted_below).unwrap_or(4);
+    let first_byte = [16, TIE_AND_QUAD_BYTES].into_iter().find(is_sorted_below).unwrap_or(QUAD_BYTES);
     let differing = keys.iter().fold(0, |bits, key| bits | (key ^ keys[0])).to_le_bytes();
     for byte in (first_byte..16).filter(|&byte| differing[byte] != 0) {
         let digit = |key: &u128| usize::from(key.to_le_bytes()[byte]);

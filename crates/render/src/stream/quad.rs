@@ -21,25 +21,23 @@ const CLAMPED: u32 = 4;
 const OPAQUE: u32 = 8;
 const GROWN: u32 = 4;
 const HOLLOW: u32 = 8;
+const PREMULTIPLIED: u32 = 1 << 16;
+// These mean the same for every kind.
+const TRANSPOSED: u32 = 16;
+const UNLIT: u32 = 32;
+const RELIEF: u32 = 64;
+const REPEATS: u32 = 128;
 
-/// What a draw call must provide for a quad.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Need(u32);
+/// The pixels of the target that a quad may touch, as the shader reads them. Zero is all of them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Clip([u32; 2]);
 
-impl Need {
-    /// No quad is here.
-    pub(crate) const NOTHING: Self = Self(0);
-    pub(crate) const PAGES: Self = Self(1);
-    /// The shader that also knows shapes and glyphs.
-    pub(crate) const EVERYTHING: Self = Self(2);
+impl Clip {
+    pub(super) const NONE: Self = Self([0; 2]);
 
-    /// The texture with this handle index, bound on its own.
-    pub(crate) fn slot(texture: u32) -> Self {
-        Self(texture + 3)
-    }
-
-    pub(crate) fn as_slot(self) -> Option<u32> {
-        self.0.checked_sub(3)
+    pub(super) fn of(rect: Rect) -> Self {
+        let pixel = |corner: Vec2| pack(corner.round().as_uvec2().min(UVec2::splat(0xffff)));
+        Self([pixel(rect.min), !pixel(rect.max)])
     }
 }
 
@@ -65,7 +63,7 @@ pub(crate) struct Quad {
     detail: [u32; 2],
     style: u32,
     pub(super) item: u32,
-    padding: [u32; 2],
+    extra: [u32; 2],
 }
 
 impl Quad {
@@ -78,12 +76,47 @@ impl Quad {
             detail,
             style,
             item: 0,
-            padding: [0; 2],
+            extra: [0; 2],
         }
     }
 
     pub(super) fn of_item(self, item: ItemId) -> Self {
         Self { item: item.0, ..self }
+    }
+
+    pub(super) fn set_clip(&mut self, clip: Clip) {
+        self.extra = clip.0;
+    }
+
+    /// With its picture mirrored in the diagonal from the top left, before any other flip.
+    pub(crate) fn transposed(self) -> Self {
+        Self { style: self.style ^ TRANSPOSED, ..self }
+    }
+
+    pub(crate) fn unlit(self) -> Self {
+        Self { style: self.style | UNLIT, ..self }
+    }
+
+    /// Shaded by its draw's normal map.
+    pub(crate) fn with_relief(self) -> Self {
+        Self { style: self.style | RELIEF, ..self }
+    }
+
+    /// Premultiplied colour that covers nothing is added.
+    pub(crate) fn additive(self) -> Self {
+        let [r, g, b, _] = self.color;
+        Self { color: [r, g, b, f16::ZERO], ..self }
+    }
+
+    /// For a slotted texture whose colours have been multiplied by their alpha already.
+    pub(crate) fn of_premultiplied_texture(self) -> Self {
+        Self { style: self.style | PREMULTIPLIED, ..self }
+    }
+
+    /// A copy with its corners moved, which slides by whole periods to stay near each camera.
+    pub(crate) fn repeated(self, moved: impl Fn(Vec2) -> Vec2, period: Vec2) -> Self {
+        let extra = period.to_array().map(f32::to_bits);
+        Self { bounds: self.bounds.map(moved), style: self.style | REPEATS, extra, ..self }
     }
 
     /// The part `uv` of a texture that lies at the corner of `cell`.

@@ -1,11 +1,14 @@
 //! The items of one space, world or screen, with their poses and quads.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use wigeon_core::math::{Affine, Vec3, Vec4};
+use wigeon_core::math::{Affine, Mat3, Rect, Vec2, Vec3, Vec4};
 use wigeon_gpu::Gpu;
 
-use super::{Mirror, Need, Quad, Uploader};
+use super::need::{NeedId, Needs};
+use super::quad::Clip;
+use super::{Mirror, Need, Outline, Quad, Rank, Spans, Uploader, rank};
 
 /// One component or immediate call on a [`Stage`]. Ids are dense, and used again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,39 +21,22 @@ impl ItemId {
     }
 }
 
-/// An item's place in the drawing order, apart from its depth.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Rank(u64);
-
-impl Rank {
-    pub(crate) const TIE_BITS: u32 = 48;
-
-    /// `tie` decides between items of one layer and depth.
-    pub(crate) fn new(layer: i16, tie: u64) -> Self {
-        Self(u64::from(layer.abs_diff(i16::MIN)) << Self::TIE_BITS | tie & ((1 << Self::TIE_BITS) - 1))
-    }
-
-    /// Layer, depth, tie and quad, from the highest bits down, so that keys sort as numbers.
-    #[inline]
-    pub(super) fn key(self, depth: f32, quad: u32) -> u128 {
-        // Adding zero makes -0 into +0.
-        let bits = (depth + 0.0).to_bits();
-        let depth = if bits >> 31 == 0 { bits | 1 << 31 } else { !bits };
-        let (layer, tie) = (self.0 >> Self::TIE_BITS, self.0 & ((1 << Self::TIE_BITS) - 1));
-        u128::from(layer) << 112 | u128::from(depth) << 80 | u128::from(tie) << 32 | u128::from(quad)
-    }
-
-    pub(super) fn layer_of(key: u128) -> i16 {
-        i16::MIN.wrapping_add_unsigned((key >> 112) as u16)
-    }
+/// Which way an item's plane is turned. The shader has the same numbers.
+#[derive(Clone, Copy)]
+pub(crate) enum Facing {
+    AsPosed = 0,
+    Camera = 1,
+    /// Towards the camera, but only about the world's Y.
+    Upright = 2,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Item {
     rank: Rank,
-    /// Its quads lie side by side, in a span whose length is `count` rounded up to a power of two.
+    /// Its quads lie side by side.
     first: u32,
     count: u32,
+    clip: Clip,
 }
 
 impl Item {
@@ -81,18 +67,21 @@ impl Upheaval {
 pub(crate) struct Stage {
     items: Vec<Item>,
     free_items: Vec<ItemId>,
-    /// Padded to a texel, as the axes are.
+    /// Each `w` is the item's [`Facing`].
     origins: Mirror<Vec4>,
+    /// The two `w` are the shares of a camera's x and y by which the item is shifted.
     axes: Mirror<[Vec4; 2]>,
     /// By item, whether its axes may be other than X and Y.
     turned: Vec<bool>,
     quads: Mirror<Quad>,
-    pub(super) needs: Vec<Need>,
-    /// The starts of unused spans, by the logarithm of their length.
-    free_spans: [Vec<u32>; 32],
-    quad_limit: usize,
+    pub(super) needs: Needs,
+    spans: Spans,
     has_overflowed: bool,
     pub(super) upheaval: Upheaval,
+    /// By item.
+    outlines: BTreeMap<u32, Outline>,
+    /// Whether any light casts shadows in this frame.
+    pub(crate) wants_outlines: bool,
 }
 
 impl Stage {
@@ -105,11 +94,12 @@ impl Stage {
             axes: Mirror::new(gpu, "item axes", words),
             turned: Vec::new(),
             quads: Mirror::new(gpu, "quads", words),
-            needs: Vec::new(),
-            free_spans: Default::default(),
-            quad_limit: Mirror::<Quad>::limit(gpu),
+            needs: Needs::default(),
+            spans: Spans::new(Mirror::<Quad>::limit(gpu).min(rank::MOST_QUADS)),
             has_overflowed: false,
             upheaval: Upheaval::default(),
+            outlines: BTreeMap::new(),
+            wants_outlines: false,
         }
     }
 
@@ -126,6 +116,10 @@ impl Stage {
 
     pub(crate) fn remove(&mut self, item: ItemId) {
         self.set_quads(item, Rank::default(), &[]);
+        self.set_clip(item, None);
+        self.set_parallax(item, Vec2::ONE);
+        self.set_facing(item, Facing::AsPosed);
+        self.set_outline(item, &[]);
         self.free_items.push(item);
     }
 
@@ -148,18 +142,72 @@ impl Stage {
 
     #[inline]
     fn set_origin(&mut self, item: ItemId, origin: Vec3) {
-        let before = std::mem::replace(self.origins.write(item.index()), origin.extend(0.0));
+        let kept = self.origins.write(item.index());
+        let before = std::mem::replace(kept, origin.extend(kept.w));
         self.upheaval.any_motion = true;
         if before.z.to_bits() != origin.z.to_bits() {
             self.upheaval.mark(self.items[item.index()].quads());
         }
     }
 
-    fn set_axes(&mut self, item: ItemId, axes: [Vec3; 2]) {
-        self.turned[item.index()] = axes != [Vec3::X, Vec3::Y];
-        let axes = axes.map(|axis| axis.extend(0.0));
-        if self.axes[item.index()] != axes {
-            *self.axes.write(item.index()) = axes;
+    fn set_axes(&mut self, item: ItemId, [x, y]: [Vec3; 2]) {
+        self.turned[item.index()] = [x, y] != [Vec3::X, Vec3::Y];
+        let [old_x, old_y] = self.axes[item.index()];
+        self.axes.set(item.index(), [x.extend(old_x.w), y.extend(old_y.w)]);
+    }
+
+    /// Has each camera draw the item shifted by `1 - factor` of the camera's own x and y.
+    pub(crate) fn set_parallax(&mut self, item: ItemId, factor: Vec2) {
+        let [x, y] = self.axes[item.index()];
+        self.axes.set(item.index(), [x.with_w(1.0 - factor.x), y.with_w(1.0 - factor.y)]);
+    }
+
+    pub(crate) fn set_facing(&mut self, item: ItemId, facing: Facing) {
+        self.origins.set(item.index(), self.origins[item.index()].with_w(f32::from(facing as u8)));
+    }
+
+    /// Draws only what lies within `clip`, in pixels of the target, however the item changes or moves.
+    pub(crate) fn set_clip(&mut self, item: ItemId, clip: Option<Rect>) {
+        let (item, clip) = (&mut self.items[item.index()], clip.map_or(Clip::NONE, Clip::of));
+        if std::mem::replace(&mut item.clip, clip) != clip {
+            for index in item.quads() {
+                self.quads.write(index).set_clip(clip);
+                if self.needs.set(index, self.needs.get(self.needs.of_quads[index]).mixed()) {
+                    self.upheaval.mark(index..index + 1);
+                }
+            }
+        }
+    }
+
+    /// Makes the item cast 2D shadows. Edges are in its own space, with what is solid on their left.
+    pub(crate) fn set_outline(&mut self, item: ItemId, edges: &[[Vec2; 2]]) {
+        match edges {
+            [] => self.outlines.remove(&item.0),
+            _ => self.outlines.insert(item.0, Outline::new(edges)),
+        };
+    }
+
+    /// Brings the outlines to where their items are.
+    pub(crate) fn place_outlines(&mut self) {
+        for (&item, outline) in &mut self.outlines {
+            let [x, y] = self.axes[item as usize].map(Vec4::truncate);
+            let origin = self.origins[item as usize].truncate();
+            outline.place(Affine::from_linear(Mat3::from_cols(x, y, Vec3::Z), origin));
+        }
+    }
+
+    pub(crate) fn outlines(&self) -> impl Iterator<Item = &Outline> {
+        self.outlines.values()
+    }
+
+    pub(crate) fn rank(&self, item: ItemId) -> Rank {
+        self.items[item.index()].rank
+    }
+
+    pub(crate) fn set_rank(&mut self, item: ItemId, rank: Rank) {
+        let item = &mut self.items[item.index()];
+        if std::mem::replace(&mut item.rank, rank) != rank {
+            self.upheaval.mark(item.quads());
         }
     }
 
@@ -171,9 +219,13 @@ impl Stage {
             self.free(old);
             (item.first, item.count) = self.allocate(id, quads.len()).unwrap_or_default();
         }
-        for (index, &(quad, need)) in item.quads().zip(quads) {
+        for (index, &(mut quad, mut need)) in item.quads().zip(quads) {
+            if item.clip != Clip::NONE {
+                quad.set_clip(item.clip);
+                need = need.mixed();
+            }
             *self.quads.write(index) = quad.of_item(id);
-            if std::mem::replace(&mut self.needs[index], need) != need || rank != old.rank {
+            if self.needs.set(index, need) || rank != old.rank {
                 self.upheaval.mark(index..index + 1);
             }
         }
@@ -182,9 +234,9 @@ impl Stage {
 
     fn free(&mut self, item: Item) {
         if item.count > 0 {
-            self.needs[item.quads()].fill(Need::NOTHING);
+            self.needs.of_quads[item.quads()].fill(NeedId::NOTHING);
             self.upheaval.mark(item.quads());
-            self.free_spans[item.count.next_power_of_two().ilog2() as usize].push(item.first);
+            self.spans.give_back(item.first, item.count as usize);
         }
     }
 
@@ -192,20 +244,17 @@ impl Stage {
         if count == 0 {
             return None;
         }
-        let (span, end) = (count.next_power_of_two(), self.quads.len());
-        if item.index() < self.quad_limit && span <= self.quad_limit {
-            if let Some(first) = self.free_spans[span.ilog2() as usize].pop() {
-                return Some((first, count as u32));
-            }
-            if end + span <= self.quad_limit {
-                self.quads.resize(end + span);
-                self.needs.resize(end + span, Need::NOTHING);
-                self.upheaval.quads.resize((end + span).div_ceil(64), 0);
-                return Some((end as u32, count as u32));
-            }
+        let limit = self.spans.limit();
+        if item.index() < limit
+            && let Some(first) = self.spans.take(count)
+        {
+            let end = self.spans.end();
+            self.quads.resize(end);
+            self.needs.of_quads.resize(end, NeedId::NOTHING);
+            self.upheaval.quads.resize(end.div_ceil(64), 0);
+            return Some((first, count as u32));
         }
         if !std::mem::replace(&mut self.has_overflowed, true) {
-            let limit = self.quad_limit;
             log::error!(
                 "this GPU holds at most {limit} sprites, shapes and glyphs, so some are not drawn; use fewer"
             );

@@ -1,0 +1,239 @@
+//! All that is drawn as quads, behind one type.
+//!
+//! A frame calls [`follow`](Quads::follow), [`add_shot`](Quads::add_shot) for each view,
+//! [`prepare`](Quads::prepare), and then [`draw`](Quads::draw) in whatever passes it has.
+
+use std::ops::Range;
+
+use wigeon_assets::kinds::{Shader, Texture};
+use wigeon_assets::{Asset, AssetEvent, Assets, Change, Handle};
+use wigeon_core::Result;
+use wigeon_core::math::Vec3;
+use wigeon_gpu::Gpu;
+use wigeon_scene::World;
+use wigeon_text::Font;
+
+use crate::engine_pack::{FONT_PATH, SHADER, SHADER_PATH};
+use crate::follow::{CallFollower, WorldFollower};
+use crate::images::{Glyphs, Textures};
+use crate::light2d::Lights;
+use crate::paint::Painter;
+use crate::pass::{Recorder, Shared};
+use crate::pipelines::{Layouts, PassFormat, Pipelines, bind};
+use crate::reports::Reports;
+use crate::shot::{Shot, ShotId};
+use crate::stream::{Order, Stage, Uploader};
+use crate::{Canvas, FrameStats};
+
+/// The screen's order comes first; the rest are the world's.
+const SCREEN_ORDER: usize = 0;
+
+pub(crate) struct Quads {
+    pub(crate) painter: Painter,
+    pub(crate) world: Stage,
+    pub(crate) screen: Stage,
+    gpu: Gpu,
+    shader: Handle<Shader>,
+    entities: WorldFollower,
+    world_calls: CallFollower,
+    screen_calls: CallFollower,
+    shots: Vec<Shot>,
+    /// The directions in which this frame's cameras face. Each has an order.
+    axes: Vec<Vec3>,
+    orders: Vec<Order>,
+    lights: Lights,
+    shared: Shared,
+    layouts: Layouts,
+    pipelines: Pipelines,
+}
+
+impl Quads {
+    /// Builds the usual pipelines for passes of `format` now, and all others when they are first used.
+    pub(crate) fn new(gpu: &Gpu, assets: &Assets, format: PassFormat) -> Result<Self> {
+        assets.register::<Texture>();
+        let (shader, font) = (assets.request::<Shader>(SHADER_PATH), assets.request::<Font>(FONT_PATH));
+        // The store reports a failure, and loads them again when they are mended.
+        _ = (assets.wait(&shader), assets.wait(&font));
+
+        let (layouts, mut reports) = (Layouts::new(gpu), Reports::default());
+        let mut build = |wgsl: &str| {
+            Pipelines::new(gpu, &layouts, wgsl, format).inspect_err(|error| reports.report(error.clone()))
+        };
+        let pipelines = match assets.get(&shader).map(|shader| build(&shader.wgsl)) {
+            Some(Ok(pipelines)) => pipelines,
+            _ => build(SHADER)?,
+        };
+        let (textures, glyphs) = (Textures::new(gpu, &layouts.slot)?, Glyphs::new(gpu, font));
+        Ok(Self {
+            painter: Painter::new(assets.clone(), textures, glyphs, reports),
+            world: Stage::new(gpu),
+            screen: Stage::new(gpu),
+            gpu: gpu.clone(),
+            shader,
+            entities: WorldFollower::default(),
+            world_calls: CallFollower::default(),
+            screen_calls: CallFollower::default(),
+            shots: Vec::new(),
+            axes: Vec::new(),
+            orders: vec![Order::new(gpu)],
+            lights: Lights::new(gpu),
+            shared: Shared::new(gpu),
+            layouts,
+            pipelines,
+        })
+    }
+
+    pub(crate) fn hear(&mut self, event: &AssetEvent) {
+        let Painter { assets, textures, glyphs, reports, .. } = &mut self.painter;
+        if event.kind == Texture::KIND {
+            textures.hear(event, assets);
+        } else if event.kind == Font::KIND {
+            glyphs.hear(event);
+        } else if event.index == self.shader.index()
+            && matches!(event.change, Change::Loaded | Change::Reloaded)
+            && let Some(shader) = assets.get(&self.shader)
+            && let Err(error) = self.pipelines.replace_shader(&shader.wgsl)
+        {
+            reports.report(error);
+        }
+    }
+
+    /// Starts a frame: uploads about `budget` bytes of textures, and brings both stages up to date.
+    pub(crate) fn follow(
+        &mut self,
+        world: &World,
+        canvas: &Canvas,
+        blend: f32,
+        budget: usize,
+        stats: &mut FrameStats,
+    ) {
+        self.shots.clear();
+        self.axes.clear();
+        let painter = &mut self.painter;
+        stats.texture_upload_bytes += painter.textures.upload(budget, &painter.assets, &mut painter.reports);
+        self.lights.follow(world, blend);
+        self.world.wants_outlines = self.lights.cast_shadows();
+        self.entities.follow(world, blend, &mut self.world, painter);
+        self.world_calls.follow(&canvas.world, &mut self.world, painter);
+        self.screen_calls.follow(&canvas.screen, &mut self.screen, painter);
+    }
+
+    pub(crate) fn add_shot(&mut self, shot: Shot) -> ShotId {
+        let order = shot.depth_axis.map_or(SCREEN_ORDER, |axis| {
+            let facing = self.axes.iter().position(|&known| known == axis).unwrap_or_else(|| {
+                self.axes.push(axis);
+                self.axes.len() - 1
+            });
+            SCREEN_ORDER + 1 + facing
+        });
+        self.shots.push(shot);
+        ShotId { index: self.shots.len() - 1, order }
+    }
+
+    pub(crate) fn shot(&self, shot: ShotId) -> &Shot {
+        &self.shots[shot.index]
+    }
+
+    /// Sorts, sends what changed, and draws the light of each shot. The stages must then be left alone.
+    pub(crate) fn prepare(
+        &mut self,
+        world: &World,
+        blend: f32,
+        uploader: &mut Uploader,
+        encoder: &mut wgpu::CommandEncoder,
+        stats: &mut FrameStats,
+    ) {
+        self.entities.fill_views(world, blend, &self.shots, &mut self.world, &mut self.painter);
+        self.painter.textures.end_frame();
+        self.painter.glyphs.end_frame();
+        stats.texture_bytes += self.painter.textures.bytes() + self.painter.glyphs.bytes();
+
+        // An order that missed a frame's changes is of no more use.
+        self.orders.resize_with(SCREEN_ORDER + 1 + self.axes.len(), || Order::new(&self.gpu));
+        stats.sorted_quads += self.orders[SCREEN_ORDER].update(&self.screen, Vec3::Z);
+        for (order, &axis) in self.orders[SCREEN_ORDER + 1..].iter_mut().zip(&self.axes) {
+            stats.sorted_quads += order.update(&self.world, axis);
+        }
+        self.send_streams(uploader, encoder);
+
+        let has_relief = self.orders.last().is_some_and(Order::has_normal_maps);
+        self.lights.plan(world, &self.shots, &mut self.world, has_relief);
+        self.lights.draw(uploader, encoder, &mut self.painter.reports, stats);
+        self.shared.hold_quads(self.orders.iter().map(Order::len).max().unwrap_or(0));
+        self.shared.send_views(&self.shots, uploader, encoder);
+        self.shared.bind_views(&self.layouts, &self.painter, &self.lights);
+    }
+
+    fn send_streams(&mut self, uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder) {
+        self.world.flush(uploader, encoder);
+        self.screen.flush(uploader, encoder);
+        for (index, order) in self.orders.iter_mut().enumerate() {
+            let stage = if index == SCREEN_ORDER { &self.screen } else { &self.world };
+            order.flush(stage, uploader, encoder, |views| {
+                bind(
+                    &self.gpu,
+                    &self.layouts.stream,
+                    views.each_ref().map(wgpu::BindingResource::TextureView),
+                )
+            });
+        }
+    }
+
+    /// The part of its order that a shot sees, from back to front.
+    pub(crate) fn places(&self, shot: ShotId) -> Range<u32> {
+        self.orders[shot.order].places(&self.shot(shot).layers)
+    }
+
+    /// Where something else, on `layer` at `position`, comes among the shot's [`places`](Self::places).
+    pub(crate) fn place_before(&self, shot: ShotId, layer: i16, position: Vec3) -> u32 {
+        let Range { start, end } = self.places(shot);
+        self.orders[shot.order].place_before(layer, position).clamp(start, end)
+    }
+
+    /// Lays the shot's clear colour over its part of the target.
+    pub(crate) fn clear(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        format: PassFormat,
+        shot: ShotId,
+        stats: &mut FrameStats,
+    ) {
+        if self.shot(shot).clear_color.a > 0.0 {
+            self.recorder(pass, format, shot, stats).clear();
+        }
+    }
+
+    /// Draws some of a shot's places. It leaves the pass with its own scissor, bindings and pipeline.
+    pub(crate) fn draw(
+        &mut self,
+        pass: &mut wgpu::RenderPass<'_>,
+        format: PassFormat,
+        shot: ShotId,
+        places: Range<u32>,
+        stats: &mut FrameStats,
+    ) {
+        if places.is_empty() {
+            return;
+        }
+        let lit = self.lights.lit_layers(shot.index).map(|layers| self.orders[shot.order].places(layers));
+        let [from, to] =
+            lit.map_or([0; 2], |lit| [lit.start, lit.end]).map(|at| at.clamp(places.start, places.end));
+        let mut recorder = self.recorder(pass, format, shot, stats);
+        for (places, is_lit) in [(places.start..from, false), (from..to, true), (to..places.end, false)] {
+            recorder.draw(places, is_lit);
+        }
+    }
+
+    fn recorder<'a, 'pass>(
+        &'a mut self,
+        pass: &'a mut wgpu::RenderPass<'pass>,
+        format: PassFormat,
+        id: ShotId,
+        stats: &'a mut FrameStats,
+    ) -> Recorder<'a, 'pass> {
+        let Self { painter, shots, orders, shared, pipelines, .. } = self;
+        let (shot, order) = (&shots[id.index], &orders[id.order]);
+        shared.begin(pass, id.index, shot, stats);
+        Recorder { pass, format, shot, order, painter, pipelines, stats, bound: Default::default() }
+    }
+}
