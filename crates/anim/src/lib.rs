@@ -1,1 +1,87 @@
-//! Animation.
+//! Animation for the Wigeon game engine: clips on models and fields, flipbooks, and camera rigs.
+//!
+//! Goals, in order:
+//!
+//! 1. **It replays.** What is playing is a little reflected data in each component. A pose is never
+//!    stored: it is a pure function of that data, so it is right after any restore.
+//! 2. **Crowds are cheap.** Names are resolved once for each model and clip. A step only moves
+//!    clocks, and a [`Poser`] works a pose out when somebody asks for it.
+//! 3. **No pops.** Any fade can be interrupted, and drawing samples between steps.
+
+mod animation;
+mod animator;
+mod api;
+mod attachment;
+mod camera;
+mod events;
+mod fields;
+mod flipbook;
+mod library;
+mod machine;
+mod pose;
+mod root_motion;
+mod sheet;
+
+pub use animation::Animation;
+pub use animator::{Animator, BlendClip, ClipName, PlayOptions, Playback, Playing};
+pub use api::register_api;
+pub use attachment::Attachment;
+pub use camera::{CameraFollow, CameraShake, FollowMode};
+pub use events::{AnimationEvent, AnimationEvents, AnimationFinished};
+pub use fields::check_keys;
+pub use flipbook::{Flipbook, FlipbookPlayback, SheetHandle, ShownFrame};
+pub use machine::{MachineFile, StateMachine};
+pub use pose::{JointMatrix, Pose, Poser};
+pub use root_motion::{RootMotion, Stride};
+pub use sheet::{SheetFrame, SheetSlice, SheetTag, SliceKey, SpriteSheet};
+
+/// Makes this crate's components known to scenes and scripts, and its assets load with their scenes.
+pub fn register(world: &mut wigeon_scene::World, assets: &wigeon_assets::Assets) {
+    world.register::<Animator>().register::<Attachment>().register::<Flipbook>();
+    world.register::<CameraFollow>().register::<CameraShake>();
+    assets.register::<wigeon_model::Clip>();
+    assets.register::<StateMachine>();
+    assets.register::<SpriteSheet>();
+}
+
+/// Reflects a wrapper of private state as one whole, so that snapshots and saved games hold it but
+/// scripts cannot write to its parts.
+macro_rules! reflect_as_whole {
+    ($wrapper:ident) => {
+        const _: () = {
+            use wigeon_core::data::Value;
+            use wigeon_core::reflect::{self, Custom, Kind, Links};
+            use wigeon_core::{Errors, Reflect, Result};
+
+    wigeon_core::impl_reflect!([] $wrapper, stringify!($wrapper), Kind::Custom, Custom);
+
+            impl Custom for $wrapper {
+                fn to_value(&self, links: &dyn Links) -> Value {
+                    reflect::to_sparse_value(&self.0, links)
+                }
+
+                fn apply(&mut self, value: &Value, links: &dyn Links) -> Result {
+                    let read = reflect::from_value(value, links);
+                    self.0 =
+                        read.map_err(|problems| problems.into_iter().map(Into::into).collect::<Errors>())?;
+                    Ok(())
+                }
+
+                fn state(&self) -> Option<&dyn Reflect> {
+                    Some(&self.0)
+                }
+
+                fn state_mut(&mut self) -> Option<&mut dyn Reflect> {
+                    Some(&mut self.0)
+                }
+            }
+
+            impl std::fmt::Debug for $wrapper {
+                fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                    self.to_value(&reflect::NoLinks).fmt(f)
+                }
+            }
+        };
+    };
+}
+use reflect_as_whole;

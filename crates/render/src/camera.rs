@@ -167,6 +167,13 @@ impl View {
             .then(|| ray.at(distance).truncate())
     }
 
+    /// A box around the part of the plane z = 0 that is seen. `None` if the view reaches past its horizon.
+    pub fn seen(&self) -> Option<Rect> {
+        let Rect { min, max } = self.area;
+        let [a, b, c, d] = [min, max, min.with_x(max.x), max.with_x(min.x)].map(|pixel| self.to_world(pixel));
+        Rect::around([a?, b?, c?, d?])
+    }
+
     /// The ray through everything that is seen at `pixel`, nearest first.
     pub fn ray(&self, pixel: Vec2) -> Ray {
         self.ray_from(pixel, self.camera.far)

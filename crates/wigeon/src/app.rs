@@ -54,6 +54,8 @@ impl App {
         let mut api = Api::default();
         crate::api::register(&mut api);
         wigeon_render::register(&mut world);
+        wigeon_anim::register(&mut world, &assets);
+        wigeon_anim::register_api(&mut api);
         wigeon_audio::register(&mut world);
         wigeon_audio::register_api(&mut api);
         wigeon_physics::register(&mut world);

@@ -42,14 +42,15 @@ pub use systems::{Draw, Outcome, Tick};
 pub use wigeon_core::{Error, Result, data, input, math, reflect};
 pub use wigeon_gpu::{Backend, Picture};
 pub use {
-    wigeon_assets as assets, wigeon_audio as audio, wigeon_physics as physics, wigeon_platform as platform,
-    wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
+    wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_physics as physics,
+    wigeon_platform as platform, wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What most games use.
 pub mod prelude {
+    pub use wigeon_anim::{Animator, Attachment, CameraFollow, CameraShake, Flipbook, PlayOptions};
     pub use wigeon_assets::kinds::Texture;
     pub use wigeon_assets::{Assets, Handle};
     pub use wigeon_audio::{AudioListener, AudioSource, Sound};

@@ -1,5 +1,6 @@
 //! What a game's functions are handed.
 
+use wigeon_anim::AnimationEvents;
 use wigeon_assets::Assets;
 use wigeon_audio::Audio;
 use wigeon_core::Result;
@@ -30,6 +31,8 @@ pub struct Tick<'a> {
     pub rng: &'a mut Rng,
     /// The sounds that are playing.
     pub audio: &'a mut Audio,
+    /// What animations passed and finished in the step before.
+    pub animation_events: &'a AnimationEvents,
     /// Queries, events and forces in 2D.
     pub physics2d: &'a mut Physics2d,
     /// The same in 3D.

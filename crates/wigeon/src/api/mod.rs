@@ -4,6 +4,7 @@
 //! same on any display.
 
 mod camera;
+mod camera_rigs;
 mod draw;
 mod game;
 mod input;
@@ -23,6 +24,7 @@ pub(crate) fn register(api: &mut Api) {
     window::register(api);
     game::register(api);
     camera::register(api);
+    camera_rigs::register(api);
     draw::register(api);
 }
 

@@ -12,7 +12,7 @@ use crate::systems::Draw;
 impl Simulation {
     /// The scripts, and all that they may reach in a step.
     pub(crate) fn stepping(&mut self) -> (&mut Scripts, Host<'_>) {
-        let State { time, rng, input, audio, scenes, storage } = &mut self.state;
+        let State { time, rng, input, audio, scenes, storage, .. } = &mut self.state;
         let host = Host::stepping(&mut self.world, &self.assets)
             .lend(input)
             .lend_mut(time)

@@ -1,5 +1,6 @@
 //! The part of a game that replays: its state, and the step that moves it on.
 
+mod animation;
 mod digest;
 mod hosts;
 mod saved_game;
@@ -7,12 +8,13 @@ mod scenes;
 mod snapshot;
 mod storage;
 
+use wigeon_anim::{Animation, AnimationEvents, CameraShake, Stride};
 use wigeon_assets::Assets;
 use wigeon_assets::kinds::GameSettings;
 use wigeon_audio::Audio;
 use wigeon_core::input::{Input, InputEvent};
 use wigeon_core::math::Rng;
-use wigeon_core::{Error, Reflect, Result};
+use wigeon_core::{Entity, Error, Reflect, Result};
 use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Camera;
 use wigeon_scene::World;
@@ -58,6 +60,9 @@ pub struct Simulation {
     pub(crate) scripts: Scripts,
     physics2d: Physics2d,
     physics3d: Physics3d,
+    animation: Animation,
+    /// Empty between steps.
+    strides: Vec<(Entity, Stride)>,
     /// Empty between steps.
     events: Events,
     /// Those of the latest step.
@@ -76,6 +81,7 @@ pub(crate) struct State {
     rng: Rng,
     pub(crate) input: Input,
     pub(crate) audio: Audio,
+    animation_events: AnimationEvents,
     pub(crate) scenes: Scenes,
     pub(crate) storage: Storage,
 }
@@ -103,7 +109,7 @@ impl Simulation {
         let (mut physics2d, mut physics3d) = (Physics2d::default(), Physics3d::default());
         physics2d.configure(&settings.physics);
         physics3d.configure(&settings.physics);
-        Ok(Self {
+        let mut simulation = Self {
             world,
             assets,
             settings,
@@ -111,13 +117,17 @@ impl Simulation {
             scripts,
             physics2d,
             physics3d,
+            animation: Animation::default(),
+            strides: Vec::new(),
             events: Events::default(),
             wishes: Wishes::default(),
             errors: 0,
             systems,
             overlay: PhysicsOverlay::default(),
             notice,
-        })
+        };
+        simulation.start_animating();
+        Ok(simulation)
     }
 
     /// Takes one step.
@@ -128,9 +138,14 @@ impl Simulation {
         self.wishes.clear();
         self.world.begin_step();
         let scene_starts = self.take_in(outside);
+        if scene_starts {
+            self.settle_animation();
+        }
+        CameraShake::undo_all(&mut self.world);
         self.run_systems(scene_starts)?;
         let (scripts, mut host) = self.stepping();
         scripts.update(&mut host);
+        self.animate();
 
         self.physics2d.step(&mut self.world, &mut self.events, self.state.time.delta);
         self.physics3d.step(&mut self.world, &mut self.events, self.state.time.delta);
@@ -140,6 +155,7 @@ impl Simulation {
             self.report(error);
         }
 
+        self.finish_animating();
         let Self { world, assets, state, .. } = self;
         world.update_poses();
         // In real time: music goes on in a pause, and keeps its pitch in slow motion.
@@ -173,7 +189,7 @@ impl Simulation {
 
     fn run_systems(&mut self, scene_starts: bool) -> Result {
         let Self { world, assets, physics2d, physics3d, wishes, systems, .. } = self;
-        let State { time, rng, input, audio, scenes, storage } = &mut self.state;
+        let State { time, rng, input, audio, animation_events, scenes, storage } = &mut self.state;
         let seconds = time.delta;
         let mut tick = Tick {
             world,
@@ -181,6 +197,7 @@ impl Simulation {
             input,
             rng,
             audio,
+            animation_events,
             physics2d,
             physics3d,
             storage,

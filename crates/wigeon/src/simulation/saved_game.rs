@@ -72,6 +72,8 @@ impl Simulation {
         state.scenes = Scenes::default();
         state.scenes.changed = true;
         state.audio.load(from_value(&saved.sounds, &links).unwrap_or_default());
+        state.animation_events = Default::default();
+        self.settle_animation();
         Ok(())
     }
 }

@@ -41,6 +41,7 @@ impl Simulation {
         read_state(&mut state, &mut bytes, Some(&self.assets))?;
         self.world.restore(&mut bytes, &self.assets)?;
         self.state = state;
+        self.animation.restored(&mut self.world, &self.assets);
         self.physics2d.restore(take_part(&mut bytes)?)?;
         self.physics3d.restore(take_part(&mut bytes)?)?;
         self.scripts.restore(&self.world, take_part(&mut bytes)?)

@@ -1,0 +1,101 @@
+//! Hands what animation works out to the subjects that it cannot name: characters, sprites and cameras.
+
+use wigeon_anim::{Animator, CameraFollow, CameraShake, Flipbook, SheetHandle, Stride};
+use wigeon_assets::Assets;
+use wigeon_core::Entity;
+use wigeon_core::math::{Quat, Vec2};
+use wigeon_physics::Character3d;
+use wigeon_render::{Sprite, View};
+use wigeon_scene::{Transform, World};
+
+use super::Simulation;
+
+impl Simulation {
+    /// Comes between the scripts' `update` and physics.
+    pub(super) fn animate(&mut self) {
+        let Self { world, assets, animation, state, events, .. } = self;
+        find_sheets(world, assets);
+        animation.step(world, assets, state.time.delta, &mut state.animation_events);
+        state.animation_events.send(events);
+        if state.time.delta > 0.0 {
+            let strides =
+                world.read::<(Entity, &Animator)>().filter_map(|(model, it)| Some((model, it.stride()?)));
+            self.strides.extend(strides);
+            if !self.strides.is_empty() {
+                world.update_poses();
+            }
+            self.strides
+                .drain(..)
+                .for_each(|(model, stride)| take_stride(world, model, stride, state.time.delta));
+        }
+    }
+
+    /// Comes last in a step, once nothing else will move.
+    pub(super) fn finish_animating(&mut self) {
+        let (seconds, screen) = (self.state.time.delta, self.state.input.window_size());
+        self.settle_animation();
+        follow(&mut self.world, Some(seconds), screen);
+        CameraShake::step_all(&mut self.world, seconds);
+    }
+
+    /// Makes the first scene fit to draw before any step, when only the settings know the window's size.
+    pub(super) fn start_animating(&mut self) {
+        self.settle_animation();
+        let [width, height] = self.settings.window.size;
+        follow(&mut self.world, None, Vec2::new(width as f32, height as f32));
+        self.world.update_poses();
+    }
+
+    /// Shows the first pose or frame of whatever has just appeared or been changed.
+    pub(super) fn settle_animation(&mut self) {
+        find_sheets(&mut self.world, &self.assets);
+        self.animation.settle(&mut self.world, &self.assets);
+        show_frames(&mut self.world);
+        self.animation.take_errors().iter().for_each(|error| self.report(error));
+    }
+}
+
+fn follow(world: &mut World, seconds: Option<f32>, screen: Vec2) {
+    CameraFollow::step_all(world, seconds, |world, camera| View::of(world, camera, screen)?.seen());
+}
+
+/// Moves the nearest character at or above the model, or else the model's own entity.
+fn take_stride(world: &mut World, model: Entity, stride: Stride, seconds: f32) {
+    let mut upwards = std::iter::successors(Some(model), |&entity| world.parent(entity));
+    let mover = upwards.find(|&entity| world.has::<Character3d>(entity)).unwrap_or(model);
+    let travel = world.poses().current(model).transform_vector(stride.travel);
+    let is_character = world.get_mut::<Character3d>(mover).is_some_and(|mut character| {
+        character.velocity = (travel / seconds).with_y(character.velocity.y);
+        true
+    });
+    let Some(mut transform) = world.get_mut::<Transform>(mover) else { return };
+    if !is_character && travel != Default::default() {
+        transform.position = transform.to_affine().transform_point(stride.travel);
+    }
+    if stride.turn != 0.0 {
+        transform.rotation = (transform.rotation * Quat::from_rotation_y(stride.turn)).normalize();
+    }
+}
+
+/// A flipbook that names no sheet plays the Aseprite file that its sprite shows.
+fn find_sheets(world: &mut World, assets: &Assets) {
+    for (mut flipbook, sprite) in world.query::<(&mut Flipbook, &Sprite)>().filter(|it| it.0.sheet.is_empty())
+    {
+        if let Some(file) = sprite.texture.path().filter(|path| SheetHandle::is_aseprite(path.as_str())) {
+            flipbook.sheet = SheetHandle::request(assets, file.as_str());
+        }
+    }
+}
+
+fn show_frames(world: &mut World) {
+    for (flipbook, mut sprite) in world.query::<(&Flipbook, &mut Sprite)>() {
+        let Some(frame) = flipbook.shown() else { continue };
+        if sprite.texture.index() != frame.texture.index() {
+            sprite.texture = frame.texture.clone();
+        }
+        let wanted = (Some(frame.region), frame.pivot.unwrap_or(sprite.pivot));
+        if (sprite.region, sprite.pivot) != wanted {
+            (sprite.region, sprite.pivot) = wanted;
+        }
+    }
+}
