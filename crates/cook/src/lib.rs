@@ -35,6 +35,7 @@ mod sources;
 mod step;
 mod survey;
 mod table;
+mod uri;
 mod watch;
 mod worker;
 

@@ -5,7 +5,7 @@
 use wigeon_assets::layout::{Reader, Writer, damaged};
 use wigeon_assets::{Asset, AssetKind, Bytes, Cooked, Handle, LoadContext};
 use wigeon_core::Result;
-use wigeon_core::math::{Aabb, Affine};
+use wigeon_core::math::{Aabb, Affine, Vec3};
 
 use crate::clip::Clip;
 use crate::material::{Material, read_path, write_path};
@@ -72,6 +72,25 @@ impl ModelAsset {
         matrices > 0
             && part.binding as usize + matrices <= self.skeleton.bindings().len()
             && part.first_morph as usize + mesh.morph_count() <= self.skeleton.morphs().len()
+    }
+
+    /// Where each vertex of `mesh`, drawn as `part`, is in the model at rest.
+    pub fn rest_positions<'a>(&'a self, part: &Part, mesh: &'a Mesh) -> impl Iterator<Item = Vec3> + use<'a> {
+        let (vertices, fits) = (mesh.vertices(), self.fits(part, mesh));
+        let palette = &self.skeleton.rest_palette()[part.binding as usize..];
+        let morphs = self.skeleton.morphs().get(part.first_morph as usize..).unwrap_or_default();
+        let (deltas, influences) =
+            (mesh.morph_deltas(), if part.skinned && fits { mesh.influences() } else { &[] });
+        vertices.iter().enumerate().map(move |(at, vertex)| {
+            let mut position = vertex.position;
+            for (deltas, morph) in deltas.chunks_exact(vertices.len()).zip(morphs) {
+                position += deltas[at].position * morph.weight;
+            }
+            influences
+                .get(at)
+                .map_or(palette[0], |influence| influence.blend(palette))
+                .transform_point(position)
+        })
     }
 
     /// The cooked form, which [`Asset::decode`] reads. Handles are kept as their paths.

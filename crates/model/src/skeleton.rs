@@ -36,6 +36,14 @@ impl LocalPose {
     }
 }
 
+/// Shear is dropped.
+impl From<Affine> for LocalPose {
+    fn from(matrix: Affine) -> Self {
+        let (position, rotation, scale) = matrix.to_parts();
+        Self { position, rotation, scale }
+    }
+}
+
 impl Default for LocalPose {
     fn default() -> Self {
         Self::IDENTITY

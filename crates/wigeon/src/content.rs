@@ -23,6 +23,7 @@ pub(crate) fn open(game: Option<Box<dyn Source>>) -> Result<(Assets, GameSetting
         ..AssetsDesc::default()
     });
     assets.register::<Font>();
+    assets.register::<wigeon_model::ModelAsset>();
     assets.register::<Scene>();
     assets.register::<Sound>();
     assets.register::<Texture>();

@@ -71,6 +71,7 @@ impl Check {
             let mut cook = Cook::new(project.clone(), &processors, desc);
             let outcome = Outcome { report: cook_with_progress(&mut cook)?, cooked: Assets::default() };
             outcome.cooked.vfs().mount(cook.assets(), Vfs::GAME);
+            outcome.cooked.vfs().mount(wigeon::render::engine_pack()?, Vfs::ENGINE);
             findings.add_report(&outcome.report);
             findings.add_references(&project, target, &outcome, tools)?;
         }

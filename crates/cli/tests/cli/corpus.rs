@@ -9,6 +9,9 @@ use serde_json::{Map, Value};
 
 use crate::sandbox::{Sandbox, say_skipped};
 
+/// The encodings that the cook refuses by name.
+const MAY_BE_REFUSED: [&str; 2] = ["Basis Universal", "KHR_draco_mesh_compression"];
+
 fn corpus(kind: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("WIGEON_CORPUS").filter(|folder| !folder.is_empty());
     if folder.is_none() {
@@ -21,6 +24,7 @@ fn matches(fact: &str, found: &Value, expected: &Value) -> bool {
     let tolerance = match fact {
         "mean_rgba" => 2.0,
         "seconds" => 0.001,
+        "bounds_min" | "bounds_max" => 2e-6 + 2e-6 * expected.as_f64().map_or(0.0, f64::abs),
         _ => 0.0,
     };
     match (found, expected) {
@@ -58,10 +62,7 @@ fn check(kind: &str) {
             wrong.extend(
                 differing.map(|(fact, value)| format!("{path}: {fact} is {}, not {value}", found[fact])),
             );
-        } else if !(path.ends_with(".ktx2")
-            && output.status.code() == Some(1)
-            && stderr.contains("Basis Universal"))
-        {
+        } else if output.status.code() != Some(1) || !MAY_BE_REFUSED.iter().any(|it| stderr.contains(it)) {
             wrong.push(format!("{path}: {stderr}"));
         }
     }
@@ -76,6 +77,11 @@ fn every_corpus_picture_has_its_expected_facts() {
 #[test]
 fn every_corpus_font_has_its_expected_facts() {
     check("font");
+}
+
+#[test]
+fn every_corpus_model_has_its_expected_facts() {
+    check("model");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 pub mod copy;
 pub mod data;
 pub mod font;
+pub mod model;
 pub mod scene;
 pub mod script;
 pub mod shader;
@@ -17,6 +18,8 @@ impl Processors {
         Self::new()
             .with(data::DataProcessor)
             .with(font::FontProcessor)
+            .with(model::ModelProcessor)
+            .with(model::MtlProcessor)
             .with(scene::SceneProcessor::new(wigeon_scene::Registry::new()))
             .with(script::ScriptProcessor)
             .with(shader::ShaderProcessor)

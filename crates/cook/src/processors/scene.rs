@@ -4,6 +4,7 @@ use wigeon_assets::{AssetPath, Cooked};
 use wigeon_core::{Error, Result};
 use wigeon_scene::{Files, Library, Registry, Severity, rewrite_asset_references};
 
+use super::model;
 use crate::{Context, Mending, NoSettings, Processor};
 
 /// Cooks `.scene.json` files. Components that it does not know are kept, with a warning.
@@ -66,5 +67,9 @@ impl Files for &mut Context<'_> {
 
     fn resolve(&mut self, path: &AssetPath) -> Result<AssetPath> {
         Context::resolve(self, path)
+    }
+
+    fn import(&mut self, path: &AssetPath) -> Option<Result<Vec<u8>>> {
+        model::prefab(path, self)
     }
 }

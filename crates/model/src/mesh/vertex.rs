@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use wigeon_core::Color;
-use wigeon_core::math::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use wigeon_core::math::{Affine, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 /// One corner of a triangle, in 32 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -92,6 +92,19 @@ impl Influence {
     /// Follows one joint alone.
     pub fn rigid(joint: u16) -> Self {
         Self { joints: [joint, 0, 0, 0], weights: [u8::MAX, 0, 0, 0] }
+    }
+
+    /// The matrix that moves the vertex.
+    ///
+    /// # Panics
+    /// If `joints` lacks one that has a weight.
+    pub fn blend(self, joints: &[Affine]) -> Affine {
+        let (mut linear, mut translation) = (Mat3::ZERO, Vec3::ZERO);
+        for (joint, share) in self.iter() {
+            linear += joints[joint].linear() * share;
+            translation += joints[joint].translation() * share;
+        }
+        Affine::from_linear(linear, translation)
     }
 
     /// The joints that have a weight, and each one's share.

@@ -30,6 +30,11 @@ pub(super) struct ColliderLink {
 
 impl ColliderLink {
     const ABSENT: Self = Self { handle: None, made_from: 0, stretch: Stretch::NONE, one_way: false };
+
+    /// Has the collider replaced when it is next looked at as edited, although its component is the same.
+    pub(super) fn outdated(self) -> Self {
+        Self { made_from: 0, ..self }
+    }
 }
 
 fn groups(collider: &Collider, settings: &PhysicsSettings) -> Result<InteractionGroups, Fault> {
@@ -104,14 +109,15 @@ impl Sync<'_> {
                 || (link.made_from == fingerprint(collider)
                     && held.collision_groups() == groups(collider, self.settings)?))
         {
-            let rescaled = (!stretch.is_like(link.stretch)).then(|| shapes::build(&collider.shape, stretch));
+            let rescaled = (!stretch.is_like(link.stretch))
+                .then(|| shapes::build(&collider.shape, stretch, self.assets));
             let link = if rescaled.is_some() { ColliderLink { stretch, ..link } } else { link };
             self.adjust(link.handle.expect("it is held"), parent, pose, rescaled.transpose()?);
             return Ok(link);
         }
 
         check(collider)?;
-        let made = builder(collider, shapes::build(&collider.shape, stretch)?, pose)
+        let made = builder(collider, shapes::build(&collider.shape, stretch, self.assets)?, pose)
             .collision_groups(groups(collider, self.settings)?)
             .user_data(tag(entity, body.unwrap_or(entity)));
         let handle = self.space.rapier.insert_collider(made, parent);

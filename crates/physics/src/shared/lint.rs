@@ -27,8 +27,8 @@ impl Collider {
             collider.ignore.iter().map(|layer| ("ignore", layer)).chain([("layer", &collider.layer)]);
         let unknown =
             layers.filter_map(|(field, layer)| Some(Fault::of(&[field], settings.layer_bit(layer).err()?)));
-        let is_whole = !(is_override && lacks_a_list(&collider.shape));
-        let misshapen = is_whole.then(|| shapes::build(&collider.shape, Stretch::NONE).err()).flatten();
+        let is_whole = !(collider.shape.needs_assets() || is_override && lacks_a_list(&collider.shape));
+        let misshapen = is_whole.then(|| shapes::build(&collider.shape, Stretch::NONE, None).err()).flatten();
         unknown.chain(misshapen).map(Fault::placed).collect()
     }
 }

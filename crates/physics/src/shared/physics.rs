@@ -1,5 +1,6 @@
 //! The simulation as its owner sees it: settings, the step, and snapshots.
 
+use wigeon_assets::Assets;
 use wigeon_assets::kinds::PhysicsSettings;
 use wigeon_core::{Error, Result};
 use wigeon_scene::World;
@@ -22,12 +23,19 @@ use crate::overlay::DebugLine;
 pub struct Physics {
     pub(super) space: Option<Box<Space>>,
     pub(super) settings: PhysicsSettings,
+    /// Without a store, a shape that names an asset is a fault.
+    assets: Option<Assets>,
     watch: Watch,
     faults: Faults,
     overlay: bool,
 }
 
 impl Physics {
+    /// Physics whose shapes may be made from `assets`.
+    pub fn new(assets: &Assets) -> Self {
+        Self { assets: Some(assets.clone()), ..Self::default() }
+    }
+
     /// Takes the `[physics]` table, at the start or when it has been reloaded.
     pub fn configure(&mut self, settings: &PhysicsSettings) {
         if settings.overlay != self.settings.overlay {
@@ -75,8 +83,10 @@ impl Physics {
         }
         let space = self.space.get_or_insert_default();
         self.watch.read_poses(world, space, None);
-        let (settings, faults) = (&self.settings, &mut self.faults);
-        let mut sync = Sync { world, space, settings, faults, moved: Vec::new(), reshaped: Vec::new() };
+        let (settings, assets, faults) = (&self.settings, self.assets.as_ref(), &mut self.faults);
+        assets.inspect(|assets| self.watch.read_assets(world, space, assets));
+        let mut sync =
+            Sync { world, space, settings, assets, faults, moved: Vec::new(), reshaped: Vec::new() };
         sync.run(&mut self.watch);
         if for_step {
             sync.update_joints(&mut self.watch);
@@ -109,7 +119,7 @@ impl Physics {
 
     /// Questions about the world as physics last saw it. This changes nothing, so it suits drawing.
     pub fn query_last_step(&self) -> Queries<'_> {
-        Queries { space: self.space.as_deref(), settings: &self.settings }
+        Queries { space: self.space.as_deref(), settings: &self.settings, assets: self.assets.as_ref() }
     }
 
     /// In metres per second squared.

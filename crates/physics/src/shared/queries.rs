@@ -1,5 +1,6 @@
 //! Rays, shapes and points, asked of the colliders.
 
+use wigeon_assets::Assets;
 use wigeon_assets::kinds::PhysicsSettings;
 use wigeon_core::{Entity, Error, Reflect, Result};
 
@@ -38,6 +39,7 @@ pub struct Hit {
 pub struct Queries<'a> {
     pub(super) space: Option<&'a Space>,
     pub(super) settings: &'a PhysicsSettings,
+    pub(super) assets: Option<&'a Assets>,
 }
 
 pub(super) fn check_vector(name: &str, vector: Vector, most: f32) -> Result {
@@ -67,9 +69,17 @@ fn ray(origin: Vector, direction: Vector) -> Result<Ray> {
     Ok(Ray::new(origin, unit))
 }
 
-fn placed(shape: &Shape, position: Vector, rotation: Angular) -> Result<(SharedShape, Pose)> {
+fn placed(
+    shape: &Shape,
+    position: Vector,
+    rotation: Angular,
+    assets: Option<&Assets>,
+) -> Result<(SharedShape, Pose)> {
     check_vector("position", position, MOST).and(check_turn("rotation", rotation))?;
-    Ok((shapes::build(shape, Stretch::NONE)?, Pose::from_parts(position, rotation_from_degrees(rotation))))
+    Ok((
+        shapes::build(shape, Stretch::NONE, assets)?,
+        Pose::from_parts(position, rotation_from_degrees(rotation)),
+    ))
 }
 
 /// `fallback` is the normal for a query that started inside, where there is none.
@@ -131,7 +141,7 @@ impl Queries<'_> {
         distance: f32,
         filter: &QueryFilter,
     ) -> Result<Option<Hit>> {
-        let (ray, (shape, pose)) = (ray(origin, direction)?, placed(shape, origin, rotation)?);
+        let (ray, (shape, pose)) = (ray(origin, direction)?, placed(shape, origin, rotation, self.assets)?);
         let options = ShapeCastOptions::with_max_time_of_impact(check_distance(distance)?);
         self.ask(filter, |all| {
             let (handle, found) = all.cast_shape(&pose, ray.dir, &*shape, options)?;
@@ -147,7 +157,7 @@ impl Queries<'_> {
         rotation: Angular,
         filter: &QueryFilter,
     ) -> Result<Vec<Entity>> {
-        let (shape, pose) = placed(shape, position, rotation)?;
+        let (shape, pose) = placed(shape, position, rotation, self.assets)?;
         self.ask(filter, |all| entities(all.intersect_shape(pose, &*shape)))
     }
 

@@ -4,6 +4,7 @@
 //! becomes a convex hull when it is squashed or sheared.
 
 use serde::{Deserialize, Serialize};
+use wigeon_assets::Assets;
 use wigeon_core::reflect::{Reflect, Variants};
 
 use super::dimension::Matrix;
@@ -55,9 +56,10 @@ pub(crate) fn alike(a: f32, b: f32) -> bool {
 }
 
 /// Checks a shape and builds it. A fault's field starts at `shape`.
-pub(super) fn build(shape: &Shape, stretch: Stretch) -> Result<SharedShape, Fault> {
+pub(super) fn build(shape: &Shape, stretch: Stretch, assets: Option<&Assets>) -> Result<SharedShape, Fault> {
     let variant = Shape::type_info().variants()[shape.variant()].name;
-    let built = check(shape).and_then(|()| shape.build(stretch).map_err(|fault| fault.within(variant)));
+    let built =
+        check(shape).and_then(|()| shape.build(stretch, assets).map_err(|fault| fault.within(variant)));
     built.map_err(|fault| fault.within("shape"))
 }
 
@@ -103,7 +105,7 @@ pub(crate) fn hull(points: impl Iterator<Item = Vector>, stretch: Stretch) -> Re
 }
 
 /// Whether the points reach out in as many directions as there are.
-fn spans_space(points: &[Vector]) -> bool {
+pub(crate) fn spans_space(points: &[Vector]) -> bool {
     let mut offsets: Vec<Vector> = points.iter().map(|&point| point - points[0]).collect();
     let mut least = 1e-7;
     (0..DIM).all(|_| {

@@ -3,6 +3,7 @@
 //! Nothing here asks what happened, only what is: each suspect is given the objects that its
 //! components call for now. So no order of edits can leave anything behind, or make it twice.
 
+use wigeon_assets::Assets;
 use wigeon_assets::kinds::PhysicsSettings;
 use wigeon_core::Entity;
 use wigeon_scene::{Component, World};
@@ -19,6 +20,7 @@ pub(super) struct Sync<'a> {
     pub(super) world: &'a mut World,
     pub(super) space: &'a mut Space,
     pub(super) settings: &'a PhysicsSettings,
+    pub(super) assets: Option<&'a Assets>,
     pub(super) faults: &'a mut Faults,
     /// Colliders that were made or moved, and that queries cannot find yet.
     pub(super) moved: Vec<ColliderHandle>,

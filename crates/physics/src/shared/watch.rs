@@ -3,11 +3,12 @@
 //! These are only hints. What is done about an entity is decided by comparing values, so looking at
 //! one too many changes nothing, and after a restore a new watch may simply look at them all.
 
+use wigeon_assets::{Assets, Change as AssetChange, EventCursor};
 use wigeon_core::Entity;
 use wigeon_scene::{Change, Component, Cursor, PoseCursor, World};
 
 use super::space::Space;
-use super::{Character, Collider, Joint, RigidBody};
+use super::{Character, Collider, Joint, RigidBody, Shape};
 use crate::table::Marks;
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub(super) struct Watch {
     colliders: Cursor<Collider>,
     joints: Cursor<Joint>,
     poses: PoseCursor,
+    assets: EventCursor,
     /// Whether it has looked before, and so hears of removals.
     started: bool,
     /// Entities whose bodies and colliders are to be looked at.
@@ -68,6 +70,28 @@ impl Watch {
                 }
             }
         });
+    }
+
+    /// Has the colliders that are made from assets made again after a reload, and tried again after a
+    /// missing asset appears. Any other load changes nothing, so it does not matter when it ends.
+    pub(super) fn read_assets(&mut self, world: &World, space: &mut Space, assets: &Assets) {
+        let (mut reloaded, mut loaded) = (false, false);
+        for event in assets.events(&mut self.assets).filter(|event| Shape::ASSET_KINDS.contains(&event.kind))
+        {
+            reloaded |= event.change == AssetChange::Reloaded;
+            loaded |= event.change == AssetChange::Loaded;
+        }
+        if !reloaded && !loaded {
+            return;
+        }
+        for (entity, _) in world.read::<(Entity, &Collider)>().filter(|(_, it)| it.shape.needs_assets()) {
+            if let Some(&link) = space.colliders.get(entity).filter(|link| reloaded || link.handle.is_none())
+            {
+                space.colliders.insert(entity, link.outdated());
+                self.suspects.push(entity);
+                self.edited.mark(entity);
+            }
+        }
     }
 
     /// Passes over the velocities that the step has just written.

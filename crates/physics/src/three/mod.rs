@@ -5,6 +5,7 @@ macro_rules! named {
     ($before:literal $(, $after:literal)?) => { concat!($before, "3d" $(, $after)?) };
 }
 
+mod model;
 mod shape;
 #[path = "../shared/mod.rs"]
 mod shared;

@@ -2,9 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
+use wigeon_assets::{Asset, AssetKind, Assets, Handle};
 use wigeon_core::Reflect;
 use wigeon_core::math::{Vec2, Vec3};
+use wigeon_model::{Mesh, ModelAsset};
 
+use super::model;
 use super::parry::shape::{HeightField, TriMeshFlags, TypedShape};
 use super::parry::utils::Array2;
 use super::rapier::SharedShape;
@@ -73,6 +76,13 @@ pub enum Shape {
         /// Three positions in `points` each, counted from 0.
         triangles: Vec<[u32; 3]>,
     },
+    /// The triangles of a model, as it is at rest.
+    Model {
+        /// A model such as `level.glb`, one of its meshes, or a primitive.
+        source: Handle<ModelAsset>,
+        /// Whether it is the smallest convex solid around them, which suits things that move. Default: false.
+        convex: bool,
+    },
     /// Ground, by its heights on a grid.
     HeightField {
         /// Two or more rows from -Z to +Z, each of as many heights from -X to +X.
@@ -91,7 +101,14 @@ impl Default for Shape {
 }
 
 impl Shape {
-    pub(super) fn build(&self, stretch: Stretch) -> Result<SharedShape, Fault> {
+    /// The kinds of asset that shapes are made from.
+    pub(super) const ASSET_KINDS: &[AssetKind] = &[ModelAsset::KIND, Mesh::KIND];
+
+    pub(super) fn needs_assets(&self) -> bool {
+        matches!(self, Self::Model { .. })
+    }
+
+    pub(super) fn build(&self, stretch: Stretch, assets: Option<&Assets>) -> Result<SharedShape, Fault> {
         match self {
             Self::Box { size } => shapes::cuboid(*size, stretch),
             Self::Sphere { radius } => shapes::capsule(*radius, 0.0, stretch),
@@ -101,6 +118,15 @@ impl Shape {
             Self::Polyline { points, closed } => shapes::path(points, *closed, stretch)
                 .map(|(points, segments)| SharedShape::polyline(points, Some(segments))),
             Self::Mesh { points, triangles } => shapes::mesh(points, triangles, SMOOTH, stretch),
+            Self::Model { source, convex } => {
+                let (points, triangles) = model::triangles(source, assets)?;
+                let points_each_once = convex.then(|| model::distinct(&points));
+                // What is flat has no hull, and is its own.
+                match points_each_once.filter(|points| shapes::spans_space(points)) {
+                    Some(points) => shapes::hull(points.into_iter(), stretch),
+                    None => shapes::mesh(&points, &triangles, SMOOTH, stretch),
+                }
+            }
             Self::HeightField { heights, size } => height_field(heights, *size, stretch),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use wigeon_assets::{AssetKind, Assets};
 use wigeon_core::Reflect;
 use wigeon_core::math::Vec2;
 
@@ -82,7 +83,14 @@ impl Default for Shape {
 }
 
 impl Shape {
-    pub(super) fn build(&self, stretch: Stretch) -> Result<SharedShape, Fault> {
+    /// The kinds of asset that shapes are made from.
+    pub(super) const ASSET_KINDS: &[AssetKind] = &[];
+
+    pub(super) fn needs_assets(&self) -> bool {
+        false
+    }
+
+    pub(super) fn build(&self, stretch: Stretch, _: Option<&Assets>) -> Result<SharedShape, Fault> {
         match self {
             Self::Box { size } => shapes::cuboid(*size, stretch),
             Self::Circle { radius } => shapes::capsule(*radius, 0.0, stretch),

@@ -106,7 +106,7 @@ impl Simulation {
         state.audio.configure(&settings.audio)?;
         let mut scripts = Scripts::new(&api, world.registry(), &assets);
         print.into_iter().for_each(|print| scripts.on_print(print));
-        let (mut physics2d, mut physics3d) = (Physics2d::default(), Physics3d::default());
+        let (mut physics2d, mut physics3d) = (Physics2d::new(&assets), Physics3d::new(&assets));
         physics2d.configure(&settings.physics);
         physics3d.configure(&settings.physics);
         let mut simulation = Self {

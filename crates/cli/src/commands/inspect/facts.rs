@@ -8,10 +8,13 @@ use wigeon_cook::CookedFile;
 use wigeon_cook::processors::texture::{Preview, mean_rgba};
 use wigeon_core::Result;
 use wigeon_core::data::{Map, Value};
+use wigeon_model::ModelAsset;
 use wigeon_scene::Scene;
 use wigeon_text::Font;
 
-type Facts = Vec<(&'static str, Value)>;
+use super::model::Inspected;
+
+pub(super) type Facts = Vec<(&'static str, Value)>;
 
 pub(super) fn of(file: &CookedFile) -> Result<Map> {
     let cooked = &file.cooked;
@@ -24,6 +27,7 @@ pub(super) fn of(file: &CookedFile) -> Result<Map> {
         Texture::KIND => texture(&cooked.decode()?),
         Font::KIND => font(&cooked.decode()?),
         Sound::KIND => sound(&cooked.decode()?),
+        ModelAsset::KIND => Inspected::new(file)?.facts()?,
         Scene::KIND => scene(&cooked.decode()?),
         Shader::KIND => shader(&cooked.decode()?),
         _ => Facts::new(),

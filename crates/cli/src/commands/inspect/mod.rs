@@ -1,6 +1,7 @@
 //! `wigeon inspect`: what one source file becomes.
 
 mod facts;
+mod model;
 mod picture;
 
 use std::path::PathBuf;
@@ -21,7 +22,7 @@ use crate::output::{print, status};
 pub(crate) struct Inspect {
     /// The source file, in a project or not
     file: PathBuf,
-    /// Draw the cooked texture, font or scene
+    /// Draw the cooked texture, font, model or scene
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
     /// The target whose settings apply

@@ -1,15 +1,21 @@
 //! Draws each kind of asset that can be seen.
 
+use std::collections::BTreeSet;
+
 use wigeon::{App, AppDesc, Picture, RunOptions};
 use wigeon_assets::kinds::Texture;
-use wigeon_assets::{Asset, Memory, Source, Vfs};
+use wigeon_assets::{Asset, AssetPath, Memory, Source, Vfs};
 use wigeon_cook::processors::texture::Preview;
 use wigeon_cook::{Cook, CookDesc, CookedFile, Project, cook_file};
-use wigeon_core::{Error, Errors};
-use wigeon_scene::Scene;
+use wigeon_core::data::to_json_line;
+use wigeon_core::math::UVec2;
+use wigeon_core::{Error, Errors, Result};
+use wigeon_model::ModelAsset;
+use wigeon_scene::{Files, Library, Scene};
 use wigeon_text::Font;
 
 use super::Inspect;
+use super::model::{Inspected, pictures_beside};
 use crate::Tools;
 use crate::cooking::cook_with_progress;
 
@@ -25,6 +31,7 @@ impl Inspect {
                 let black_on_white = specimen.coverage.iter().flat_map(|&ink| [!ink, !ink, !ink, 255]);
                 Ok(Picture { width: specimen.width, height: specimen.height, rgba: black_on_white.collect() })
             }
+            ModelAsset::KIND => self.draw_model(file, tools),
             Scene::KIND => self.draw_scene(file, tools),
             other => Err(Error::new(format!("{other} assets have no picture"))
                 .with_fix("leave out `--png`")
@@ -32,35 +39,91 @@ impl Inspect {
         }
     }
 
-    /// The scene before its first step, so no game code runs.
+    /// Through the renderer, in a scene that is made for it.
+    fn draw_model(&self, file: &CookedFile, tools: &Tools) -> Result<Picture, Errors> {
+        const SIDE: u32 = 512;
+        let path = AssetPath::new(&format!("{}#portrait.scene.json", file.path))?;
+        let text = to_json_line(&Inspected::new(file)?.portrait()?);
+        let (cooked, findings) = Library::new(&tools.registry, AnyFile).cook(path.as_str(), text.as_bytes());
+        let own = mountable(file);
+        own.insert(
+            path.clone(),
+            cooked.ok_or_else(|| findings.into_iter().map(|it| it.error).collect::<Errors>())?,
+        );
+        let options = RunOptions {
+            scene: Some(path.to_string()),
+            size: Some(UVec2::splat(SIDE)),
+            ..RunOptions::default()
+        };
+        self.first_frame(options, own, pictures_beside(file)?.into_iter().collect(), tools)
+    }
+
     fn draw_scene(&self, file: &CookedFile, tools: &Tools) -> Result<Picture, Errors> {
-        let scene = Some(file.path.to_string());
-        let options = RunOptions { scene, headless: true, frames: Some(0), ..RunOptions::default() };
-        let content = Some(self.surroundings(file, tools)?);
+        let options = RunOptions { scene: Some(file.path.to_string()), ..RunOptions::default() };
+        self.first_frame(options, mountable(file), file.cooked.decode::<Scene>()?.assets().into(), tools)
+    }
+
+    /// A scene before its first step, so no game code runs. `own` holds it, and names the assets `named`.
+    fn first_frame(
+        &self,
+        options: RunOptions,
+        own: Memory,
+        named: Vec<AssetPath>,
+        tools: &Tools,
+    ) -> Result<Picture, Errors> {
+        let options = RunOptions { headless: true, frames: Some(0), ..options };
+        let content = Some(self.surroundings(named, tools)?);
         let mut app = App::new(AppDesc { content, options, ..AppDesc::default() })?;
-        let alone = Memory::new("the inspected file");
-        alone.insert(file.path.clone(), file.cooked.clone());
-        app.assets.vfs().mount(alone, Vfs::GAME);
+        app.assets.vfs().mount(own, Vfs::GAME);
         (tools.register)(&mut app);
         let platform = Box::new(app.headless());
         Ok(app.play_on(platform, true)?.picture.ok_or_else(|| Error::new("nothing was drawn"))?)
     }
 
-    /// The scene's project or, if it has none, those files beside it that it names.
-    fn surroundings(&self, file: &CookedFile, tools: &Tools) -> Result<Box<dyn Source>, Errors> {
+    /// The file's project or, if it has none, the files beside it that are `named`.
+    fn surroundings(&self, mut named: Vec<AssetPath>, tools: &Tools) -> Result<Box<dyn Source>, Errors> {
         if let Some(project) = Project::find(&self.file)? {
             let desc = CookDesc { target: self.target.clone(), ..CookDesc::default() };
             let mut cook = Cook::new(project, &tools.processors, desc);
             cook_with_progress(&mut cook)?;
             return Ok(Box::new(cook.assets()));
         }
-        let beside = Memory::new("the scene's folder");
-        for path in file.cooked.decode::<Scene>()?.assets() {
-            match cook_file(self.file.with_file_name(path.as_str()), &tools.processors, &self.target) {
-                Ok(asset) => beside.insert(path.clone(), asset.cooked),
+        let (beside, mut seen) = (Memory::new("the file's folder"), BTreeSet::new());
+        while let Some(path) = named.pop() {
+            let source = path.as_str().rsplit_once('#').map_or(path.as_str(), |(source, _)| source);
+            if source.starts_with("engine/") || !seen.insert(source.to_owned()) {
+                continue;
+            }
+            match cook_file(self.file.with_file_name(source), &tools.processors, &self.target) {
+                Ok(file) => {
+                    named.extend(pictures_beside(&file)?);
+                    file.parts.into_iter().for_each(|(path, cooked)| beside.insert(path, cooked));
+                    beside.insert(AssetPath::new(source)?, file.cooked);
+                }
                 Err(errors) => log::warn!("{errors}"),
             }
         }
         Ok(Box::new(beside))
+    }
+}
+
+/// A file's asset and its parts.
+fn mountable(file: &CookedFile) -> Memory {
+    let memory = Memory::new("the inspected file");
+    memory.insert(file.path.clone(), file.cooked.clone());
+    file.parts.iter().for_each(|(path, cooked)| memory.insert(path.clone(), cooked.clone()));
+    memory
+}
+
+/// For a scene that is made here, and places no prefab.
+struct AnyFile;
+
+impl Files for AnyFile {
+    fn read(&mut self, path: &AssetPath) -> Result<Vec<u8>> {
+        Err(Error::new("there is no such prefab").in_file(path))
+    }
+
+    fn resolve(&mut self, path: &AssetPath) -> Result<AssetPath> {
+        Ok(path.clone())
     }
 }

@@ -19,6 +19,7 @@ use wigeon_core::Result;
 
 pub use self::preview::{Preview, mean_rgba, psnr};
 pub use self::settings::{Compression, Quality, SourceColorSpace, TextureSettings};
+pub(super) use self::source::decode;
 use crate::{Context, Mending, Processor};
 
 /// Cooks PNG, JPEG, TGA, BMP, WebP, HDR, EXR, DDS, KTX2 and SVG files.
@@ -32,6 +33,20 @@ impl TextureProcessor {
     pub fn reference() -> Self {
         Self { reference: true }
     }
+}
+
+/// Cooks a picture that was [decoded](decode) from inside another file. The step must be isolated.
+pub(super) fn convert(
+    texture: Texture,
+    settings: &TextureSettings,
+    context: &mut Context,
+) -> Result<Texture> {
+    settings.validate()?;
+    let plain = texture.decompressed();
+    let source = source::Source { texture, is_vector: false };
+    let plan = plan::plan(&source, &plain, settings);
+    plan.warnings.iter().for_each(|warning| context.warn(warning.clone()));
+    Texture::new(plan.desc, levels::build(&source.texture, &plain, &plan, settings))
 }
 
 impl Processor for TextureProcessor {

@@ -25,28 +25,11 @@ pub(super) struct Source {
     pub(super) is_vector: bool,
 }
 
-/// Reads the step's source. Its first bytes tell the format, since files are often misnamed.
+/// Reads the step's source.
 pub(super) fn read(settings: &TextureSettings, context: &Context) -> Result<Source> {
-    let bytes = context.source();
-    let name = context.path().as_str().to_ascii_lowercase();
-    let mut is_vector = false;
-    let mut texture = if bytes.is_empty() {
-        return Err(Error::new("the file is empty").with_fix("save the picture again"));
-    } else if bytes.starts_with(dds::MAGIC) {
-        dds::read(bytes)?
-    } else if bytes.starts_with(&::ktx2::MAGIC) {
-        ktx2::read(bytes)?
-    } else if bytes.starts_with(exr::MAGIC) {
-        exr::read(bytes)?
-    } else if let Some(format) = raster::format_of(bytes, &name) {
-        raster::read(bytes, format)?
-    } else if is_named_svg(context.path()) {
-        is_vector = true;
-        svg::read(settings, context)?
-    } else {
-        return Err(Error::new("this is not a PNG, JPEG, TGA, BMP, WebP, HDR, EXR, DDS or KTX2 picture")
-            .with_fix("export it again in one of those formats"));
-    };
+    let (bytes, name) = (context.source(), context.path().as_str());
+    let is_vector = is_named_svg(context.path()) && read_known(bytes, name).is_none();
+    let mut texture = if is_vector { svg::read(settings, context)? } else { decode(bytes, name)? };
 
     if settings.cube || settings.layers > 1 {
         texture = edit::cut(&texture, settings)?;
@@ -55,6 +38,29 @@ pub(super) fn read(settings: &TextureSettings, context: &Context) -> Result<Sour
         texture = edit::map_texels(&texture, |[r, g, b, a]| [r, 1.0 - g, b, a])?;
     }
     Ok(Source { texture, is_vector })
+}
+
+/// Reads a picture of any format but SVG. Its first bytes tell which, since files are often misnamed;
+/// only a TGA is known by its `name`.
+pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<Texture> {
+    read_known(bytes, name).unwrap_or_else(|| {
+        Err(Error::new("this is not a PNG, JPEG, TGA, BMP, WebP, HDR, EXR, DDS or KTX2 picture")
+            .with_fix("export it again in one of those formats"))
+    })
+}
+
+fn read_known(bytes: &[u8], name: &str) -> Option<Result<Texture>> {
+    Some(if bytes.is_empty() {
+        Err(Error::new("the file is empty").with_fix("save the picture again"))
+    } else if bytes.starts_with(dds::MAGIC) {
+        dds::read(bytes)
+    } else if bytes.starts_with(&::ktx2::MAGIC) {
+        ktx2::read(bytes)
+    } else if bytes.starts_with(exr::MAGIC) {
+        exr::read(bytes)
+    } else {
+        raster::read(bytes, raster::format_of(bytes, &name.to_ascii_lowercase())?)
+    })
 }
 
 pub(super) fn is_named_svg(path: &AssetPath) -> bool {

@@ -16,6 +16,7 @@ use wigeon_core::{Error, Place, Result};
 
 use super::{damaged, raster};
 use crate::processors::texture::settings::TextureSettings;
+use crate::uri::{percent_decode, percent_encode};
 use crate::{Context, Mending};
 
 /// The most text that an SVG may hold, once unzipped.
@@ -122,11 +123,7 @@ pub(crate) fn mend_links(file: &Mending) -> Result<Option<Vec<u8>>> {
     let mend = |link: usvg::roxmltree::Attribute| {
         let old = percent_decode(link.value());
         let new = file.new_relative_path(&old).filter(|new| *new != old)?;
-        let escape = |letter: char| match letter {
-            '%' | '&' | '<' | '"' | '\'' | '#' | ':' | ' ' => format!("%{:02X}", letter as u8),
-            _ => letter.into(),
-        };
-        Some((link.range_value(), new.chars().map(escape).collect()))
+        Some((link.range_value(), percent_encode(&new)))
     };
     let edits: Vec<_> = links.filter_map(mend).collect();
     if !edits.is_empty() && bytes.starts_with(&[0x1f, 0x8b]) {
@@ -138,21 +135,6 @@ pub(crate) fn mend_links(file: &Mending) -> Result<Option<Vec<u8>>> {
 fn linked(name: &str, error: &Error) -> Error {
     Error::new(format!("cannot use {name}: {}", error.cause()))
         .with_fix(error.fix().unwrap_or("mend or remove it"))
-}
-
-fn percent_decode(href: &str) -> String {
-    let mut parts = href.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        match part
-            .split_at_checked(2)
-            .and_then(|(digits, rest)| Some((u8::from_str_radix(digits, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend("%".bytes().chain(part.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// A picture inside the document. Rasters are decoded once here, to hold them to the usual limits.
