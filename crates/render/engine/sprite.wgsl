@@ -64,9 +64,7 @@ struct Quad {
 @group(0) @binding(2) var glyph_pages: texture_2d_array<f32>;
 @group(0) @binding(3) var bilinear: sampler;
 // The 2D light on each pixel of the target, and how much of it comes from the right and from below.
-@group(0) @binding(4) var light_map: texture_2d<f32>;
-@group(0) @binding(5) var light_map_x: texture_2d<f32>;
-@group(0) @binding(6) var light_map_y: texture_2d<f32>;
+@group(0) @binding(4) var light_maps: texture_2d_array<f32>;
 
 // Arrays, with `ROW` elements to a row.
 @group(1) @binding(0) var order: texture_2d<u32>;
@@ -209,17 +207,21 @@ fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) firs
     return out;
 }
 
-// Without perspective an image has one scale all over, so its levels are chosen here, not in each pixel.
-@vertex
-fn paged_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) first: u32) -> PagedFragment {
-    let placed = read_placed(vertex, first);
+// An image that faces the camera has one scale all over, so its levels are chosen here, not in each pixel.
+fn paged_corner(placed: Placed, vertex: u32) -> PagedFragment {
+    let in = corner(placed, vertex);
     let size = placed.quad.high - placed.quad.low;
     let side = select(vec2(1.0, 0.0), vec2(0.0, 1.0), (placed.quad.style & TRANSPOSED) != 0u);
     let right = in_pixels(placed, size * side);
     let up = in_pixels(placed, size * side.yx);
     // Inverts the matrix of those two sides.
-    let uv = (placed.quad.source.zw - placed.quad.source.xy) / (right.x * up.y - right.y * up.x);
-    return find_in_pages(corner(placed, vertex), uv * vec2(up.y, right.y), uv * vec2(up.x, right.x));
+    let uv = (in.source.zw - in.source.xy) * in.clip.w / (right.x * up.y - right.y * up.x);
+    return find_in_pages(in, uv * vec2(up.y, right.y), uv * vec2(up.x, right.x));
+}
+
+@vertex
+fn paged_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) first: u32) -> PagedFragment {
+    return paged_corner(read_placed(vertex, first), vertex);
 }
 
 fn split(word: u32) -> vec2u {
@@ -346,13 +348,13 @@ fn mixed(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
     }
 }
 
-fn light_at(map: texture_2d<f32>, pixel: vec4f) -> vec3f {
-    return textureSampleLevel(map, bilinear, 0.5 * pixel.xy / view.half_target, 0.0).rgb;
+fn light_at(pixel: vec4f, map: u32) -> vec3f {
+    return textureSampleLevel(light_maps, bilinear, 0.5 * pixel.xy / view.half_target, map, 0.0).rgb;
 }
 
 // What 2D light multiplies a flat quad by. One with no alpha is added, so it is a light itself.
 fn flat_light(pixel: vec4f, color: vec4f) -> vec4f {
-    return vec4(select(vec3(1.0), light_at(light_map, pixel), color.a > 0.0), 1.0);
+    return vec4(select(vec3(1.0), light_at(pixel, 0u), color.a > 0.0), 1.0);
 }
 
 // The same for any quad.
@@ -366,7 +368,7 @@ fn light(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
         // The ways in which the picture's right and top lie on the screen, however it is flipped or turned.
         let lean = tilt.x * normalize(vec2(across.x, down.x)) - tilt.y * normalize(vec2(across.y, down.y));
         light = light * sqrt(saturate(1.0 - dot(tilt, tilt)))
-            + lean.x * light_at(light_map_x, in.clip) + lean.y * light_at(light_map_y, in.clip);
+            + lean.x * light_at(in.clip, 1u) + lean.y * light_at(in.clip, 2u);
     }
     let is_unlit = (in.detail.z & UNLIT) != 0u || (in.detail.z & 3u) == GLYPH;
     return vec4(select(max(light, vec3(0.0)), vec3(1.0), is_unlit), 1.0);

@@ -19,6 +19,7 @@ mod framing;
 mod images;
 mod light2d;
 mod paint;
+mod particles;
 mod pass;
 mod picture;
 mod pipelines;

@@ -10,6 +10,7 @@ use wigeon_gpu::Gpu;
 use crate::FrameStats;
 use crate::light2d::Lights;
 use crate::paint::Painter;
+use crate::particles::EffectStage;
 use crate::pipelines::{Bindings, Layouts, PassFormat, Pipelines, Program, Recipe, bind};
 use crate::shot::Shot;
 use crate::stream::{Mixing, Need, Order, Shading, Uploader, premultiplied};
@@ -36,7 +37,7 @@ pub(crate) struct Shared {
     uniforms: Vec<Uniform>,
     uniform_buffer: wgpu::Buffer,
     bilinear: wgpu::Sampler,
-    views: Vec<Bindings<(wgpu::Buffer, [wgpu::TextureView; 5])>>,
+    views: Vec<Bindings<(wgpu::Buffer, [wgpu::TextureView; 3])>>,
     indices: wgpu::Buffer,
 }
 
@@ -91,8 +92,7 @@ impl Shared {
         use wgpu::BindingResource::{Buffer, Sampler, TextureView};
         self.views.resize_with(self.uniforms.len(), Bindings::default);
         for (shot, bindings) in self.views.iter_mut().enumerate() {
-            let [light, light_x, light_y] = lights.maps(shot);
-            let textures = [painter.textures.pages(), painter.glyphs.pages(), light, light_x, light_y];
+            let textures = [painter.textures.pages(), painter.glyphs.pages(), lights.maps(shot)];
             bindings.refresh(
                 (self.uniform_buffer.clone(), textures.map(Clone::clone)),
                 |(buffer, textures)| {
@@ -102,9 +102,8 @@ impl Shared {
                         offset: shot as u64 * size,
                         size: wgpu::BufferSize::new(size),
                     };
-                    let [images, glyphs, light, light_x, light_y] = textures.each_ref().map(TextureView);
-                    let resources =
-                        [Buffer(view), images, glyphs, Sampler(&self.bilinear), light, light_x, light_y];
+                    let [images, glyphs, light] = textures.each_ref().map(TextureView);
+                    let resources = [Buffer(view), images, glyphs, Sampler(&self.bilinear), light];
                     bind(&self.gpu, &layouts.view, resources)
                 },
             );
@@ -141,6 +140,7 @@ pub(crate) struct Recorder<'a, 'pass> {
     pub(crate) format: PassFormat,
     pub(crate) shot: &'a Shot,
     pub(crate) order: &'a Order,
+    pub(crate) effects: &'a EffectStage,
     pub(crate) painter: &'a mut Painter,
     pub(crate) pipelines: &'a mut Pipelines,
     pub(crate) stats: &'a mut FrameStats,
@@ -158,12 +158,27 @@ impl Recorder<'_, '_> {
     pub(crate) fn draw(&mut self, places: Range<u32>, is_lit: bool) {
         for batch in self.order.batches(places) {
             let program = match batch.need.shading {
+                Shading::Effect(item) => {
+                    self.draw_effect(item, batch.need, is_lit);
+                    continue;
+                }
                 Shading::Paged if !self.shot.has_perspective => Program::Paged,
                 Shading::Slotted => Program::Slotted,
                 _ => Program::Mixed,
             };
             if self.get_ready(program, batch.need, is_lit) {
                 self.draw_quads(batch.places);
+            }
+        }
+    }
+
+    fn draw_effect(&mut self, item: u32, need: Need, is_lit: bool) {
+        let Some((draw, group)) = self.effects.draw(item) else { return };
+        for (program, quads) in draw.coats {
+            if quads > 0 && self.get_ready(program, need, is_lit && draw.is_lit) {
+                self.pass.set_bind_group(3, group, &[draw.offset]);
+                self.stats.state_changes += 1;
+                self.draw_quads(0..quads);
             }
         }
     }

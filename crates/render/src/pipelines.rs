@@ -1,5 +1,7 @@
 //! The shader's pipelines, and the layouts of what it binds.
 
+use std::cell::OnceCell;
+
 use foldhash::HashMap;
 use wigeon_core::{Error, Place, Result};
 use wigeon_gpu::Gpu;
@@ -8,12 +10,13 @@ use crate::engine_pack::SHADER_PATH;
 use crate::reports::Reports;
 use crate::stream::Mixing;
 
-/// The three bind groups, from the one that changes least often.
+/// The bind groups, from the one that changes least often.
 #[derive(Clone)]
 pub(crate) struct Layouts {
     pub(crate) view: wgpu::BindGroupLayout,
     pub(crate) stream: wgpu::BindGroupLayout,
     pub(crate) slot: wgpu::BindGroupLayout,
+    pub(crate) effect: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
@@ -26,14 +29,20 @@ impl Layouts {
         };
         let picture =
             |shape| (ShaderStages::FRAGMENT, texture(TextureSampleType::Float { filterable: true }, shape));
+        let one_of_many = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
         let mirror = (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2));
         let sampler = (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
         let [flat, pages] = [TextureViewDimension::D2, TextureViewDimension::D2Array].map(picture);
 
         Self {
-            view: layout(gpu, "view", &[UNIFORM, pages, pages, sampler, flat, flat, flat]),
+            view: layout(gpu, "view", &[UNIFORM, pages, pages, sampler, pages]),
             stream: layout(gpu, "stream", &[mirror; 4]),
             slot: layout(gpu, "slot", &[flat, sampler, flat, sampler]),
+            effect: layout(gpu, "effect", &[(ShaderStages::VERTEX_FRAGMENT, one_of_many), mirror, mirror]),
         }
     }
 }
@@ -113,6 +122,12 @@ pub(crate) enum Program {
     Paged,
     Slotted,
     Mixed,
+    Dots,
+    PagedParticles,
+    SlottedParticles,
+    Streaks,
+    Ribbon,
+    TexturedRibbon,
 }
 
 impl Program {
@@ -122,7 +137,17 @@ impl Program {
             Self::Paged => ["paged_vertex", "paged_fragment"],
             Self::Slotted => ["quad_vertex", "slotted_fragment"],
             Self::Mixed => ["quad_vertex", "mixed_fragment"],
+            Self::Dots => ["dot_vertex", "dot_fragment"],
+            Self::PagedParticles => ["paged_particle_vertex", "paged_fragment"],
+            Self::SlottedParticles => ["slotted_particle_vertex", "slotted_fragment"],
+            Self::Streaks => ["streak_vertex", "dot_fragment"],
+            Self::Ribbon => ["ribbon_vertex", "dot_fragment"],
+            Self::TexturedRibbon => ["textured_ribbon_vertex", "mixed_fragment"],
         }
+    }
+
+    fn is_for_effects(self) -> bool {
+        !matches!(self, Self::Clear | Self::Paged | Self::Slotted | Self::Mixed)
     }
 }
 
@@ -140,6 +165,8 @@ pub(crate) struct Pipelines {
     layouts: Layouts,
     wgsl: String,
     module: wgpu::ShaderModule,
+    /// The same with the effects' shader after it.
+    effects_module: OnceCell<Result<wgpu::ShaderModule>>,
     /// The format for which a new shader must build before it is accepted.
     usual: PassFormat,
     /// `None` for one that did not build.
@@ -154,6 +181,7 @@ impl Pipelines {
             layouts: layouts.clone(),
             wgsl: wgsl.into(),
             module,
+            effects_module: OnceCell::new(),
             usual,
             made: HashMap::default(),
         };
@@ -180,7 +208,19 @@ impl Pipelines {
     }
 
     fn build(&self, Recipe { format, program, mixing, is_lit }: Recipe) -> Result<wgpu::RenderPipeline> {
-        let ([vertex, fragment], module) = (program.entry_points(), &self.module);
+        let Layouts { view, stream, slot, effect } = &self.layouts;
+        let (module, groups) = if program.is_for_effects() {
+            let compiled = self.effects_module.get_or_init(|| {
+                compile(&self.gpu, &format!("{}\n{}", self.wgsl, include_str!("particles/particles.wgsl")))
+            });
+            (
+                compiled.as_ref().map_err(|error| error.clone().in_file(SHADER_PATH))?,
+                &[view, stream, slot, effect].map(Some)[..],
+            )
+        } else {
+            (&self.module, &[view, stream, slot].map(Some)[..])
+        };
+        let [vertex, fragment] = program.entry_points();
         let fragment = format!("{}{fragment}", if is_lit { "lit_" } else { "" });
         let target = wgpu::ColorTargetState { blend: Some(blend_state(mixing)), ..format.color.into() };
         let depth_stencil = format.depth.map(|(format, test)| wgpu::DepthStencilState {
@@ -190,11 +230,10 @@ impl Pipelines {
             stencil: Default::default(),
             bias: Default::default(),
         });
-        let Layouts { view, stream, slot } = &self.layouts;
         let made = self.gpu.catch(|device| {
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: None,
-                bind_group_layouts: &[view, stream, slot].map(Some),
+                bind_group_layouts: groups,
                 immediate_size: 0,
             });
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

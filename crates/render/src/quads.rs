@@ -18,6 +18,7 @@ use crate::follow::{CallFollower, WorldFollower};
 use crate::images::{Glyphs, Textures};
 use crate::light2d::Lights;
 use crate::paint::Painter;
+use crate::particles::EffectStage;
 use crate::pass::{Recorder, Shared};
 use crate::pipelines::{Layouts, PassFormat, Pipelines, bind};
 use crate::reports::Reports;
@@ -32,6 +33,7 @@ pub(crate) struct Quads {
     pub(crate) painter: Painter,
     pub(crate) world: Stage,
     pub(crate) screen: Stage,
+    pub(crate) effects: EffectStage,
     gpu: Gpu,
     shader: Handle<Shader>,
     entities: WorldFollower,
@@ -68,6 +70,7 @@ impl Quads {
             painter: Painter::new(assets.clone(), textures, glyphs, reports),
             world: Stage::new(gpu),
             screen: Stage::new(gpu),
+            effects: EffectStage::new(gpu),
             gpu: gpu.clone(),
             shader,
             entities: WorldFollower::default(),
@@ -114,6 +117,7 @@ impl Quads {
         self.lights.follow(world, blend);
         self.world.wants_outlines = self.lights.cast_shadows();
         self.entities.follow(world, blend, &mut self.world, painter);
+        self.effects.follow(world, blend, &mut self.entities, &mut self.world, painter);
         self.world_calls.follow(&canvas.world, &mut self.world, painter);
         self.screen_calls.follow(&canvas.screen, &mut self.screen, painter);
     }
@@ -155,11 +159,12 @@ impl Quads {
             stats.sorted_quads += order.update(&self.world, axis);
         }
         self.send_streams(uploader, encoder);
+        self.effects.flush(&self.layouts.effect, uploader, encoder);
 
         let has_relief = self.orders.last().is_some_and(Order::has_normal_maps);
         self.lights.plan(world, &self.shots, &mut self.world, has_relief);
         self.lights.draw(uploader, encoder, &mut self.painter.reports, stats);
-        self.shared.hold_quads(self.orders.iter().map(Order::len).max().unwrap_or(0));
+        self.shared.hold_quads(self.orders.iter().map(Order::len).fold(self.effects.most_quads(), u32::max));
         self.shared.send_views(&self.shots, uploader, encoder);
         self.shared.bind_views(&self.layouts, &self.painter, &self.lights);
     }
@@ -231,9 +236,9 @@ impl Quads {
         id: ShotId,
         stats: &'a mut FrameStats,
     ) -> Recorder<'a, 'pass> {
-        let Self { painter, shots, orders, shared, pipelines, .. } = self;
+        let Self { painter, effects, shots, orders, shared, pipelines, .. } = self;
         let (shot, order) = (&shots[id.index], &orders[id.order]);
         shared.begin(pass, id.index, shot, stats);
-        Recorder { pass, format, shot, order, painter, pipelines, stats, bound: Default::default() }
+        Recorder { pass, format, shot, order, effects, painter, pipelines, stats, bound: Default::default() }
     }
 }

@@ -4,6 +4,7 @@ use wigeon_assets::{Assets, EventCursor};
 use wigeon_core::math::{UVec2, Vec2};
 use wigeon_core::{Color, Entity, Error, Result};
 use wigeon_gpu::{Gpu, Target};
+use wigeon_particles::Effects;
 use wigeon_scene::World;
 
 use crate::camera::camera_rank;
@@ -88,6 +89,11 @@ impl Renderer {
     /// The latest distinct errors in content, such as a shader that does not build. Each was logged once.
     pub fn errors(&self) -> &[Error] {
         self.quads.painter.reports.errors()
+    }
+
+    /// Gives the next frames their particles and trails. Call it before each, or after each step.
+    pub fn show_effects(&mut self, effects: &Effects) {
+        self.quads.effects.show(effects);
     }
 
     /// Draws `world` through each of its cameras, then the canvas's screen calls, and submits the frame.

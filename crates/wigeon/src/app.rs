@@ -58,6 +58,8 @@ impl App {
         wigeon_anim::register_api(&mut api);
         wigeon_audio::register(&mut world);
         wigeon_audio::register_api(&mut api);
+        wigeon_particles::register(&mut world);
+        wigeon_particles::register_api(&mut api);
         wigeon_physics::register(&mut world);
         wigeon_physics::register_api(&mut api);
         wigeon_script::register(&mut world, &assets, &mut api);

@@ -146,6 +146,7 @@ impl Application for Game {
         let mut drawn = None;
         if frame.visible() {
             simulation.draw(&mut self.canvas, self.viewing)?;
+            screen.renderer.show_effects(&simulation.state.effects);
             drawn = screen.draw(&simulation.world, &self.canvas, self.viewing)?;
         }
         self.times.add(began.elapsed(), drawn.as_ref().map(|drawn| drawn.waited).unwrap_or_default());

@@ -42,8 +42,9 @@ pub use systems::{Draw, Outcome, Tick};
 pub use wigeon_core::{Error, Result, data, input, math, reflect};
 pub use wigeon_gpu::{Backend, Picture};
 pub use {
-    wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_physics as physics,
-    wigeon_platform as platform, wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
+    wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_particles as particles,
+    wigeon_physics as physics, wigeon_platform as platform, wigeon_render as render, wigeon_scene as scene,
+    wigeon_script as script,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -56,7 +57,8 @@ pub mod prelude {
     pub use wigeon_audio::{AudioListener, AudioSource, Sound};
     pub use wigeon_core::input::{Input, Key, PlatformRequest};
     pub use wigeon_core::math::{Ease, Quat, Rect, Rng, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
-    pub use wigeon_core::{Color, Entity, Reflect};
+    pub use wigeon_core::{Blend, Color, Entity, Reflect};
+    pub use wigeon_particles::{Particles, Trail};
     pub use wigeon_physics::{
         BodyKind, Character2d, Character3d, Collider2d, Collider3d, Joint2d, Joint3d, JointKind, QueryFilter,
         RigidBody2d, RigidBody3d, Shape2d, Shape3d,

@@ -132,6 +132,7 @@ impl Screen {
             Output::Memory(_) => &mut self.renderer,
         };
         renderer.upload_all_next_frame();
+        renderer.show_effects(&simulation.state.effects);
         renderer.draw(world, &canvas, viewing.blend, picture.target());
         picture.read()
     }

@@ -46,16 +46,16 @@ const BILLBOARD: u8 = 4;
 const ARRANGED: u8 = 8;
 
 /// How one entity's items are arranged.
-pub(super) struct Arrangement {
+pub(crate) struct Arrangement {
     age: u64,
     /// Where its group stands, and its tie without the part.
     by_y: Option<(f32, u64)>,
-    parallax: Vec2,
+    pub(crate) parallax: Vec2,
     facing: Facing,
 }
 
 impl Arrangement {
-    pub(super) fn rank(&self, layer: i16, part: u64) -> Rank {
+    pub(crate) fn rank(&self, layer: i16, part: u64) -> Rank {
         match self.by_y {
             Some((y, tie)) => Rank::by_y(layer, y, Rank::entity_tie(tie, part)),
             None => Rank::of_entity(layer, self.age, part),

@@ -5,13 +5,15 @@ use wigeon_core::Entity;
 use crate::stream::ItemId;
 
 /// The components of one entity, in the order in which they are drawn.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
     Occluder,
+    Trail,
     Rectangle,
     Circle,
     Sprite,
     Line,
+    Particles,
     Text,
 }
 

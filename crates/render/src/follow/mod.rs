@@ -10,11 +10,12 @@ use wigeon_core::Entity;
 use wigeon_core::math::UVec2;
 use wigeon_scene::{Change, Component, Cursor, PoseCursor, Poses, World};
 
-use self::arrange::Arranger;
+use self::arrange::{Arrangement, Arranger};
 pub use self::arrange::{Billboard, Parallax, YSort};
 use self::backdrop::Backdrop;
 pub(crate) use self::calls::CallFollower;
-use self::links::{Links, Part};
+use self::links::Links;
+pub(crate) use self::links::Part;
 use crate::paint::{Paint, Painter};
 use crate::shot::Shot;
 use crate::stream::{ItemId, Stage};
@@ -75,6 +76,11 @@ impl WorldFollower {
             }
         }
         visit.follow_poses(&mut self.poses);
+    }
+
+    /// For another follower's item that belongs to `entity`.
+    pub(crate) fn arrange(&mut self, world: &World, entity: Entity, blend: f32) -> Arrangement {
+        self.cast.arranger.arrange(world, entity, blend)
     }
 
     /// Gives each sprite that repeats enough copies for all of `shots`.

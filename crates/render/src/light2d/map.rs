@@ -31,7 +31,9 @@ pub(super) struct Shadowed {
 
 pub(super) struct LightMap {
     gpu: Gpu,
-    /// One, or three for normal maps. They span the whole target.
+    /// It spans the whole target.
+    pub(super) array: wgpu::TextureView,
+    /// The layers of that: one, or three for normal maps.
     pub(super) textures: Vec<wgpu::TextureView>,
     pub(super) layers: RangeInclusive<i16>,
     /// The lights without shadows.
@@ -58,10 +60,19 @@ impl LightMap {
             old.shadowed.clear();
             return Self { layers, uniform, ..old };
         }
-        let drawn = |_| texture(gpu, size.as_uvec2().into(), wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let array = array(gpu, size.as_uvec2().into(), count as u32, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let layer = |base_array_layer| {
+            array.texture().create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
+        };
         Self {
             gpu: gpu.clone(),
-            textures: (0..count).map(drawn).collect(),
+            textures: (0..count as u32).map(layer).collect(),
+            array,
             layers,
             plain: 0..0,
             shadowed: Vec::new(),
@@ -137,10 +148,16 @@ impl LightMap {
     }
 }
 
-pub(super) fn texture(gpu: &Gpu, [width, height]: [u32; 2], usage: wgpu::TextureUsages) -> wgpu::TextureView {
+pub(super) fn array(
+    gpu: &Gpu,
+    [width, height]: [u32; 2],
+    layers: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureView {
     let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
         label: Some("2D light"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        // OpenGL takes a texture of one layer for a plain 2D texture.
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers.max(2) },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,

@@ -92,7 +92,7 @@ impl Lights {
             maps: Vec::new(),
             instances: Vec::new(),
             pipelines: Pipelines::new(gpu),
-            nothing: map::texture(gpu, [1, 1], wgpu::TextureUsages::empty()),
+            nothing: map::array(gpu, [1, 1], 1, wgpu::TextureUsages::empty()),
         }
     }
 
@@ -193,9 +193,8 @@ impl Lights {
     }
 
     /// The light of a shot, and its sums of directions.
-    pub(crate) fn maps(&self, shot: usize) -> [&wgpu::TextureView; 3] {
-        let textures = self.maps.get(shot).and_then(Option::as_ref).map_or(&[][..], |map| &map.textures);
-        [0, 1, 2].map(|index| textures.get(index).unwrap_or(&self.nothing))
+    pub(crate) fn maps(&self, shot: usize) -> &wgpu::TextureView {
+        self.maps.get(shot).and_then(Option::as_ref).map_or(&self.nothing, |map| &map.array)
     }
 }
 

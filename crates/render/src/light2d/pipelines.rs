@@ -33,19 +33,9 @@ impl Pipelines {
     }
 
     pub(super) fn send(&mut self, bytes: &[u8], uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder) {
-        if bytes.is_empty() {
-            return;
+        if !bytes.is_empty() {
+            uploader.fill_buffer(encoder, &mut self.instances, wgpu::BufferUsages::VERTEX, bytes);
         }
-        self.instances.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let buffer = self.instances.get_or_insert_with(|| {
-            self.gpu.device().create_buffer(&wgpu::BufferDescriptor {
-                label: Some("2D lights and shadows"),
-                size: bytes.len().next_power_of_two() as u64,
-                usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        });
-        uploader.write_buffer(encoder, buffer, bytes);
     }
 
     pub(super) fn kit(&mut self, textures: usize, reports: &mut Reports) -> Option<Kit<'_>> {

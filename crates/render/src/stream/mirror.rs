@@ -41,6 +41,27 @@ impl Uploader {
         self.sent += bytes.len();
     }
 
+    /// Writes to `buffer`, which is made or replaced if it is too small.
+    pub(crate) fn fill_buffer<'a>(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &'a mut Option<wgpu::Buffer>,
+        usage: wgpu::BufferUsages,
+        bytes: &[u8],
+    ) -> &'a wgpu::Buffer {
+        buffer.take_if(|buffer| buffer.size() < bytes.len() as u64);
+        let buffer = buffer.get_or_insert_with(|| {
+            self.gpu.device().create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: bytes.len().next_power_of_two() as u64,
+                usage: usage | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        });
+        self.write_buffer(encoder, buffer, bytes);
+        buffer
+    }
+
     fn write_rows(&mut self, encoder: &mut wgpu::CommandEncoder, to: Rows<'_>, bytes: &[u8]) {
         // What DirectX asks of a copy's start.
         const ALIGNMENT: wgpu::BufferSize = wgpu::BufferSize::new(512).unwrap();

@@ -10,6 +10,8 @@ pub(crate) enum Shading {
     Paged,
     Slotted,
     Mixed,
+    /// The particles or trail of this item are drawn in its place.
+    Effect(u32),
 }
 
 /// How a draw's colours meet the picture. Adding is `Over` with no alpha.
@@ -52,7 +54,8 @@ impl Need {
             ours.zip(theirs).is_none_or(|(ours, theirs)| ours == theirs).then_some(ours.or(theirs))
         };
         let (slot, normal_map) = (share(self.slot, other.slot)?, share(self.normal_map, other.normal_map)?);
-        (self.mixing == other.mixing).then_some(Self { slot, normal_map, ..self.mixed() })
+        let are_quads = [self, other].iter().all(|need| !matches!(need.shading, Shading::Effect(_)));
+        (are_quads && self.mixing == other.mixing).then_some(Self { slot, normal_map, ..self.mixed() })
     }
 }
 

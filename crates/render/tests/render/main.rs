@@ -2,13 +2,17 @@
 //!
 //! Set `WIGEON_TEST_PICTURES` to a folder to have every picture saved there.
 
+mod arranging;
 mod batching;
 mod cameras;
+mod lights2d;
 #[path = "../../../text/tests/text/made_font.rs"]
 mod made_font;
 mod order;
+mod particles;
 mod primitives;
 mod reloading;
+mod sprites;
 mod studio;
 mod text;
 mod textures;

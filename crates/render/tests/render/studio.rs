@@ -7,6 +7,7 @@ use wigeon_assets::{AssetPath, Assets, Cooked, Handle, Memory};
 use wigeon_core::math::{Rect, Vec2, Vec3};
 use wigeon_core::{Color, Entity};
 use wigeon_gpu::{Backend, Gpu, GpuDesc, Offscreen, Picture};
+use wigeon_particles::Effects;
 use wigeon_render::{Camera, Canvas, FrameStats, Renderer, engine_pack};
 use wigeon_scene::{Component, Transform, World};
 
@@ -31,6 +32,7 @@ pub(crate) struct Studio {
     pub(crate) world: World,
     pub(crate) camera: Entity,
     pub(crate) canvas: Canvas,
+    pub(crate) effects: Effects,
     pub(crate) assets: Assets,
     pub(crate) renderer: Renderer,
     pub(crate) blend: f32,
@@ -82,6 +84,7 @@ impl Studio {
             world,
             camera,
             canvas: Canvas::default(),
+            effects: Effects::default(),
             renderer: Renderer::new(gpu, &assets, Offscreen::FORMAT).unwrap(),
             assets,
             blend: 1.0,
@@ -127,6 +130,7 @@ impl Studio {
     pub(crate) fn draw(&mut self) -> FrameStats {
         self.assets.update();
         self.world.update_poses();
+        self.renderer.show_effects(&self.effects);
         let stats = self.renderer.draw(&self.world, &self.canvas, self.blend, self.offscreen.target());
         assert_eq!(self.gpu.errors(), [""; 0]);
         stats

@@ -15,6 +15,7 @@ use wigeon_audio::Audio;
 use wigeon_core::input::{Input, InputEvent};
 use wigeon_core::math::Rng;
 use wigeon_core::{Entity, Error, Reflect, Result};
+use wigeon_particles::Effects;
 use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Camera;
 use wigeon_scene::World;
@@ -82,6 +83,7 @@ pub(crate) struct State {
     pub(crate) input: Input,
     pub(crate) audio: Audio,
     animation_events: AnimationEvents,
+    pub(crate) effects: Effects,
     pub(crate) scenes: Scenes,
     pub(crate) storage: Storage,
 }
@@ -158,6 +160,7 @@ impl Simulation {
         self.finish_animating();
         let Self { world, assets, state, .. } = self;
         world.update_poses();
+        state.effects.step(world, state.time.delta);
         // In real time: music goes on in a pause, and keeps its pitch in slow motion.
         state.audio.step(world, assets, Camera::main(world).unwrap_or_default(), state.time.step);
         state.time.advance();
@@ -189,7 +192,7 @@ impl Simulation {
 
     fn run_systems(&mut self, scene_starts: bool) -> Result {
         let Self { world, assets, physics2d, physics3d, wishes, systems, .. } = self;
-        let State { time, rng, input, audio, animation_events, scenes, storage } = &mut self.state;
+        let State { time, rng, input, audio, animation_events, scenes, storage, .. } = &mut self.state;
         let seconds = time.delta;
         let mut tick = Tick {
             world,

@@ -69,6 +69,7 @@ impl Simulation {
             (saved.elapsed, saved.time_scale, saved.paused);
         state.time.settle();
         state.rng = saved.random;
+        state.effects = Default::default();
         state.scenes = Scenes::default();
         state.scenes.changed = true;
         state.audio.load(from_value(&saved.sounds, &links).unwrap_or_default());
