@@ -10,6 +10,7 @@ mod merge;
 mod mods;
 mod new;
 mod pak;
+mod particles;
 mod play_tests;
 mod playground;
 mod reloading;
