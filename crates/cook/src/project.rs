@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wigeon_assets::kinds::GameSettings;
 use wigeon_assets::{AssetPath, Folder};
-use wigeon_core::data::parse_toml;
+use wigeon_core::data::{FieldPath, parse_toml};
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Error, Errors, Result};
 
@@ -176,6 +176,11 @@ impl Project {
     /// Gives an error the place of a top-level key in `wigeon.toml`.
     pub fn locate(&self, key: &str, error: Error) -> Error {
         self.file.iter().fold(error.in_file(PROJECT_FILE), |error, top| top.get(key).locate(error))
+    }
+
+    /// The same for any part of the file.
+    pub fn locate_field(&self, field: &FieldPath, error: Error) -> Error {
+        self.file.iter().fold(error.in_file(PROJECT_FILE), |error, top| error.at(top.file.place(field)))
     }
 
     /// The names of its targets, sorted. [`DEFAULT_TARGET`] is always among them.

@@ -8,7 +8,7 @@ use wigeon_core::Result;
 use wigeon_core::input::{InputEvent, PlatformRequest};
 use wigeon_core::math::UVec2;
 
-use crate::{Application, Display, Flow, Frame, Platform, WindowDesc};
+use crate::{Application, Display, Flow, Frame, LocalClipboard, Platform, WindowDesc};
 
 /// Runs frames on a virtual clock, as fast as they go.
 #[derive(Clone, Debug)]
@@ -59,6 +59,7 @@ impl Headless {
     fn run_frames(mut self, mut frame: Frame, application: &mut dyn Application) -> Result<()> {
         self.events.sort_by_key(|(due, _)| *due);
         let mut script = self.events.into_iter().peekable();
+        let mut clipboard = LocalClipboard::default();
         let mut due = self.real_time.then(Instant::now);
         frame.events.push(InputEvent::Resized { size: frame.size.as_vec2(), scale: frame.scale });
 
@@ -75,6 +76,7 @@ impl Headless {
             }
             frame.events.clear();
             for request in frame.requests.drain(..) {
+                clipboard.obey(&request, &mut frame.events);
                 if let PlatformRequest::Fullscreen(fullscreen) = request {
                     frame.fullscreen = fullscreen;
                 }

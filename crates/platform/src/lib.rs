@@ -6,6 +6,7 @@
 //! 2. Nothing above this crate knows which operating system it runs on.
 //! 3. What a machine lacks (a gamepad service, a data folder) takes away that feature, not the game.
 
+mod clipboard;
 mod desktop;
 mod drivers;
 mod file_stamp;
@@ -15,6 +16,7 @@ mod seam;
 mod seats;
 mod threads;
 
+pub use clipboard::LocalClipboard;
 pub use desktop::{Desktop, has_display};
 pub use drivers::{hush_graphics_driver, hush_sound_driver};
 pub use file_stamp::FileStamp;

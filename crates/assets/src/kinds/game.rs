@@ -5,7 +5,7 @@ use wigeon_core::data::parse_json;
 use wigeon_core::input::InputSettings;
 use wigeon_core::reflect::{NoLinks, Reflect, to_value};
 
-use super::{AudioSettings, PhysicsSettings};
+use super::{AudioSettings, PhysicsSettings, TextSettings, UiSettings};
 use crate::layout::damaged;
 use crate::{Asset, AssetKind, AssetPath, Bytes, Content, Cooked, LoadContext, Source, Vfs};
 
@@ -30,6 +30,10 @@ pub struct GameSettings {
     pub audio: AudioSettings,
     /// The `[physics]` table.
     pub physics: PhysicsSettings,
+    /// The `[text]` table.
+    pub text: TextSettings,
+    /// The `[ui]` table.
+    pub ui: UiSettings,
 }
 
 /// How the game's window starts out.
@@ -56,6 +60,8 @@ impl Default for GameSettings {
             input: InputSettings::default(),
             audio: AudioSettings::default(),
             physics: PhysicsSettings::default(),
+            text: TextSettings::default(),
+            ui: UiSettings::default(),
         }
     }
 }

@@ -9,6 +9,7 @@ mod shader;
 mod sound;
 mod tag;
 mod texture;
+mod ui_settings;
 
 pub use audio_settings::{AudioEffect, AudioSettings, BusSettings};
 pub use blob::Blob;
@@ -21,3 +22,4 @@ pub use texture::{
     ColorSpace, Sampler, Texture, TextureAlpha, TextureDesc, TextureFilter, TextureFormat, TextureLevel,
     TextureWrap, bleed,
 };
+pub use ui_settings::{TextSettings, UiScaling, UiSettings};

@@ -131,6 +131,11 @@ impl Findings {
                 .retain(|warning| (warning.file(), warning.place()) != (error.file(), error.place()));
             self.errors.insert(error);
         }
+        for (at, path, kind) in project.settings().named_assets() {
+            if let Err(error) = AssetPath::new(path).and_then(|path| outcome.judge(&path, Some(kind))) {
+                self.errors.insert(project.locate_field(&at, error.about(&at)));
+            }
+        }
         Ok(())
     }
 }

@@ -50,6 +50,10 @@ pub(super) fn mend_project(
     if let Some(scene) = project.settings().start_scene_path()?.as_ref().and_then(new_path) {
         edits.push((span(&top.get("start_scene")), quoted(scene.as_str())));
     }
+    for (at, path, _) in project.settings().named_assets() {
+        let new = AssetPath::new(path).ok().as_ref().and_then(new_path);
+        edits.extend(top.file.span(&at).zip(new.map(|new| quoted(new.as_str()))));
+    }
     let targets = top.get("targets").entries(&mut Errors::default());
     for scope in [top].into_iter().chain(targets.iter().map(|(_, table)| table)) {
         let rules = scope.get("rules").items();

@@ -18,6 +18,8 @@ pub enum InputEvent {
     Repeat(Key),
     /// Text was typed, in the player's layout or through an input method. Has no control characters.
     Text(String),
+    /// What the clipboard holds, in answer to [`PlatformRequest::Paste`](super::PlatformRequest::Paste).
+    Paste(String),
     /// An input method changed the text that it is still putting together.
     Compose {
         /// Empty once composing ends.
@@ -93,6 +95,13 @@ pub enum InputEvent {
     /// The window lost the keyboard, which releases everything: the releases will go elsewhere.
     #[default]
     FocusLost,
+}
+
+impl InputEvent {
+    /// The event for a clipboard that holds `text`, of which it takes the first 64 KiB.
+    pub fn pasting(text: &str) -> Option<Self> {
+        (!text.is_empty()).then(|| Self::Paste(text[..text.floor_char_boundary(64 << 10)].into()))
+    }
 }
 
 /// One of a gamepad's two sticks.

@@ -133,7 +133,8 @@ impl<'a> PlayerInput<'a> {
     }
 
     fn signals(self) -> impl Iterator<Item = &'a Signal> {
-        self.input.signals.iter().filter(move |signal| self.player.is_none_or(|one| one == signal.player))
+        let unconsumed = self.input.signals.iter().filter(|signal| !signal.consumed);
+        unconsumed.filter(move |signal| self.player.is_none_or(|one| one == signal.player))
     }
 }
 

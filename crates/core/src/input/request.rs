@@ -30,6 +30,10 @@ pub enum PlatformRequest {
     /// Takes the keyboard back from the input method.
     #[default]
     StopTextInput,
+    /// Puts text on the clipboard.
+    Copy(String),
+    /// Asks for the clipboard's text, which comes as [`InputEvent::Paste`](super::InputEvent::Paste).
+    Paste,
     /// Shakes a gamepad, replacing its last rumble.
     Rumble {
         /// Whose gamepad.

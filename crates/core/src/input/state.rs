@@ -52,6 +52,8 @@ pub(super) struct Signal {
     pub(super) held: bool,
     pub(super) presses: u32,
     pub(super) released: bool,
+    /// Hidden from queries until it is pressed again.
+    pub(super) consumed: bool,
 }
 
 impl Signal {
@@ -59,6 +61,7 @@ impl Signal {
         let held = strength >= if self.held { RELEASE_BELOW } else { PRESS_AT };
         self.presses += u32::from(held && !self.held);
         self.released |= self.held && !held;
+        self.consumed &= self.held || !held;
         (self.held, self.strength) = (held, strength);
     }
 }
@@ -124,7 +127,33 @@ impl Input {
         self.bindings = bindings;
     }
 
-    /// This step's events in order, for a text field that must interleave typing and backspaces.
+    /// Hides this step's press of `key` from all later questions, with its holding and release: for
+    /// a menu that has used it. A key that was down already is left to whoever saw it go down.
+    pub fn consume(&mut self, key: Key) {
+        for signal in self.signals.iter_mut().filter(|signal| signal.source == Source::Key(key)) {
+            signal.consumed |= signal.presses > 0 || !(signal.held || signal.released);
+        }
+    }
+
+    /// Hides this step's [`text`](Self::text).
+    pub fn consume_text(&mut self) {
+        self.text.clear();
+    }
+
+    /// Hides this step's turn of the wheel.
+    pub fn consume_wheel(&mut self) {
+        self.wheel = Vec2::ZERO;
+        for key in [Key::WheelLeft, Key::WheelRight, Key::WheelDown, Key::WheelUp] {
+            self.consume(key);
+        }
+    }
+
+    /// Whether anyone holds `key`, even if it has been [consumed](Self::consume).
+    pub fn is_down(&self, key: Key) -> bool {
+        self.signals.iter().any(|signal| signal.held && signal.source == Source::Key(key))
+    }
+
+    /// This step's events in order, consumed or not.
     pub fn events(&self) -> &[InputEvent] {
         &self.events
     }
@@ -185,7 +214,7 @@ impl Input {
         match *event {
             InputEvent::Down(key) => self.set(0, Source::Key(key), 1.0),
             InputEvent::Up(key) => self.set(0, Source::Key(key), 0.0),
-            InputEvent::Repeat(_) => {}
+            InputEvent::Repeat(_) | InputEvent::Paste(_) => {}
             InputEvent::Text(ref text) => self.text.push_str(text),
             InputEvent::Compose { ref text, caret } => (self.composing, self.caret) = (text.clone(), caret),
             InputEvent::Pointer(position) => (self.pointer, self.pointer_inside) = (finite(position), true),

@@ -218,3 +218,21 @@ fn wild_numbers_never_reach_the_game() {
         );
     }
 }
+
+#[test]
+fn a_consumed_press_is_never_seen_but_the_next_one_is() {
+    let mut input = input();
+    input.advance([Down(Key::Space)]);
+    input.consume(Key::Space);
+    assert_eq!((edges(&input, "jump"), input.is_down(Key::Space)), ([false; 3], true));
+    input.advance([]);
+    assert_eq!(edges(&input, "jump"), [false; 3]);
+    input.advance([Up(Key::Space)]);
+    assert_eq!(edges(&input, "jump"), [false; 3]);
+
+    input.advance([Down(Key::Space)]);
+    assert_eq!(edges(&input, "jump"), [true, true, false]);
+    input.advance([Up(Key::Space)]);
+    input.consume(Key::Space);
+    assert_eq!(edges(&input, "jump"), [false, false, true], "whoever saw the press sees the release");
+}

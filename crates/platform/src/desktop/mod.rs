@@ -1,5 +1,6 @@
 //! Linux, Windows and macOS, on winit and gilrs.
 
+mod clipboard;
 mod gamepads;
 mod keys;
 mod window;
@@ -15,6 +16,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use self::clipboard::Clipboard;
 use self::gamepads::Gamepads;
 use self::window::GameWindow;
 use crate::{Application, Display, Flow, Frame, Platform, WindowDesc, user_data_folder};
@@ -69,6 +71,7 @@ impl Platform for Desktop {
             application,
             window: None,
             gamepads: Gamepads::open(),
+            clipboard: Clipboard::default(),
             frame: Frame::default(),
             last_frame: Instant::now(),
             wait: Duration::ZERO,
@@ -98,6 +101,7 @@ struct Runner<'a> {
     application: &'a mut dyn Application,
     window: Option<GameWindow>,
     gamepads: Option<Gamepads>,
+    clipboard: Clipboard,
     /// The next frame, gathering its events.
     frame: Frame,
     last_frame: Instant,
@@ -144,6 +148,9 @@ impl Runner<'_> {
             match (request, &mut self.gamepads) {
                 (PlatformRequest::Rumble { player, strong, weak, seconds }, Some(gamepads)) => {
                     gamepads.rumble(player, strong, weak, seconds);
+                }
+                (request @ (PlatformRequest::Copy(_) | PlatformRequest::Paste), _) => {
+                    self.clipboard.obey(request, &mut frame.events);
                 }
                 (request, _) => window.obey(request, &mut frame.events),
             }

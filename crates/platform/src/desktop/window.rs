@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use wigeon_core::input::{CursorMode, InputEvent, PlatformRequest};
+use wigeon_core::input::{CursorMode, InputEvent, Key, PlatformRequest};
 use wigeon_core::math::{UVec2, Vec2};
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::error::OsError;
 use winit::event::{Ime, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{ModifiersState, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen};
 
 use super::keys::{keyboard_key, mouse_key};
@@ -28,6 +28,8 @@ pub(super) struct GameWindow {
     cursor: CursorMode,
     /// A grab fails while the window is not on screen yet, or is being dragged: try again.
     cursor_pending: bool,
+    takes_text: bool,
+    modifiers: ModifiersState,
 }
 
 impl GameWindow {
@@ -47,6 +49,8 @@ impl GameWindow {
             occluded: false,
             cursor: CursorMode::Visible,
             cursor_pending: false,
+            takes_text: false,
+            modifiers: ModifiersState::empty(),
             window,
         })
     }
@@ -106,7 +110,11 @@ impl GameWindow {
                 events.push(if focused { InputEvent::FocusGained } else { InputEvent::FocusLost });
             }
             // winit makes up presses for keys held when focus comes: the Tab of Alt-Tab is not ours.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => translate_key(&event, events),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => match self.moved_shortcut(&event) {
+                Some(letter) => events.push(InputEvent::Repeat(letter)),
+                None => translate_key(&event, events),
+            },
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Ime(Ime::Commit(text)) => events.extend(typed(&text)),
             WindowEvent::Ime(Ime::Preedit(text, caret)) => {
                 let caret = caret.map_or(text.len(), |(start, _)| start) as u32;
@@ -155,13 +163,29 @@ impl GameWindow {
                 self.update_cursor();
             }
             PlatformRequest::StartTextInput { position, size } => {
-                self.window.set_ime_allowed(true);
+                self.take_text(true);
                 let position = PhysicalPosition::new(position.x, position.y);
                 self.window.set_ime_cursor_area(position, PhysicalSize::new(size.x, size.y));
             }
-            PlatformRequest::StopTextInput => self.window.set_ime_allowed(false),
-            PlatformRequest::Cursor(_) | PlatformRequest::Rumble { .. } => {}
+            PlatformRequest::StopTextInput => self.take_text(false),
+            PlatformRequest::Cursor(_) | PlatformRequest::Rumble { .. } | PlatformRequest::Copy(_) | PlatformRequest::Paste => {}
         }
+    }
+
+    fn take_text(&mut self, on: bool) {
+        if std::mem::replace(&mut self.takes_text, on) != on {
+            self.window.set_ime_allowed(on);
+        }
+    }
+
+    /// The letter of a shortcut in a text field, if the player's layout has it on another key than a US
+    /// keyboard does: the A of Ctrl+A is on `q` in France. As a repeat, it needs no release.
+    fn moved_shortcut(&self, event: &KeyEvent) -> Option<Key> {
+        let is_shortcut = (self.modifiers.control_key() || self.modifiers.super_key()) && !self.modifiers.alt_key();
+        let text = event.logical_key.to_text().filter(|_| self.takes_text && is_shortcut && event.state.is_pressed())?;
+        let letter = text.parse().ok().filter(|&letter| letter <= Key::Z)?;
+        let PhysicalKey::Code(code) = event.physical_key else { return Some(letter) };
+        (keyboard_key(code) != Some(letter)).then_some(letter)
     }
 
     fn resized(&mut self, size: PhysicalSize<u32>, events: &mut Vec<InputEvent>) {

@@ -79,8 +79,14 @@ impl World {
         if before != Some(index) {
             self.tree.detach(index);
             self.tree.attach(index, parent, before);
+            self.rearrangements += 1;
         }
         Ok(())
+    }
+
+    /// A count that changes whenever an entity gets another parent, or another place among its siblings.
+    pub fn rearrangements(&self) -> u64 {
+        self.rearrangements
     }
 
     /// Switches an entity, and with it everything under it, on or off. Queries skip what is off, and
@@ -117,6 +123,7 @@ impl World {
     pub(super) fn relink(&mut self, index: usize, parent: Option<usize>, before: Option<usize>) {
         self.tree.detach(index);
         self.tree.attach(index, parent, before);
+        self.rearrangements += 1;
         self.poses.link(index, parent);
         self.changes.stamper(TypeId::of::<Transform>()).stamp(index);
         self.spread_activity(index);

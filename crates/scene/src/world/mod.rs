@@ -76,6 +76,7 @@ pub struct World {
     spawn_orders: Vec<u64>,
     spawned: u64,
     tree: Tree,
+    rearrangements: u64,
     /// Entities that were themselves switched off.
     disabled: Bits,
     /// Those, and everything under them.

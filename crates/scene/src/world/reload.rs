@@ -107,7 +107,23 @@ impl World {
         for row in (0..old.len()).filter(|&row| scene.row_of(old.id(row)).is_none()) {
             self.despawn(before[row]);
         }
+        self.update_order(old, scene, &after);
         after
+    }
+
+    /// Puts siblings in the new file's order, where that is not the old one's.
+    fn update_order(&mut self, old: &Scene, scene: &Scene, entities: &[Entity]) {
+        let mut rows: Vec<usize> = (0..scene.len()).filter(|&row| self.contains(entities[row])).collect();
+        rows.sort_by_key(|&row| scene.parent(row));
+        for siblings in rows.chunk_by(|&one, &other| scene.parent(one) == scene.parent(other)) {
+            // What is new has been spawned last.
+            if !siblings.is_sorted_by_key(|&row| old.row_of(scene.id(row)).unwrap_or(usize::MAX)) {
+                for pair in siblings.windows(2).rev() {
+                    // Refused only if the game has given one of them another parent.
+                    _ = self.reorder(entities[pair[0]], Some(entities[pair[1]]));
+                }
+            }
+        }
     }
 
     fn update_components(&mut self, entity: Entity, was: &[Built], is: &[Built], assets: &Assets) {
