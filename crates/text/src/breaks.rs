@@ -25,15 +25,12 @@ pub(crate) fn wrap(
     width: f32,
     lines: &mut Vec<Range<usize>>,
 ) {
-    let run = &text[span.clone()];
-    let mut chances = unicode_linebreak::linebreaks(run).map(|(offset, _)| offset).peekable();
-    let trimmed = |line: Range<usize>| {
-        let start = span.start + line.start;
-        start..start + run[line].trim_end_matches(hangs).len()
-    };
+    let chances = unicode_linebreak::linebreaks(&text[span.clone()]);
+    let mut chances = chances.map(|(offset, _)| span.start + offset).peekable();
+    let trimmed = |line: Range<usize>| line.start..line.start + text[line].trim_end_matches(hangs).len();
     lines.clear();
 
-    let (mut line_start, mut first_glyph, mut pen) = (0, 0, 0.0);
+    let (mut line_start, mut first_glyph, mut pen) = (span.start, 0, 0.0);
     let mut last_chance = None;
     let mut index = 0;
     while let Some(glyph) = glyphs.get(index) {
@@ -44,8 +41,8 @@ pub(crate) fn wrap(
             }
         }
         pen = glyph.advance(pen);
-        let end = glyphs.get(index + 1).map_or(run.len(), |next| next.cluster);
-        let may_hang = || run.get(glyph.cluster..end).is_none_or(|cluster| cluster.chars().all(hangs));
+        let end = glyphs.get(index + 1).map_or(span.end, |next| next.cluster);
+        let may_hang = || text.get(glyph.cluster..end).is_none_or(|cluster| cluster.chars().all(hangs));
         if pen > width && !may_hang() {
             // A word longer than the line breaks between characters.
             let cluster_start = || glyphs.partition_point(|other| other.cluster < glyph.cluster);
@@ -59,7 +56,7 @@ pub(crate) fn wrap(
         }
         index += 1;
     }
-    lines.push(trimmed(line_start..run.len()));
+    lines.push(trimmed(line_start..span.end));
 }
 
 /// Whether a character may hang past the end of a wrapped line.

@@ -5,9 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use skrifa::instance::{LocationRef, Size};
+use skrifa::instance::{Location, Size};
 use skrifa::outline::{DrawSettings, OutlinePen, pen::NullPen};
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, MetadataProvider, Tag};
 use wigeon_assets::Bytes;
 use wigeon_core::{Error, Result};
 
@@ -39,12 +39,19 @@ pub struct Metrics {
     pub descent: f32,
     /// From one baseline to the next.
     pub line_height: f32,
+    /// How far the top of an underline lies below the baseline.
+    pub underline_depth: f32,
+    /// How thick an underline is.
+    pub underline_thickness: f32,
 }
 
 /// A TrueType or OpenType font, ready to lay out and draw.
 pub struct Font {
     pub(crate) file: Bytes,
     pub(crate) face: harfrust::Font,
+    /// The axes that are not at their defaults, and the same as the font's tables want it.
+    pub(crate) variation: Vec<(Tag, f32)>,
+    pub(crate) location: Location,
     pub(crate) plans: Plans,
     pub(crate) settings: FieldSettings,
     pub(crate) metrics: Metrics,
@@ -62,14 +69,20 @@ enum Warning {
 impl Font {
     /// Opens the bytes of a `.ttf` or `.otf` file, with nothing baked.
     pub fn new(file: impl Into<Bytes>, settings: FieldSettings) -> Result<Self> {
+        Self::open(file.into(), settings, Vec::new())
+    }
+
+    pub(crate) fn open(file: Bytes, settings: FieldSettings, variation: Vec<(Tag, f32)>) -> Result<Self> {
         settings.check()?;
-        let file: Bytes = file.into();
-        let metrics = sfnt::metrics(&sfnt::open(&file)?);
+        let tables = sfnt::open(&file)?;
+        let location = tables.axes().location(variation.iter().copied());
+        let metrics = sfnt::metrics(&tables, &location);
         let shared: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(file.clone());
         let face =
             harfrust::Font::new(shared, 0).ok_or_else(|| sfnt::damaged("its tables cannot be read"))?;
+        let face = face.instance_builder().normalized_coords(location.coords().iter().copied()).build();
         let (plans, baked, warned) = Default::default();
-        Ok(Self { file, face, plans, settings, metrics, baked, warned })
+        Ok(Self { file, face, variation, location, plans, settings, metrics, baked, warned })
     }
 
     /// The font's full name, such as "Noto Sans Bold".
@@ -180,7 +193,7 @@ impl Font {
         warned.len() < MAX_WARNINGS && warned.insert(warning)
     }
 
-    fn tables(&self) -> FontRef<'_> {
+    pub(crate) fn tables(&self) -> FontRef<'_> {
         FontRef::from_index(&self.file, 0).expect("the file was checked when it was opened")
     }
 
@@ -189,9 +202,7 @@ impl Font {
         let (tables, id) = (self.tables(), id.0.into());
         let glyph =
             tables.outline_glyphs().get(id).filter(|_| !sfnt::overruns(&tables, id)).ok_or_else(broken)?;
-        glyph
-            .draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), pen)
-            .map_err(|_| broken())?;
+        glyph.draw(DrawSettings::unhinted(Size::unscaled(), &self.location), pen).map_err(|_| broken())?;
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! Fonts, text layout and glyph distance fields. Plain data in and out: no GPU.
+//! Fonts, text layout, translation and glyph distance fields. Plain data in and out: no GPU.
 //!
 //! Goals, in order:
 //!
@@ -10,16 +10,30 @@
 //!
 //! Lengths are in ems unless they say texels, and +Y is up. Multiply by the text's size to draw.
 
+mod block;
 mod breaks;
+mod caret;
 mod field;
 mod font;
+mod itemize;
 mod layout;
+mod locale;
+mod markup;
 mod picture;
 mod sfnt;
 mod shape;
 mod stored;
+mod strings;
+mod variation;
+mod words;
 
+pub use block::{Block, InkedGlyph};
 pub use field::{Field, FieldSettings, SHARP_RANGE};
 pub use font::{Font, GlyphId, Metrics};
-pub use layout::{Align, Layout, LayoutOptions, Line, PlacedGlyph};
+pub use layout::{Align, Layout, LayoutOptions, Line, PlacedGlyph, Run};
+pub use locale::{BOLD_FONT_PATH, FONT_PATH, Locale};
+pub use markup::escape_markup;
 pub use picture::Picture;
+pub use strings::{Strings, Values, placeholders};
+pub use variation::{Axis, Instance};
+pub use words::{Span, SpanStyle, SpanStyles, Styled, Words};

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use skrifa::instance::{LocationRef, Size};
+use skrifa::instance::{Location, Size};
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::glyf::Glyph;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
@@ -60,11 +60,15 @@ pub(crate) fn overruns(font: &FontRef<'_>, id: GlyphId) -> bool {
     glyph.end_pts_of_contours().len() != glyph.number_of_contours() as usize
 }
 
-pub(crate) fn metrics(font: &FontRef<'_>) -> Metrics {
-    let metrics = font.metrics(Size::unscaled(), LocationRef::default());
+pub(crate) fn metrics(font: &FontRef<'_>, location: &Location) -> Metrics {
+    let metrics = font.metrics(Size::unscaled(), location);
     let em = f32::from(metrics.units_per_em);
     // Home-made fonts often give the descent the wrong sign, or give no measures at all.
     let (ascent, descent) =
         if metrics.ascent > 0.0 { (metrics.ascent / em, metrics.descent.abs() / em) } else { (0.9, 0.3) };
-    Metrics { ascent, descent, line_height: ascent + descent + metrics.leading.max(0.0) / em }
+    let line_height = ascent + descent + metrics.leading.max(0.0) / em;
+    let underline = metrics.underline.filter(|line| line.thickness > 0.0);
+    let (underline_depth, underline_thickness) =
+        underline.map_or((0.1, 0.05), |line| (line.offset.abs() / em, line.thickness / em));
+    Metrics { ascent, descent, line_height, underline_depth, underline_thickness }
 }

@@ -1,32 +1,45 @@
-//! Turns a run of characters into glyphs and advances, with harfrust.
+//! Turns a line of characters into glyphs and advances, with harfrust.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec2;
-use harfrust::{Buffer, BufferFlags, Direction, ShapeOptions, ShapePlan, ShaperFont};
+use harfrust::{Buffer, BufferFlags, Direction, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use parking_lot::Mutex;
 
 use crate::font::PLACEHOLDER_ADVANCE;
-use crate::{Font, GlyphId};
+use crate::itemize::{Item, Levels, itemize};
+use crate::{Font, GlyphId, Run};
 
 /// Spaces from one tab stop to the next.
 const TAB_SPACES: f32 = 4.0;
 
-/// A font, and those that are tried in turn for what it lacks.
+/// A text, and what it is set in.
 #[derive(Clone, Copy)]
-pub(crate) struct Fonts<'a> {
-    pub(crate) main: &'a Font,
-    pub(crate) fallbacks: &'a [&'a Font],
+pub(crate) struct Source<'a> {
+    pub(crate) text: &'a str,
+    /// At least one.
+    pub(crate) runs: &'a [Run],
+    pub(crate) fonts: &'a [&'a Font],
+    /// How many of the first fonts are tried in turn for what a run's own lacks.
+    pub(crate) fallbacks: usize,
 }
 
-/// A glyph of a shaped run.
+impl Source<'_> {
+    /// The font to try after `tried`, for an item whose own font is `own`.
+    fn next_font(&self, own: usize, tried: usize) -> Option<usize> {
+        (if tried == own { 0 } else { tried + 1 }..self.fallbacks).find(|&font| font != own)
+    }
+}
+
+/// A glyph of a shaped line.
 #[derive(Clone, Copy)]
 pub(crate) struct Shaped {
     pub(crate) id: GlyphId,
     pub(crate) font: usize,
-    /// Byte offset in the run of the first character it stands for.
+    /// Byte offset in the text of the first character it stands for.
     pub(crate) cluster: usize,
+    pub(crate) level: u8,
     pub(crate) offset: Vec2,
     advance: f32,
     is_tab: bool,
@@ -49,28 +62,30 @@ impl Shaped {
     }
 }
 
-/// A font's shaping plans, one per script: making one costs more than shaping a sentence.
+/// A font's shaping plans, by script and direction: making one costs more than shaping a sentence.
 #[derive(Default)]
 pub(crate) struct Plans(Mutex<Vec<Arc<ShapePlan>>>);
 
 impl Plans {
     fn for_text(&self, face: &harfrust::Font, text: &Buffer) -> Arc<ShapePlan> {
-        let mut plans = self.0.lock();
-        plans.iter().find(|plan| plan.script() == text.script()).cloned().unwrap_or_else(|| {
-            let plan = Arc::new(ShapePlan::new(face, text.direction(), text.script(), None, &[]));
+        let (mut plans, script, direction) = (self.0.lock(), text.script(), text.direction());
+        let known = plans.iter().find(|plan| (plan.script(), plan.direction()) == (script, direction));
+        known.cloned().unwrap_or_else(|| {
+            let plan = Arc::new(ShapePlan::new(face, direction, script, None, &[]));
             plans.push(plan.clone());
             plan
         })
     }
 }
 
-/// Reusable buffers, and the last run shaped with them.
+/// Reusable buffers, and the last line shaped with them.
 #[derive(Default)]
 pub(crate) struct Shaper {
     buffer: Buffer,
+    items: Vec<Item>,
+    line: Range<usize>,
     /// In reading order.
     pub(crate) glyphs: Vec<Shaped>,
-    pub(crate) is_right_to_left: bool,
 }
 
 impl Shaper {
@@ -78,24 +93,27 @@ impl Shaper {
         self.glyphs.iter().fold(0.0, |pen, glyph| glyph.advance(pen))
     }
 
-    /// Shapes `text` in the script and direction of its first letter.
-    pub(crate) fn shape(&mut self, fonts: Fonts<'_>, text: &str) {
+    /// Shapes `line`, a part of the paragraph that has these `levels`.
+    pub(crate) fn shape(&mut self, source: Source<'_>, levels: &Levels, line: Range<usize>) {
         self.glyphs.clear();
-        self.is_right_to_left = self.push_run(fonts, 0, text, 0..text.len());
-        for glyph in self.glyphs.iter_mut().filter(|glyph| glyph.is_missing()) {
-            fonts.main.report_missing(text.get(glyph.cluster..).unwrap_or_default());
-            (glyph.offset, glyph.advance) = (Vec2::ZERO, PLACEHOLDER_ADVANCE);
+        itemize(source.text, line.clone(), source.runs, levels, &mut self.items);
+        self.line = line;
+        for index in 0..self.items.len() {
+            let (item, first) = (self.items[index].clone(), self.glyphs.len());
+            self.push_part(source, &item, item.font, item.text.clone());
+            for glyph in self.glyphs[first..].iter_mut().filter(|glyph| glyph.is_missing()) {
+                source.fonts[item.font].report_missing(source.text.get(glyph.cluster..).unwrap_or_default());
+                (glyph.offset, glyph.advance) = (Vec2::ZERO, PLACEHOLDER_ADVANCE * item.size);
+            }
         }
     }
 
-    /// Adds `run` in font number `choice`, with what that lacks in the later ones.
-    /// Returns whether the run reads from right to left.
-    fn push_run(&mut self, fonts: Fonts<'_>, choice: usize, text: &str, run: Range<usize>) -> bool {
+    /// Adds `part` of an item in font number `font`, with what that lacks in the later ones.
+    fn push_part(&mut self, source: Source<'_>, item: &Item, font: usize, part: Range<usize>) {
         let first = self.glyphs.len();
-        let is_right_to_left = self.push_glyphs(fonts, choice, text, run.clone());
-        if choice == fonts.fallbacks.len() || !self.glyphs[first..].iter().any(Shaped::is_missing) {
-            return is_right_to_left;
-        }
+        self.push_glyphs(source, item, font, part.clone());
+        let is_whole = !self.glyphs[first..].iter().any(Shaped::is_missing);
+        let Some(next) = source.next_font(item.font, font).filter(|_| !is_whole) else { return };
         // By whole clusters, so that a letter and its accent come from one font.
         let tried = self.glyphs.split_off(first);
         let mut lacking_from = None;
@@ -105,44 +123,48 @@ impl Shaper {
                 continue;
             }
             if let Some(start) = lacking_from.take() {
-                self.push_run(fonts, choice + 1, text, start..cluster[0].cluster.max(start));
+                self.push_part(source, item, next, start..cluster[0].cluster.max(start));
             }
             self.glyphs.extend_from_slice(cluster);
         }
         if let Some(start) = lacking_from {
-            self.push_run(fonts, choice + 1, text, start..run.end);
+            self.push_part(source, item, next, start..part.end);
         }
-        is_right_to_left
     }
 
-    fn push_glyphs(&mut self, fonts: Fonts<'_>, choice: usize, text: &str, run: Range<usize>) -> bool {
-        let font = choice.checked_sub(1).map_or(fonts.main, |fallback| fonts.fallbacks[fallback]);
+    fn push_glyphs(&mut self, source: Source<'_>, item: &Item, choice: usize, part: Range<usize>) {
+        let (text, font) = (source.text, source.fonts[choice]);
         let (buffer, first) = (&mut self.buffer, self.glyphs.len());
         buffer.clear();
         buffer.set_flags(BufferFlags::REMOVE_DEFAULT_IGNORABLES);
-        for (offset, character) in text[run.clone()].char_indices() {
-            let cluster = (run.start + offset) as u32;
+        for (offset, character) in text[part.clone()].char_indices() {
+            let cluster = (part.start + offset) as u32;
             match character {
                 '\t' => buffer.push(u32::from(' '), cluster),
                 _ if character.is_control() => {}
                 _ => buffer.push(u32::from(character), cluster),
             }
         }
-        buffer.guess_segment_properties();
-        let is_right_to_left = buffer.direction() == Direction::RightToLeft;
+        // Arabic letters join across a change of font or size.
+        buffer.set_pre_context(&text[self.line.start..part.start]);
+        buffer.set_post_context(&text[part.end..self.line.end]);
+        let is_right_to_left = item.level % 2 == 1;
+        buffer.set_direction(if is_right_to_left { Direction::RightToLeft } else { Direction::LeftToRight });
+        buffer.set_script(Script::from_iso15924_tag(Tag::from_u32(item.script.as_iso15924_tag())));
         let plan = font.plans.for_text(&font.face, buffer);
         let options = ShapeOptions::new().plan(Some(&plan));
         let face = ShaperFont::new(&font.face);
         harfrust::shape(&face, buffer, options).expect("the plan was made for this buffer");
 
-        let em = f32::from(font.units_per_em());
+        let ems = |units: i32| units as f32 / f32::from(font.units_per_em()) * item.size;
         let shaped = buffer.glyph_infos().iter().zip(buffer.glyph_positions());
         self.glyphs.extend(shaped.map(|(info, position)| Shaped {
             id: GlyphId(info.glyph_id),
             font: choice,
             cluster: info.cluster as usize,
-            offset: Vec2::new(position.x_offset as f32, position.y_offset as f32) / em,
-            advance: position.x_advance as f32 / em,
+            level: item.level,
+            offset: Vec2::new(ems(position.x_offset), ems(position.y_offset)),
+            advance: ems(position.x_advance),
             is_tab: text.as_bytes().get(info.cluster as usize) == Some(&b'\t'),
         }));
         if is_right_to_left {
@@ -152,11 +174,9 @@ impl Shaper {
         for cluster in self.glyphs[first..].chunk_by_mut(|a, b| a.cluster == b.cluster) {
             let glyph = &mut cluster[0];
             if glyph.advance == 0.0 && text[glyph.cluster..].starts_with(is_spacing_accent) {
-                (glyph.offset, glyph.advance) =
-                    (Vec2::ZERO, face.glyph_h_advance(glyph.id.0.into()) as f32 / em);
+                (glyph.offset, glyph.advance) = (Vec2::ZERO, ems(face.glyph_h_advance(glyph.id.0.into())));
             }
         }
-        is_right_to_left
     }
 }
 

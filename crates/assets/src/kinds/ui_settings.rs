@@ -52,12 +52,19 @@ impl GameSettings {
     /// The assets that `[text]` and `[ui]` name: each one's place in the file, its path, and its kind.
     pub fn named_assets(&self) -> Vec<(FieldPath, &str, &'static str)> {
         let mut named = Vec::new();
-        let lists = [("strings", &self.text.strings, "strings"), ("fallback_fonts", &self.text.fallback_fonts, "font")];
+        let lists = [
+            ("strings", &self.text.strings, "strings"),
+            ("fallback_fonts", &self.text.fallback_fonts, "font"),
+        ];
         for (key, paths, kind) in lists {
             let list = FieldPath::from_iter(["text", key]);
-            named.extend(paths.iter().enumerate().map(|(index, path)| (list.child(index), path.as_str(), kind)));
+            named.extend(
+                paths.iter().enumerate().map(|(index, path)| (list.child(index), path.as_str(), kind)),
+            );
         }
-        named.extend(self.ui.theme.as_deref().map(|path| (FieldPath::from_iter(["ui", "theme"]), path, "theme")));
+        named.extend(
+            self.ui.theme.as_deref().map(|path| (FieldPath::from_iter(["ui", "theme"]), path, "theme")),
+        );
         named
     }
 }

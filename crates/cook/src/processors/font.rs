@@ -1,17 +1,19 @@
 //! TrueType and OpenType fonts: checks the file, keeps it, and bakes the fields of common glyphs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use wigeon_assets::Cooked;
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Error, Result};
-use wigeon_text::{FieldSettings, Font, GlyphId, Layout, LayoutOptions};
+use wigeon_text::{FieldSettings, Font, GlyphId, Instance, Layout, LayoutOptions};
 
 use crate::{Context, Processor};
 
 /// The most megabytes of fields in one font, counting each glyph as a full em square.
 const MAX_MEGABYTES: f32 = 512.0;
+/// The most instances that a font's own list of them makes parts for.
+const MOST_NAMED_INSTANCES: usize = 512;
 
 /// Cooks `.ttf` and `.otf` files.
 pub struct FontProcessor;
@@ -29,12 +31,19 @@ pub struct FontSettings {
     /// Ems that outlines and shadows can reach beyond a glyph, 0.05 to 0.5. Default: 0.16.
     #[reflect(range = 0.05..=0.5)]
     pub range: f32,
+    /// Of a variable font: the named instance that the file's own path stands for. Default: none.
+    pub instance: Option<String>,
+    /// Values for its axes, such as `wght`, over those of `instance`. Default: none.
+    pub axes: Instance,
+    /// Further instances, each a part `<font>#<name>`, beside those that the font names. Default: none.
+    pub instances: BTreeMap<String, Instance>,
 }
 
 impl Default for FontSettings {
     fn default() -> Self {
         let FieldSettings { resolution, range } = FieldSettings::default();
-        Self { bake: Bake::Latin, characters: String::new(), resolution, range }
+        let (characters, instance, axes, instances) = Default::default();
+        Self { bake: Bake::Latin, characters, resolution, range, instance, axes, instances }
     }
 }
 
@@ -55,7 +64,7 @@ pub enum Bake {
 impl Processor for FontProcessor {
     type Settings = FontSettings;
     const NAME: &'static str = "font";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     fn endings(&self) -> &[&str] {
         &["ttf", "otf"]
@@ -64,6 +73,7 @@ impl Processor for FontProcessor {
     fn cook(&self, settings: &FontSettings, context: &mut Context) -> Result<Cooked> {
         let FontSettings { resolution, range, .. } = *settings;
         let font = Font::new(context.source(), FieldSettings { resolution, range })?;
+        let font = choose_instances(&font, settings, context)?;
         if let Some(error) = font.broken_glyphs().next() {
             return Err(error);
         }
@@ -96,6 +106,23 @@ impl Processor for FontProcessor {
     }
 }
 
+/// Adds a part for each instance, and gives the one that the file itself stands for.
+fn choose_instances(font: &Font, settings: &FontSettings, context: &mut Context) -> Result<Font> {
+    let named = font.named_instances().take(MOST_NAMED_INSTANCES).filter(|(name, _)| !name.trim().is_empty());
+    let mut instances: BTreeMap<_, _> =
+        named.map(|(name, axes)| (name.trim().replace(['/', '\\', '#'], "-"), axes)).collect();
+    instances.extend(settings.instances.clone());
+    for (name, axes) in &instances {
+        let instance = font.instance(axes).map_err(|error| error.about(format_args!("instance `{name}`")))?;
+        context.add_part(name, instance.encode_instance(context.path()))?;
+    }
+    let unknown = |name| Error::unknown("instance", name, instances.keys().map(String::as_str));
+    let chosen = settings.instance.as_deref().map(|name| instances.get(name).ok_or_else(|| unknown(name)));
+    let mut axes = chosen.transpose()?.cloned().unwrap_or_default();
+    axes.extend(settings.axes.clone());
+    font.instance(&axes).map_err(|error| error.about("axes"))
+}
+
 fn lacks(font: &Font, character: char) -> bool {
     !character.is_control() && font.glyph(character).is_none()
 }
@@ -108,9 +135,8 @@ fn choose_glyphs(font: &Font, settings: &FontSettings) -> Vec<GlyphId> {
         Bake::Latin => ascii().chain('\u{a0}'..='ÿ').chain("ŒœŸ–—‘’‚“”„•…€™".chars()).collect(),
         Bake::All => return (0..font.glyphs()).map(GlyphId).collect(),
     };
-    // A word to a line, so that each is shaped in its own script.
-    let words = settings.characters.replace(' ', "\n");
-    let text: String = [&preset, "\n", &words].concat().chars().filter(|&c| !lacks(font, c)).collect();
+    let text: String =
+        [&preset, "\n", &settings.characters].concat().chars().filter(|&c| !lacks(font, c)).collect();
     // Shaping the text finds the ligatures and joined forms that no single character maps to.
     let shaped = Layout::new(font, &text, &LayoutOptions::default());
     let alone = text.chars().filter_map(|character| font.glyph(character));

@@ -8,6 +8,7 @@ pub mod scene;
 pub mod script;
 pub mod shader;
 pub mod sound;
+pub mod strings;
 pub mod texture;
 
 use crate::Processors;
@@ -24,6 +25,7 @@ impl Processors {
             .with(script::ScriptProcessor)
             .with(shader::ShaderProcessor)
             .with(sound::SoundProcessor)
+            .with(strings::StringsProcessor)
             .with(texture::TextureProcessor::default())
     }
 }

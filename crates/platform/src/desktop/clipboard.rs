@@ -19,10 +19,14 @@ impl Clipboard {
     pub(super) fn obey(&mut self, request: PlatformRequest, events: &mut Vec<InputEvent>) {
         match (&mut *self, request) {
             (Self::Unopened, request) => {
-                *self = arboard::Clipboard::new().map(|system| Self::System(system.into())).unwrap_or_else(|cause| {
-                    log::warn!("text is copied only within the game, since there is no clipboard: {cause}");
-                    Self::Local(LocalClipboard::default())
-                });
+                *self = arboard::Clipboard::new().map(|system| Self::System(system.into())).unwrap_or_else(
+                    |cause| {
+                        log::warn!(
+                            "text is copied only within the game, since there is no clipboard: {cause}"
+                        );
+                        Self::Local(LocalClipboard::default())
+                    },
+                );
                 self.obey(request, events);
             }
             (Self::Local(local), request) => local.obey(&request, events),
@@ -32,7 +36,9 @@ impl Clipboard {
                 }
             }
             // An empty clipboard is an error, and so is one that holds a picture.
-            (Self::System(system), _) => events.extend(InputEvent::pasting(&system.get_text().unwrap_or_default())),
+            (Self::System(system), _) => {
+                events.extend(InputEvent::pasting(&system.get_text().unwrap_or_default()))
+            }
         }
     }
 }

@@ -110,10 +110,12 @@ impl GameWindow {
                 events.push(if focused { InputEvent::FocusGained } else { InputEvent::FocusLost });
             }
             // winit makes up presses for keys held when focus comes: the Tab of Alt-Tab is not ours.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => match self.moved_shortcut(&event) {
-                Some(letter) => events.push(InputEvent::Repeat(letter)),
-                None => translate_key(&event, events),
-            },
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                match self.moved_shortcut(&event) {
+                    Some(letter) => events.push(InputEvent::Repeat(letter)),
+                    None => translate_key(&event, events),
+                }
+            }
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Ime(Ime::Commit(text)) => events.extend(typed(&text)),
             WindowEvent::Ime(Ime::Preedit(text, caret)) => {
@@ -168,7 +170,10 @@ impl GameWindow {
                 self.window.set_ime_cursor_area(position, PhysicalSize::new(size.x, size.y));
             }
             PlatformRequest::StopTextInput => self.take_text(false),
-            PlatformRequest::Cursor(_) | PlatformRequest::Rumble { .. } | PlatformRequest::Copy(_) | PlatformRequest::Paste => {}
+            PlatformRequest::Cursor(_)
+            | PlatformRequest::Rumble { .. }
+            | PlatformRequest::Copy(_)
+            | PlatformRequest::Paste => {}
         }
     }
 
@@ -181,8 +186,12 @@ impl GameWindow {
     /// The letter of a shortcut in a text field, if the player's layout has it on another key than a US
     /// keyboard does: the A of Ctrl+A is on `q` in France. As a repeat, it needs no release.
     fn moved_shortcut(&self, event: &KeyEvent) -> Option<Key> {
-        let is_shortcut = (self.modifiers.control_key() || self.modifiers.super_key()) && !self.modifiers.alt_key();
-        let text = event.logical_key.to_text().filter(|_| self.takes_text && is_shortcut && event.state.is_pressed())?;
+        let is_shortcut =
+            (self.modifiers.control_key() || self.modifiers.super_key()) && !self.modifiers.alt_key();
+        let text = event
+            .logical_key
+            .to_text()
+            .filter(|_| self.takes_text && is_shortcut && event.state.is_pressed())?;
         let letter = text.parse().ok().filter(|&letter| letter <= Key::Z)?;
         let PhysicalKey::Code(code) = event.physical_key else { return Some(letter) };
         (keyboard_key(code) != Some(letter)).then_some(letter)

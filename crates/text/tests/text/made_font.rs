@@ -10,6 +10,10 @@ pub(crate) fn rectangle(left: i16, bottom: i16, right: i16, top: i16) -> Contour
 }
 
 pub(crate) fn truetype(glyphs: &[Glyph]) -> Vec<u8> {
+    truetype_with(glyphs, Vec::new())
+}
+
+pub(crate) fn truetype_with(glyphs: &[Glyph], mut tables: Vec<(&[u8; 4], Vec<u8>)>) -> Vec<u8> {
     let (mut glyf, mut loca) = (Vec::new(), vec![0, 0]);
     for glyph in glyphs {
         let points = glyph.concat();
@@ -27,7 +31,8 @@ pub(crate) fn truetype(glyphs: &[Glyph]) -> Vec<u8> {
         glyf.resize(glyf.len().next_multiple_of(2), 0);
         loca.push((glyf.len() / 2) as i16);
     }
-    assemble(b"\0\x01\0\0", glyphs.len(), vec![(b"glyf", glyf), (b"loca", words(&loca))])
+    tables.extend([(b"glyf", glyf), (b"loca", words(&loca))]);
+    assemble(b"\0\x01\0\0", glyphs.len(), tables)
 }
 
 pub(crate) fn cff(glyphs: &[Glyph]) -> Vec<u8> {
@@ -66,7 +71,7 @@ fn steps(points: &[[i16; 2]]) -> impl Iterator<Item = [i16; 2]> {
     [[0, 0]].iter().chain(points).zip(points).map(|(from, to)| [to[0] - from[0], to[1] - from[1]])
 }
 
-fn words(values: &[i16]) -> Vec<u8> {
+pub(crate) fn words(values: &[i16]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_be_bytes()).collect()
 }
 

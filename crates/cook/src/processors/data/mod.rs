@@ -1,7 +1,7 @@
 //! A game's own data, in JSON, TOML or a spreadsheet's CSV.
 
 mod cells;
-mod sheet;
+pub(super) mod sheet;
 
 use wigeon_assets::Cooked;
 use wigeon_assets::kinds::Data;

@@ -9,15 +9,26 @@ use crate::Context;
 
 const MOST_COLUMNS: usize = 1000;
 
-pub(super) struct Row {
-    pub(super) line: u32,
+pub(crate) struct Row {
+    pub(crate) line: u32,
     /// Without the spaces around them, or the empty ones at the end.
-    pub(super) cells: Vec<String>,
+    pub(crate) cells: Vec<String>,
 }
 
 impl Row {
-    pub(super) fn blame(&self, error: Error) -> Error {
+    pub(crate) fn blame(&self, error: Error) -> Error {
         error.at(Place { line: self.line, column: 1 })
+    }
+
+    /// Refuses a cell in a column that `header` does not name.
+    pub(crate) fn check_within(&self, header: &Self) -> Result {
+        let is_stray = |(place, cell): &(usize, &String)| {
+            !cell.is_empty() && header.cells.get(*place).is_none_or(String::is_empty)
+        };
+        let Some((place, cell)) = self.cells.iter().enumerate().find(is_stray) else { return Ok(()) };
+        let cause =
+            format!("`{cell:.40}` is in column {}, which line {} does not name", place + 1, header.line);
+        Err(self.blame(Error::new(cause).with_fix("name the column, or quote a cell that has a delimiter")))
     }
 
     fn filled(&self) -> usize {
@@ -25,15 +36,20 @@ impl Row {
     }
 }
 
-/// A list of rows, each a map from the names of the columns. An empty cell is left out.
-pub(super) fn read(text: &str, settings: &DataSettings, context: &mut Context) -> Result<Value> {
+/// The rows that have something in them, and the delimiter.
+pub(crate) fn rows(text: &str) -> Result<(Vec<Row>, u8)> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Excel can name its delimiter on a line of its own.
     let (text, delimiter) = match text.as_bytes() {
         [b's', b'e', b'p', b'=', named @ ..0x80, b'\n', ..] => (&text[5..], *named),
         _ => (&text[..], delimiter(&text)),
     };
-    let rows = split(text, delimiter).collect::<Result<Vec<_>>>()?;
+    Ok((split(text, delimiter).collect::<Result<_>>()?, delimiter))
+}
+
+/// A list of rows, each a map from the names of the columns. An empty cell is left out.
+pub(super) fn read(text: &str, settings: &DataSettings, context: &mut Context) -> Result<Value> {
+    let (rows, delimiter) = rows(text)?;
     let Some(first) = header(&rows, settings)? else { return Ok(Value::List(Vec::new())) };
     if first > 0 && settings.header_line.is_none() {
         let skipped = Error::new("this line is taken for the header, and those above it are left out");
@@ -146,15 +162,7 @@ fn columns<'a>(header: &'a Row, rows: &'a [Row], settings: &DataSettings) -> Res
         );
     }
     for row in rows {
-        let is_stray = |(place, cell): &(usize, &String)| {
-            !cell.is_empty() && header.cells.get(*place).is_none_or(String::is_empty)
-        };
-        if let Some((place, cell)) = row.cells.iter().enumerate().find(is_stray) {
-            let cause =
-                format!("`{cell:.40}` is in column {}, which line {} does not name", place + 1, header.line);
-            return Err(row
-                .blame(Error::new(cause).with_fix("name the column, or quote a cell that has a delimiter")));
-        }
+        row.check_within(header)?;
         if row.cells == header.cells {
             return Err(row.blame(Error::new("the header is repeated here").with_fix("remove this line")));
         }
