@@ -100,7 +100,7 @@ impl Gpu {
             return Err(format!("{} is older than OpenGL 4.3 and OpenGL ES 3.1", adapter.get_info().name));
         }
 
-        let mut wanted = wgpu::Features::empty();
+        let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
         wanted.set(wgpu::Features::TEXTURE_COMPRESSION_BC, desc.block_compression);
         let request = wgpu::DeviceDescriptor {
             label: Some("wigeon"),
@@ -135,7 +135,8 @@ impl Gpu {
         self.adapter.get_info().name
     }
 
-    fn is_software(&self) -> bool {
+    /// Whether the driver draws on the processor.
+    pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 

@@ -7,7 +7,7 @@ use wigeon_core::reflect::Reflect;
 use wigeon_core::{Color, Entity};
 use wigeon_scene::World;
 
-use crate::Canvas;
+use crate::{Canvas, RenderTarget};
 
 /// How a camera flattens the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
@@ -89,9 +89,9 @@ impl Camera {
         Self { projection: Projection::Perspective, fov, ..Self::default() }
     }
 
-    /// The enabled camera that draws first.
+    /// The enabled camera that draws first on the screen.
     pub fn main(world: &World) -> Option<Entity> {
-        let cameras = world.read::<(Entity, &Self)>();
+        let cameras = world.read::<(Entity, &Self)>().without::<RenderTarget>();
         cameras.min_by_key(|&(entity, camera)| camera_rank(world, entity, camera)).map(|(entity, _)| entity)
     }
 }
@@ -201,6 +201,17 @@ impl View {
     pub(crate) fn scissor(&self) -> Option<[u32; 4]> {
         let (min, max) = (self.area.min.max(Vec2::ZERO), self.area.max.min(self.screen));
         min.cmplt(max).all().then(|| [min.x, min.y, max.x - min.x, max.y - min.y].map(|pixels| pixels as u32))
+    }
+
+    /// The same view, on a screen that is just its [`scissor`](Self::scissor).
+    pub(crate) fn cropped(&self) -> Option<Self> {
+        let [x, y, width, height] = self.scissor()?.map(|pixels| pixels as f32);
+        let (corner, screen) = (Vec2::new(x, y), Vec2::new(width, height));
+        Some(Self {
+            screen,
+            area: Rect { min: self.area.min - corner, max: self.area.max - corner },
+            ..*self
+        })
     }
 
     /// The direction in which things are nearer to the viewer.

@@ -33,12 +33,18 @@ pub(crate) struct Call {
 pub struct Canvas {
     pub(crate) world: Vec<Call>,
     pub(crate) screen: Vec<Call>,
+    pub(crate) time: f32,
     camera_poses: Vec<(Entity, Affine)>,
     /// The strings of cleared calls, so that steady drawing allocates nothing.
     spare_strings: Vec<String>,
 }
 
 impl Canvas {
+    /// Sets the seconds that shaders find in `view.time`.
+    pub fn set_time(&mut self, seconds: f32) {
+        self.time = seconds;
+    }
+
     /// Forgets every call.
     pub fn clear(&mut self) {
         self.camera_poses.clear();

@@ -277,12 +277,11 @@ fn blend_state(mixing: Mixing) -> wgpu::BlendState {
     wgpu::BlendState { color, alpha: wgpu::BlendComponent::OVER }
 }
 
-fn compile(gpu: &Gpu, wgsl: &str) -> Result<wgpu::ShaderModule> {
+pub(crate) fn compile(gpu: &Gpu, wgsl: &str) -> Result<wgpu::ShaderModule> {
     let mut complaint = None;
     let module = gpu.catch(|device| {
         let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-        let module =
-            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(SHADER_PATH), source });
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         complaint = pollster::block_on(module.get_compilation_info()).messages.into_iter().next();
         module
     });

@@ -1,18 +1,24 @@
 //! One frame, from start to end.
 
+use wgpu::LoadOp;
 use wigeon_assets::{Assets, EventCursor};
-use wigeon_core::math::{UVec2, Vec2};
+use wigeon_core::math::UVec2;
 use wigeon_core::{Color, Entity, Error, Result};
 use wigeon_gpu::{Gpu, Target};
 use wigeon_particles::Effects;
 use wigeon_scene::World;
 
 use crate::camera::camera_rank;
+use crate::materials::Materials;
 use crate::pipelines::PassFormat;
 use crate::quads::Quads;
+use crate::resources::{attachment, size_of_view};
 use crate::shot::{Shot, ShotId};
+use crate::spatial::{FilmId, Frame, Spatial};
 use crate::stream::{Uploader, premultiplied};
-use crate::{Camera, Canvas, View};
+use crate::targets::Targets;
+use crate::timing::{Phase, Timer};
+use crate::{Camera, Canvas, DrawOrder, PassStats, RenderTarget, View};
 
 /// What one frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,16 +28,32 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Pipelines and bind groups that were set.
     pub state_changes: u32,
+    /// Triangles in all passes, two to a quad.
+    pub triangles: u64,
+    /// Meshes that were not culled, counted once for each camera.
+    pub meshes: u32,
     /// Sprites, shapes and glyphs drawn, counted once for each camera.
     pub quads: u32,
     /// Quads whose place in the order had to be found again.
     pub sorted_quads: usize,
-    /// Bytes of quads, poses and order sent to the GPU.
+    /// Bytes of quads, meshes, poses and order sent to the GPU.
     pub buffer_upload_bytes: usize,
     /// How much of the upload budget textures used.
     pub texture_upload_bytes: usize,
     /// GPU memory that holds textures and glyphs.
     pub texture_bytes: usize,
+}
+
+/// A camera in this frame. The default camera has no entity.
+struct Viewer {
+    entity: Option<Entity>,
+    view: View,
+    /// What it draws into, if not the screen.
+    texture: Option<wgpu::TextureView>,
+    film: Option<FilmId>,
+    /// Until it is handed over.
+    shot: Option<Shot>,
+    shot_id: Option<ShotId>,
 }
 
 /// Draws worlds and canvases. It keeps what it drew last, so give each world its own.
@@ -41,18 +63,24 @@ pub struct Renderer {
     events: EventCursor,
     upload_budget: usize,
     uploads_everything: bool,
+    draw_order: DrawOrder,
+    backdrop: Color,
     quads: Quads,
-    /// In the order in which they draw. The default camera has no entity.
-    cameras: Vec<(Option<Entity>, View)>,
-    shots: Vec<ShotId>,
+    materials: Materials,
+    /// Made when a world first has a use for it.
+    spatial: Option<Spatial>,
+    targets: Targets,
+    /// In the order in which they draw.
+    cameras: Vec<Viewer>,
     uploader: Uploader,
+    timer: Timer,
 }
 
 impl Renderer {
     /// The bytes of textures that a frame uploads, unless [changed](Self::set_upload_budget).
     pub const DEFAULT_UPLOAD_BUDGET: usize = 2 << 20;
 
-    /// A renderer for targets of `format`, with its pipelines built. `assets` must have the
+    /// A renderer for targets of `format`, with its 2D pipelines built. `assets` must have the
     /// [`engine_pack`](crate::engine_pack) mounted.
     pub fn new(gpu: &Gpu, assets: &Assets, format: wgpu::TextureFormat) -> Result<Self> {
         let mut renderer = Self {
@@ -61,10 +89,15 @@ impl Renderer {
             events: EventCursor::default(),
             upload_budget: Self::DEFAULT_UPLOAD_BUDGET,
             uploads_everything: false,
+            draw_order: DrawOrder::default(),
+            backdrop: Color::BLACK,
             quads: Quads::new(gpu, assets, PassFormat::plain(format))?,
+            materials: Materials::new(gpu, assets)?,
+            spatial: None,
+            targets: Targets::new(gpu),
             cameras: Vec::new(),
-            shots: Vec::new(),
             uploader: Uploader::new(gpu),
+            timer: Timer::new(gpu),
         };
         renderer.hear_of_assets();
         Ok(renderer)
@@ -75,15 +108,35 @@ impl Renderer {
         self.upload_budget = bytes;
     }
 
+    /// Sets how meshes are sorted.
+    pub fn set_draw_order(&mut self, order: DrawOrder) {
+        self.draw_order = order;
+    }
+
+    /// Sets what lies behind all cameras. Default: black.
+    pub fn set_backdrop(&mut self, color: Color) {
+        self.backdrop = color;
+    }
+
+    /// Whether [`passes`](Self::passes) has the GPU's times too, where the device can tell them. Default: no.
+    pub fn set_gpu_timing(&mut self, is_wanted: bool) {
+        self.timer.time_gpu(is_wanted);
+    }
+
+    /// What each part of the last frame took.
+    pub fn passes(&self) -> impl Iterator<Item = &PassStats> {
+        self.timer.passes()
+    }
+
     /// Lifts the budget for one frame, such as a scene's first or a screenshot.
     pub fn upload_all_next_frame(&mut self) {
         self.uploads_everything = true;
     }
 
-    /// How many loaded textures are waiting for the GPU. Sprites that show them are not drawn yet.
+    /// How many loaded textures and materials are waiting for the GPU. What shows them is not drawn yet.
     pub fn textures_waiting(&mut self) -> usize {
         self.hear_of_assets();
-        self.quads.painter.textures.waiting()
+        self.quads.painter.textures.waiting() + self.materials.waiting()
     }
 
     /// The latest distinct errors in content, such as a shader that does not build. Each was logged once.
@@ -102,70 +155,136 @@ impl Renderer {
     /// [`World::update_poses`]. The target must have the format given to [`new`](Self::new).
     pub fn draw(&mut self, world: &World, canvas: &Canvas, blend: f32, target: Target<'_>) -> FrameStats {
         let mut stats = FrameStats::default();
+        self.timer.begin_frame();
         self.hear_of_assets();
-        self.find_cameras(world, canvas, blend, UVec2::from(target.size).as_vec2());
+        self.find_cameras(world, canvas, blend, target.size);
         let budget =
             if std::mem::take(&mut self.uploads_everything) { usize::MAX } else { self.upload_budget };
-        self.quads.follow(world, canvas, blend, budget, &mut stats);
+        self.materials.update(budget, &mut self.quads.painter);
+        self.plan_films(world, canvas.time, blend, &mut stats);
 
-        let shots = self.cameras.iter().filter_map(|(camera, view)| Shot::of_camera(view, *camera));
-        self.shots.clear();
-        self.shots.extend(shots.chain([Shot::of_screen(target.size)]).map(|shot| self.quads.add_shot(shot)));
+        stats.texture_upload_bytes = self.materials.maps.spent;
+        stats.texture_bytes = self.materials.maps.bytes();
+        let budget =
+            if budget == usize::MAX { budget } else { budget.saturating_sub(stats.texture_upload_bytes) };
+        self.quads.follow(world, canvas, blend, budget, &mut stats);
+        for camera in &mut self.cameras {
+            let shot = camera.shot.take().or_else(|| Shot::of_camera(&camera.view, camera.entity));
+            camera.shot_id = shot.map(|shot| self.quads.add_shot(shot));
+        }
+        let screen = self.quads.add_shot(Shot::of_screen(target.size));
 
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
         self.quads.prepare(world, blend, &mut self.uploader, &mut encoder, &mut stats);
-        self.record(&mut encoder, target, &mut stats);
+        self.record(&mut encoder, world, blend, (target, screen), &mut stats);
+        self.timer.turn_to(Phase::Submit, &stats);
+        self.timer.resolve(&mut encoder);
         self.uploader.submit(encoder);
+        self.timer.turn_to(Phase::Submit, &stats);
         stats.buffer_upload_bytes = std::mem::take(&mut self.uploader.sent);
+        stats.triangles += 2 * u64::from(stats.quads);
         stats
     }
 
     fn hear_of_assets(&mut self) {
         for event in self.assets.events(&mut self.events) {
             self.quads.hear(&event);
+            self.materials.hear(&event, &self.assets);
+            self.spatial.iter_mut().for_each(|spatial| spatial.hear(&event));
         }
     }
 
-    fn find_cameras(&mut self, world: &World, canvas: &Canvas, blend: f32, screen: Vec2) {
+    fn find_cameras(&mut self, world: &World, canvas: &Canvas, blend: f32, screen: [u32; 2]) {
+        let viewer =
+            |entity, view, texture| Viewer { entity, view, texture, film: None, shot: None, shot_id: None };
         self.cameras.clear();
         let mut has_any = false;
         for (entity, camera) in world.read::<(Entity, &Camera)>() {
-            has_any = true;
-            let view = View::new(camera, canvas.camera_pose(world, entity, blend), screen);
-            self.cameras.extend(view.map(|view| (Some(entity), view)));
+            let texture =
+                match world.get::<RenderTarget>(entity).map(|target| self.targets.find(target, &self.assets))
+                {
+                    Some(None) => continue,
+                    found => found.flatten(),
+                };
+            has_any |= texture.is_none();
+            let size = UVec2::from(texture.as_ref().map_or(screen, size_of_view)).as_vec2();
+            let view = View::new(camera, canvas.camera_pose(world, entity, blend), size);
+            self.cameras.extend(view.map(|view| viewer(Some(entity), view, texture)));
         }
         if !has_any {
-            self.cameras.extend(View::of_default(screen).map(|view| (None, view)));
+            self.cameras
+                .extend(View::of_default(UVec2::from(screen).as_vec2()).map(|view| viewer(None, view, None)));
         }
-        self.cameras.sort_unstable_by_key(|(entity, view)| {
-            entity.map(|entity| camera_rank(world, entity, &view.camera))
+        self.cameras.sort_unstable_by_key(|Viewer { entity, view, texture, .. }| {
+            (texture.is_none(), entity.map(|entity| camera_rank(world, entity, &view.camera)))
         });
+        self.targets.show(&mut self.materials, &mut self.quads.painter);
     }
 
-    fn record(&mut self, encoder: &mut wgpu::CommandEncoder, target: Target<'_>, stats: &mut FrameStats) {
-        // The usual camera, which has the whole target, is cleared by the pass instead of by a draw.
-        let first = self.quads.shot(self.shots[0]);
-        let whole = (first.scissor[2..] == target.size).then_some(first.clear_color);
-        let [r, g, b, _] = premultiplied(whole.unwrap_or(Color::BLACK)).map(f64::from);
-        let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 });
-        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: target.view,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("sprites"),
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        });
-        let format = PassFormat::plain(target.format);
-        for (index, &shot) in self.shots.iter().enumerate() {
-            if index > 0 || whole.is_none() {
-                self.quads.clear(&mut pass, format, shot, stats);
-            }
-            self.quads.draw(&mut pass, format, shot, self.quads.places(shot), stats);
+    fn plan_films(&mut self, world: &World, time: f32, blend: f32, stats: &mut FrameStats) {
+        if self.spatial.is_none() && Spatial::suits(world) {
+            self.spatial = Some(Spatial::new(&self.gpu));
         }
+        let Self { quads, materials, timer, spatial: Some(spatial), .. } = self else { return };
+        let mut frame = Frame { world, blend, quads, materials, timer, stats };
+        spatial.follow(self.draw_order, &mut frame);
+        for camera in &mut self.cameras {
+            (camera.film, camera.shot) = spatial.plan(camera.entity, &camera.view, time, &mut frame).unzip();
+        }
+        frame.timer.turn_to(Phase::Follow, frame.stats);
+    }
+
+    fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        blend: f32,
+        (target, screen): (Target<'_>, ShotId),
+        stats: &mut FrameStats,
+    ) {
+        let Self { quads, materials, timer, spatial, cameras, .. } = self;
+        let frame = &mut Frame { world, blend, quads, materials, timer, stats };
+        if let Some(spatial) = spatial {
+            spatial.flush(&mut self.uploader, encoder);
+            for (index, camera) in cameras.iter().enumerate() {
+                let Some((film, shot)) = camera.film.zip(camera.shot_id) else { continue };
+                spatial.develop(encoder, film, shot, frame);
+                if let Some(texture) = &camera.texture {
+                    let is_first = cameras[..index].iter().all(|earlier| earlier.texture != camera.texture);
+                    let load = if is_first { LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { LoadOp::Load };
+                    let mut pass = frame.timer.pass(encoder, Some(attachment(texture, load)), None);
+                    spatial.show(&mut pass, texture.texture().format(), film, &camera.view, frame);
+                }
+            }
+        }
+
+        // The usual 2D camera, which has the whole target, is cleared by the pass instead of by a draw.
+        let on_screen =
+            || cameras.iter().filter(|it| it.texture.is_none()).filter_map(|it| Some((it, it.shot_id?)));
+        let first = on_screen()
+            .next()
+            .filter(|(camera, _)| camera.film.is_none())
+            .map(|(_, shot)| frame.quads.shot(shot));
+        let whole = first.filter(|shot| shot.scissor[2..] == target.size).map(|shot| shot.clear_color);
+        let [over, under] = [whole.unwrap_or(Color::TRANSPARENT), self.backdrop].map(premultiplied);
+        let [r, g, b, a] = [0, 1, 2, 3].map(|at| f64::from(over[at] + under[at] * (1.0 - over[3])));
+        frame.timer.turn_to(Phase::Screen, frame.stats);
+        let mut pass = frame.timer.pass(
+            encoder,
+            Some(attachment(target.view, LoadOp::Clear(wgpu::Color { r, g, b, a }))),
+            None,
+        );
+        let format = PassFormat::plain(target.format);
+        for (index, (camera, shot)) in on_screen().enumerate() {
+            if let Some((film, spatial)) = camera.film.zip(spatial.as_mut()) {
+                spatial.show(&mut pass, target.format, film, &camera.view, frame);
+                continue;
+            }
+            if index > 0 || whole.is_none() {
+                frame.quads.clear(&mut pass, format, shot, frame.stats);
+            }
+            frame.quads.draw(&mut pass, format, shot, frame.quads.places(shot), frame.stats);
+        }
+        frame.quads.draw(&mut pass, format, screen, frame.quads.places(screen), frame.stats);
     }
 }

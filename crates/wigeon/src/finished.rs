@@ -8,6 +8,7 @@ use wigeon_core::fs::{AtomicFile, write_atomic};
 use wigeon_core::reflect::{NoLinks, to_value};
 use wigeon_core::{Error, Reflect, Result};
 use wigeon_gpu::Picture;
+use wigeon_render::PassStats;
 use wigeon_scene::World;
 
 use crate::RunOptions;
@@ -37,6 +38,12 @@ pub struct Stats {
     pub draw_calls: u32,
     /// Pipelines and bind groups set in the last frame.
     pub state_changes: u32,
+    /// Triangles in all passes of the last frame, two to a quad.
+    pub triangles: u64,
+    /// Meshes that the cameras did not cull in the last frame.
+    pub meshes: u32,
+    /// What each part of the last frame took.
+    pub passes: Vec<PassStats>,
     /// How many assets were in memory at the end.
     pub assets: usize,
     /// GPU memory that held textures and glyphs in the last frame.

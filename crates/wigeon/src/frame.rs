@@ -9,7 +9,7 @@ use wigeon_core::input::InputEvent;
 use wigeon_core::math::UVec2;
 use wigeon_core::{Error, Result};
 use wigeon_platform::{Application, Flow, Frame, Window};
-use wigeon_render::{Canvas, FrameStats};
+use wigeon_render::{Canvas, FrameStats, PassStats};
 
 use crate::clock::Clock;
 use crate::finished::{Finished, FrameTimes, Stats};
@@ -40,6 +40,7 @@ struct Ending {
     picture: Option<Picture>,
     backend: crate::Backend,
     errors: usize,
+    passes: Vec<PassStats>,
 }
 
 impl Game {
@@ -88,8 +89,14 @@ impl Game {
 
     fn end(&mut self, mut screen: Screen) -> Result<Ending> {
         let viewing = Viewing { blend: 1.0, seconds: 0.0, ..self.viewing };
+        let passes = screen.renderer.passes().cloned().collect();
         let picture = self.wants_picture.then(|| screen.picture(&mut self.session.simulation, viewing));
-        Ok(Ending { picture: picture.transpose()?, backend: screen.backend(), errors: screen.error_count() })
+        Ok(Ending {
+            picture: picture.transpose()?,
+            backend: screen.backend(),
+            errors: screen.error_count(),
+            passes,
+        })
     }
 
     /// What the run left, once the platform has stopped it.
@@ -102,6 +109,9 @@ impl Game {
             entities: simulation.world.len(),
             draw_calls: self.last_drawn.draw_calls,
             state_changes: self.last_drawn.state_changes,
+            triangles: self.last_drawn.triangles,
+            meshes: self.last_drawn.meshes,
+            passes: ending.passes,
             assets: simulation.assets.loaded_count(),
             texture_bytes: self.last_drawn.texture_bytes,
             cpu_ms,
@@ -121,8 +131,9 @@ impl Application for Game {
         let vsync = simulation.settings.window.vsync && !self.options.no_vsync;
         self.viewing = Viewing::still(size);
         self.speakers = window.is_some().then(|| AudioOutput::open(()));
-        self.screen =
-            Some(Screen::open(window, self.viewing.size, self.options.backend, vsync, &simulation.assets)?);
+        let screen =
+            Screen::open(window, self.viewing.size, self.options.backend, vsync, &simulation.assets)?;
+        self.screen.insert(screen).overlay.is_shown = self.options.overlay;
         Ok(())
     }
 
@@ -133,6 +144,10 @@ impl Application for Game {
         }
         let began = Instant::now();
         self.session.take_in_loads();
+        if let Some(Screen { overlay, renderer, .. }) = &mut self.screen {
+            overlay.hear(&frame.events);
+            renderer.set_gpu_timing(overlay.is_shown || self.options.stats.is_some());
+        }
         self.simulate(frame)?;
         if frame.visible() {
             self.viewing = self.viewing(frame);
@@ -147,7 +162,7 @@ impl Application for Game {
         if frame.visible() {
             simulation.draw(&mut self.canvas, self.viewing)?;
             screen.renderer.show_effects(&simulation.state.effects);
-            drawn = screen.draw(&simulation.world, &self.canvas, self.viewing)?;
+            drawn = screen.draw(&simulation.world, &mut self.canvas, self.viewing)?;
         }
         self.times.add(began.elapsed(), drawn.as_ref().map(|drawn| drawn.waited).unwrap_or_default());
         self.last_drawn = drawn.as_ref().map_or(self.last_drawn, |drawn| drawn.stats);

@@ -26,6 +26,7 @@ mod replay;
 mod screen;
 mod session;
 mod simulation;
+mod stats_overlay;
 mod systems;
 pub mod testing;
 mod wishes;
@@ -42,9 +43,9 @@ pub use systems::{Draw, Outcome, Tick};
 pub use wigeon_core::{Error, Result, data, input, math, reflect};
 pub use wigeon_gpu::{Backend, Picture};
 pub use {
-    wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_particles as particles,
-    wigeon_physics as physics, wigeon_platform as platform, wigeon_render as render, wigeon_scene as scene,
-    wigeon_script as script,
+    wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_model as model,
+    wigeon_particles as particles, wigeon_physics as physics, wigeon_platform as platform,
+    wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -58,12 +59,16 @@ pub mod prelude {
     pub use wigeon_core::input::{Input, Key, PlatformRequest};
     pub use wigeon_core::math::{Ease, Quat, Rect, Rng, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
     pub use wigeon_core::{Blend, Color, Entity, Reflect};
+    pub use wigeon_model::{Material, Model, StandardMaterial};
     pub use wigeon_particles::{Particles, Trail};
     pub use wigeon_physics::{
         BodyKind, Character2d, Character3d, Collider2d, Collider3d, Joint2d, Joint3d, JointKind, QueryFilter,
         RigidBody2d, RigidBody3d, Shape2d, Shape3d,
     };
-    pub use wigeon_render::{Align, Camera, Canvas, Circle, Line, Rectangle, Sprite, Text};
+    pub use wigeon_render::{
+        Align, Camera, Canvas, Circle, Environment, Light, LightKind, Line, PostProcess, Rectangle, Sprite,
+        Text,
+    };
     pub use wigeon_scene::{Scene, Transform, World};
     pub use wigeon_text::Font;
 

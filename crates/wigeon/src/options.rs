@@ -27,6 +27,9 @@ pub struct RunOptions {
     /// Do not wait for the display between frames
     #[arg(long)]
     pub no_vsync: bool,
+    /// Show draws, binds, triangles and time for each pass; F3 does too
+    #[arg(long)]
+    pub overlay: bool,
     /// Seeds the game's randomness [default: 0 when headless, else a new one each run]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

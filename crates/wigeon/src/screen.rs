@@ -12,6 +12,7 @@ use wigeon_render::{Canvas, FrameStats, Renderer};
 use wigeon_scene::World;
 
 use crate::Simulation;
+use crate::stats_overlay::StatsOverlay;
 
 /// How one frame looks at the world.
 #[derive(Clone, Copy)]
@@ -41,6 +42,7 @@ impl Viewing {
 
 pub(crate) struct Screen {
     pub(crate) renderer: Renderer,
+    pub(crate) overlay: StatsOverlay,
     output: Output,
     gpu: Gpu,
     vsync: bool,
@@ -82,7 +84,7 @@ impl Screen {
         log::debug!("drawing with {} on {}", gpu.backend(), gpu.name());
         let mut renderer = Renderer::new(&gpu, assets, format)?;
         renderer.upload_all_next_frame();
-        Ok(Self { renderer, output, gpu, vsync })
+        Ok(Self { renderer, overlay: StatsOverlay::default(), output, gpu, vsync })
     }
 
     pub(crate) fn backend(&self) -> Backend {
@@ -95,8 +97,14 @@ impl Screen {
     }
 
     /// Draws a frame, unless the window cannot take one now.
-    pub(crate) fn draw(&mut self, world: &World, canvas: &Canvas, viewing: Viewing) -> Result<Option<Drawn>> {
+    pub(crate) fn draw(
+        &mut self,
+        world: &World,
+        canvas: &mut Canvas,
+        viewing: Viewing,
+    ) -> Result<Option<Drawn>> {
         self.gpu.check()?;
+        self.overlay.draw(canvas, viewing);
         let size = viewing.size.to_array();
         let mut waited = Duration::ZERO;
         let stats = match &mut self.output {
@@ -116,6 +124,7 @@ impl Screen {
                 stats
             }
         };
+        self.overlay.update(&self.renderer, &stats, viewing.seconds);
         Ok(Some(Drawn { stats, waited }))
     }
 
@@ -123,6 +132,7 @@ impl Screen {
     pub(crate) fn picture(&mut self, simulation: &mut Simulation, viewing: Viewing) -> Result<Picture> {
         let mut canvas = Canvas::default();
         simulation.draw(&mut canvas, viewing)?;
+        self.overlay.draw(&mut canvas, viewing);
         let Simulation { world, assets, .. } = &*simulation;
         assets.wait_for_all();
         let picture = Offscreen::new(&self.gpu, viewing.size.into())?;

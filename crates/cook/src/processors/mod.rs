@@ -3,6 +3,7 @@
 pub mod copy;
 pub mod data;
 pub mod font;
+pub mod material;
 pub mod model;
 pub mod scene;
 pub mod script;
@@ -21,6 +22,7 @@ impl Processors {
             .with(font::FontProcessor)
             .with(model::ModelProcessor)
             .with(model::MtlProcessor)
+            .with(material::MaterialProcessor)
             .with(scene::SceneProcessor::new(wigeon_scene::Registry::new()))
             .with(script::ScriptProcessor)
             .with(shader::ShaderProcessor)

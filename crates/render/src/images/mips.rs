@@ -21,12 +21,12 @@ use wigeon_core::math::UVec2;
 /// Enough steps that every sRGB byte has one of its own, even near black.
 const LINEAR_STEPS: usize = 8191;
 
-struct Tables {
-    to_linear: [f32; 256],
+pub(super) struct Tables {
+    pub(super) to_linear: [f32; 256],
     to_srgb: [u8; LINEAR_STEPS + 1],
 }
 
-static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
+pub(super) static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables {
     to_linear: std::array::from_fn(|byte| Color::srgb_to_linear(byte as f32 / 255.0)),
     to_srgb: std::array::from_fn(|step| {
         (Color::linear_to_srgb(step as f32 / LINEAR_STEPS as f32) * 255.0 + 0.5) as u8
@@ -114,7 +114,7 @@ impl Tables {
         f32x4::from_array([linear(r), linear(g), linear(b), 1.0]) * (f32::from(a) / 255.0)
     }
 
-    fn encode(&self, color: f32x4) -> [u8; 4] {
+    pub(super) fn encode(&self, color: f32x4) -> [u8; 4] {
         let srgb =
             |linear: f32| self.to_srgb[((linear * LINEAR_STEPS as f32 + 0.5) as usize).min(LINEAR_STEPS)];
         let [r, g, b, a] = color.to_array();
@@ -123,7 +123,7 @@ impl Tables {
 }
 
 /// Averages by area, so that an odd side neither drops a row nor shifts the picture.
-fn shrink(source: impl Fn(usize) -> f32x4, from: UVec2, to: UVec2) -> Vec<f32x4> {
+pub(super) fn shrink(source: impl Fn(usize) -> f32x4, from: UVec2, to: UVec2) -> Vec<f32x4> {
     let mut shrunk = Vec::with_capacity(to.element_product() as usize);
     let mut blended = vec![f32x4::ZERO; from.x as usize];
     for row in 0..to.y {

@@ -4,6 +4,8 @@
 //! They are packed while the game runs, not by the cook, so that mods and reloads keep working.
 
 mod glyphs;
+mod map_levels;
+mod maps;
 mod mips;
 mod pages;
 mod prepare;
@@ -12,5 +14,6 @@ mod slot;
 mod textures;
 
 pub(crate) use glyphs::Glyphs;
+pub(crate) use maps::{Map, Maps};
 pub(crate) use pages::Cell;
 pub(crate) use textures::Textures;

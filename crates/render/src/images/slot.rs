@@ -122,7 +122,7 @@ fn format(desc: &TextureDesc) -> wgpu::TextureFormat {
     if desc.color_space == ColorSpace::Srgb { format.add_srgb_suffix() } else { format }
 }
 
-fn address_mode(wrap: TextureWrap) -> wgpu::AddressMode {
+pub(super) fn address_mode(wrap: TextureWrap) -> wgpu::AddressMode {
     match wrap {
         TextureWrap::Clamp => wgpu::AddressMode::ClampToEdge,
         TextureWrap::Repeat => wgpu::AddressMode::Repeat,
@@ -130,7 +130,7 @@ fn address_mode(wrap: TextureWrap) -> wgpu::AddressMode {
     }
 }
 
-fn filter(filter: TextureFilter) -> wgpu::FilterMode {
+pub(super) fn filter(filter: TextureFilter) -> wgpu::FilterMode {
     match filter {
         TextureFilter::Linear => wgpu::FilterMode::Linear,
         TextureFilter::Nearest => wgpu::FilterMode::Nearest,

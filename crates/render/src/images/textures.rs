@@ -35,6 +35,8 @@ struct Entry {
     sampler: Sampler,
     /// Whether a sprite has asked for it.
     is_shown: bool,
+    /// Whether it is a material's or a sky's, and so is uploaded only if a sprite asks for it too.
+    is_left_out: bool,
     is_refused: bool,
 }
 
@@ -161,6 +163,14 @@ impl Textures {
         self.changed.insert(index);
     }
 
+    /// Keeps the texture with this handle index off the GPU, unless a sprite shows it.
+    pub(crate) fn leave_out(&mut self, index: u32) {
+        let entry = self.entry(index);
+        if !std::mem::replace(&mut entry.is_left_out, true) && !entry.is_shown && entry.waiting.is_some() {
+            self.queue.retain(|&waiting| waiting != index);
+        }
+    }
+
     fn unbind(&mut self, index: u32) {
         self.slot_groups.retain(|slots, _| !slots.contains(&Some(index)));
     }
@@ -175,11 +185,16 @@ impl Textures {
             entry.sampler = texture.as_ref().map(|texture| texture.desc().sampler).unwrap_or_default();
             entry.waiting = texture.map(|texture| Preparation::new(texture, has_bc));
             entry.path.clone_from(&event.path);
-            if entry.is_shown { self.queue.push_front(index) } else { self.queue.push_back(index) }
+            if entry.is_shown {
+                self.queue.push_front(index);
+            } else if !entry.is_left_out {
+                self.queue.push_back(index);
+            }
         } else {
             (entry.waiting, entry.is_refused) = (None, false);
             self.settle(index, None);
             self.entry(index).is_shown &= event.change == Change::Failed;
+            self.entry(index).is_left_out = false;
         }
     }
 
@@ -274,7 +289,11 @@ impl Textures {
 
     pub(crate) fn waiting(&self) -> usize {
         usize::from(self.under_way.is_some())
-            + self.entries.iter().filter(|entry| entry.waiting.is_some()).count()
+            + self
+                .entries
+                .iter()
+                .filter(|it| it.waiting.is_some() && (it.is_shown || !it.is_left_out))
+                .count()
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -62,6 +62,19 @@ impl Uploader {
         buffer
     }
 
+    /// For any number of bytes. No piece is larger than a chunk, so every chunk suits every later write.
+    pub(crate) fn write_in_pieces(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+        bytes: &[u8],
+    ) {
+        for (piece, at) in bytes.chunks(STAGING_CHUNK_BYTES).zip((0..).step_by(STAGING_CHUNK_BYTES)) {
+            self.belt.write_buffer(encoder, buffer, at, length_of(piece)).copy_from_slice(piece);
+        }
+        self.sent += bytes.len();
+    }
+
     fn write_rows(&mut self, encoder: &mut wgpu::CommandEncoder, to: Rows<'_>, bytes: &[u8]) {
         // What DirectX asks of a copy's start.
         const ALIGNMENT: wgpu::BufferSize = wgpu::BufferSize::new(512).unwrap();
@@ -147,6 +160,11 @@ impl<T: Pod> Mirror<T> {
     pub(crate) fn write(&mut self, index: usize) -> &mut T {
         self.written_rows[index / ROW] = true;
         &mut self.values[index]
+    }
+
+    pub(crate) fn write_all(&mut self, range: Range<usize>) -> &mut [T] {
+        self.written_rows[range.start / ROW..range.end.div_ceil(ROW)].fill(true);
+        &mut self.values[range]
     }
 
     /// Sends it only if it differs.

@@ -31,6 +31,8 @@ impl Simulation {
     pub(crate) fn draw(&mut self, canvas: &mut Canvas, viewing: Viewing) -> Result {
         canvas.clear();
         let Viewing { blend, size, scale, fullscreen, pending_motion, seconds } = viewing;
+        let time = &self.state.time;
+        canvas.set_time((time.elapsed - f64::from(time.delta * (1.0 - blend))).max(0.0) as f32);
         let (world, assets, size) = (&self.world, &self.assets, size.as_vec2());
         let mut draw = Draw { canvas, world, assets, blend, size, scale, fullscreen, pending_motion };
         self.systems.draw.iter_mut().try_for_each(|system| system(&mut draw))?;

@@ -1,18 +1,20 @@
 //! Preprocesses and validates WGSL, with errors placed in the file that a person wrote.
 
 mod defines;
+mod interface;
 mod mend;
 mod preprocess;
 
 use std::collections::BTreeMap;
 
 use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
-use wigeon_assets::Cooked;
 use wigeon_assets::kinds::{EntryPoint, Shader, ShaderStage};
+use wigeon_assets::{AssetPath, Cooked};
 use wigeon_core::data::Value;
 use wigeon_core::{Error, Reflect, Result};
 
 use self::defines::Defines;
+pub(crate) use self::interface::{Interface, Shape};
 use self::preprocess::{Preprocessed, preprocess};
 use crate::{Context, Mending, Processor};
 
@@ -47,6 +49,10 @@ impl Processor for ShaderProcessor {
         &["wgsl"]
     }
 
+    fn key(&self, _: &ShaderSettings) -> String {
+        engine_files_key()
+    }
+
     fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {
         mend::mend_includes(file)
     }
@@ -57,10 +63,33 @@ impl Processor for ShaderProcessor {
         }
         // A long enough expression overflows naga's stack.
         context.isolate()?;
-        let source = preprocess(Defines::new(&settings.defines)?, context)?;
+        let source = preprocess(context.path(), context.source(), Defines::new(&settings.defines)?, context)?;
         let module = compile(&source)?;
+        let own = Interface::of(&module).ok().filter(|own| own.value_bytes > 0 || !own.textures.is_empty());
+        if own.is_some() && !settings.defines.is_empty() && own != interface_at(context.path(), context).ok()
+        {
+            return Err(Error::new(
+                "materials read this shader without its `defines`, and its values or textures differ then",
+            )
+            .with_fix("write `#define` in the file instead"));
+        }
         Ok(Shader { entry_points: entry_points(&module, settings)?, wgsl: source.text }.encode())
     }
+}
+
+/// Changes with the files that shaders may include from the engine, which are not sources.
+pub(crate) fn engine_files_key() -> String {
+    let hash = |sum, (_, text): &(&str, &str)| xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), sum);
+    format!("engine files {:016x}", wigeon_shaders::FILES.iter().fold(0, hash))
+}
+
+/// What the shader at `path` asks of a material.
+pub(crate) fn interface_at(path: &AssetPath, context: &mut Context) -> Result<Interface> {
+    context.isolate()?;
+    let path = context.resolve_include(path)?;
+    let source = preprocess(&path, &context.read(&path)?, Defines::new(&BTreeMap::new())?, context)?;
+    Interface::of(&compile(&source)?)
+        .map_err(|(error, span)| source.locate(error, span.to_range().map_or(0, |range| range.start)))
 }
 
 fn compile(source: &Preprocessed) -> Result<naga::Module> {
@@ -75,7 +104,13 @@ fn compile(source: &Preprocessed) -> Result<naga::Module> {
         parts.extend(details.filter(|detail| !error.message().contains(detail)));
         let has_entry_point =
             ShaderStage::ALL.iter().any(|stage| source.text.contains(&format!("@{}", stage.name())));
-        let fix = if label == Some("unknown identifier") && !has_entry_point {
+        let lacks =
+            |file, function| source.includes(file) && error.message().ends_with(&format!("`{function}`"));
+        let fix = if lacks("engine/mesh.wgsl", "surface") {
+            "write `fn surface(in: Fragment) -> Surface` in the shader that includes this file"
+        } else if lacks("engine/screen.wgsl", "screen") {
+            "write `fn screen(in: Pixel) -> vec4f` in the shader that includes this file"
+        } else if label == Some("unknown identifier") && !has_entry_point {
             "define it, or set `include_only` if the files that include this one do"
         } else {
             MEND

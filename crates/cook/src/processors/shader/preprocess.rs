@@ -20,6 +20,8 @@ pub(super) struct Preprocessed {
     files: Vec<AssetPath>,
     /// In the order of the text.
     origins: Vec<Origin>,
+    /// The names of the functions that it declares.
+    functions: Vec<String>,
 }
 
 /// From `offset` on, the text is a copy of `file` from `place` on.
@@ -30,6 +32,10 @@ struct Origin {
 }
 
 impl Preprocessed {
+    pub(super) fn includes(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file.as_str() == path)
+    }
+
     /// Gives `error` the source file and place of the text at `offset`.
     pub(super) fn locate(&self, error: Error, offset: usize) -> Error {
         let before = self.origins.partition_point(|origin| origin.offset <= offset);
@@ -43,11 +49,21 @@ impl Preprocessed {
     }
 }
 
-pub(super) fn preprocess(defines: Defines, context: &Context) -> Result<Preprocessed> {
-    let (path, bytes) = (context.path().clone(), context.source());
+pub(super) fn preprocess(
+    path: &AssetPath,
+    bytes: &[u8],
+    defines: Defines,
+    context: &Context,
+) -> Result<Preprocessed> {
     let mut preprocessor = Preprocessor { defines, context, open: Vec::new(), out: Preprocessed::default() };
-    preprocessor.file(path, bytes)?;
-    Ok(preprocessor.out)
+    preprocessor.file(path.clone(), bytes)?;
+    let mut out = preprocessor.out;
+    for hook in wigeon_shaders::HOOKS {
+        if out.includes(hook.file) && !out.functions.iter().any(|name| name == hook.name) {
+            out.text.push_str(hook.default);
+        }
+    }
+    Ok(out)
 }
 
 struct Preprocessor<'a> {
@@ -109,9 +125,13 @@ impl Preprocessor<'_> {
 
     /// Appends a line, with each defined name outside comments replaced by its value.
     fn copy(&mut self, line: &str, file: usize, mut place: Place, comment_depth: &mut u32) -> Result<()> {
-        let Preprocessed { text, origins, .. } = &mut self.out;
+        let Preprocessed { text, origins, functions, .. } = &mut self.out;
         origins.push(Origin { offset: text.len(), file, place });
+        let mut follows_fn = false;
         for (token, is_code) in classify(line, comment_depth) {
+            if is_code && !token.trim().is_empty() && std::mem::replace(&mut follows_fn, token == "fn") {
+                functions.push(token.to_owned());
+            }
             place.column += token.chars().count() as u32;
             let value = self.defines.get(token).filter(|_| is_code);
             text.push_str(value.unwrap_or(token));
@@ -188,7 +208,11 @@ impl Preprocessor<'_> {
         let from_top = |beside_error| {
             AssetPath::new(name).and_then(|path| self.context.resolve_include(&path)).or(Err(beside_error))
         };
-        let path = beside.or_else(from_top).map_err(cannot)?;
+        // A game's own file wins over the engine's.
+        let (path, built_in) = match (beside.or_else(from_top), wigeon_shaders::source(name)) {
+            (Err(_), Some(text)) => (AssetPath::new(name)?, Some(text)),
+            (found, _) => (found.map_err(cannot)?, None),
+        };
 
         if let Some(start) = self.open.iter().position(|open| *open == path) {
             let circle: Vec<&str> = self.open[start..].iter().chain([&path]).map(AssetPath::as_str).collect();
@@ -202,7 +226,8 @@ impl Preprocessor<'_> {
         if self.out.files.contains(&path) {
             return Ok(());
         }
-        let bytes = self.context.read(&path).map_err(cannot)?;
+        let bytes =
+            built_in.map_or_else(|| self.context.read(&path).map_err(cannot), |text| Ok(text.into()))?;
         self.file(path, &bytes)
     }
 }

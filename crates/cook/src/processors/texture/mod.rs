@@ -10,6 +10,7 @@ mod plan;
 mod preview;
 mod resample;
 mod settings;
+mod sky_light;
 mod source;
 mod texels;
 
@@ -52,7 +53,7 @@ pub(super) fn convert(
 impl Processor for TextureProcessor {
     type Settings = TextureSettings;
     const NAME: &'static str = "texture";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &["png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr", "exr", "dds", "ktx2", "svg", "svgz"]
@@ -85,6 +86,10 @@ impl Processor for TextureProcessor {
             context.isolate()?;
         }
         plan.warnings.iter().for_each(|warning| context.warn(warning.clone()));
+        let (size, is_hdr) = (plain.stored_size(), plain.desc().format.is_hdr());
+        if !self.reference && settings.sky.unwrap_or(is_hdr && size.x == 2 * size.y) {
+            context.add_part("light", sky_light::prefilter(&plain)?.encode())?;
+        }
         let texels = levels::build(&source.texture, &plain, &plan, &settings);
         Ok(Texture::new(plan.desc, texels)?.encode())
     }

@@ -42,6 +42,9 @@ pub struct TextureSettings {
     /// Cuts the picture, a strip of six squares or a horizontal cross, into a cube map.
     /// Default: false.
     pub cube: bool,
+    /// The picture is a panorama of the sky: also cook the light it casts, as the part `light`.
+    /// Default: if it is high-range and twice as wide as it is high.
+    pub sky: Option<bool>,
     /// SVG only: texels drawn for each pixel of the document. Sprites keep their size. Default: 1.
     #[reflect(positive)]
     pub scale: f32,
@@ -65,6 +68,7 @@ impl Default for TextureSettings {
             max_size: None,
             layers: 1,
             cube: false,
+            sky: None,
             scale: 1.0,
         }
     }
