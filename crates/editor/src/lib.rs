@@ -1,0 +1,1 @@
+//! The editor: panels and tools that turn gestures into scene edits.

@@ -1,0 +1,1 @@
+//! Multiplayer: replication derived from reflection, and the transports under it.
