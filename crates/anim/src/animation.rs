@@ -7,7 +7,7 @@ use wigeon_core::{Entity, Error};
 use wigeon_model::Model;
 use wigeon_scene::World;
 
-use crate::animator::Advance;
+use crate::animator::{Advance, ChildModels};
 use crate::attachment::Attacher;
 use crate::fields::FieldWork;
 use crate::library::{Binder, Library};
@@ -22,6 +22,7 @@ const MOST_FAULTS: usize = 1024;
 #[derive(Default)]
 pub struct Animation {
     library: Library,
+    child_models: ChildModels,
     advance: Advance,
     attacher: Attacher,
     field_work: Vec<FieldWork>,
@@ -37,7 +38,9 @@ impl Animation {
         events.finished.clear();
         let library = &mut self.library;
         library.hear_of_reloads(assets);
+        self.child_models.gather(world);
         for (entity, animator, model) in world.query::<(Entity, &mut Animator, Option<&Model>)>() {
+            let model = self.child_models.source(entity, model);
             let (animator, binder) = (animator.into_mut(), &mut Binder { library, assets, entity });
             let began =
                 !animator.is_prepared(model, binder.library.edition) && animator.prepare(model, binder);
@@ -58,8 +61,10 @@ impl Animation {
     pub fn settle(&mut self, world: &mut World, assets: &Assets) {
         let library = &mut self.library;
         library.hear_of_reloads(assets);
+        self.child_models.gather(world);
         let animators = world.query::<(Entity, &mut Animator, Option<&Model>)>().including_disabled();
         for (entity, mut animator, model) in animators {
+            let model = self.child_models.source(entity, model);
             if !animator.is_prepared(model, library.edition)
                 && animator.prepare(model, &mut Binder { library, assets, entity })
             {
@@ -82,8 +87,10 @@ impl Animation {
     pub fn restored(&mut self, world: &mut World, assets: &Assets) {
         let library = &mut self.library;
         library.hear_of_reloads(assets);
+        self.child_models.gather(world);
         let animators = world.query::<(Entity, &mut Animator, Option<&Model>)>().including_disabled();
         for (entity, mut animator, model) in animators {
+            let model = self.child_models.source(entity, model);
             animator.bind(model, &mut Binder { library, assets, entity });
         }
     }

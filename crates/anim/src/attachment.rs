@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use wigeon_assets::Assets;
+use wigeon_assets::{Assets, Handle};
 use wigeon_core::math::{Affine, Quat, Vec3};
 use wigeon_core::{Entity, Reflect};
-use wigeon_model::Model;
 use wigeon_scene::{Transform, World};
 
+use crate::Poser;
+use crate::animator::{animator_of, model_of};
 use crate::library::{Binder, Library, Rig};
-use crate::{Animator, Poser};
 
 /// Keeps the entity on a bone of its parent's `Model`, by writing its `Transform` at the end of each step.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -41,7 +41,7 @@ impl Attachment {
 #[derive(Default)]
 pub(crate) struct Attacher {
     poser: Poser,
-    /// Each carrier and rider, in order.
+    /// Each parent and rider, in order.
     riders: Vec<(Entity, Entity)>,
     /// By a rider's index, the joint that its name led to last time.
     joints: Vec<usize>,
@@ -59,10 +59,15 @@ impl Attacher {
         self.riders.sort_unstable();
         self.rigs.clear();
         for riders in self.riders.chunk_by(|a, b| a.0 == b.0) {
-            let mut binder = Binder { library, assets, entity: riders[0].0 };
-            let animator = world.get::<Animator>(binder.entity);
+            let parent = riders[0].0;
+            let mut binder = Binder { library, assets, entity: parent };
+            let (carrier, model) = model_of(world, parent).unzip();
+            let animator = carrier.and_then(|carrier| animator_of(world, carrier));
             let rig = animator.and_then(|animator| animator.playback.0.rig.clone());
-            let rig = rig.unwrap_or_else(|| binder.rig(world.get::<Model>(binder.entity), ""));
+            let rig =
+                rig.unwrap_or_else(|| binder.rig(model.map_or(&Handle::default(), |it| &it.source), ""));
+            let in_parent = carrier.filter(|&it| it != parent).and_then(|it| world.get::<Transform>(it));
+            let in_parent = in_parent.map_or(Affine::IDENTITY, Transform::to_affine);
             let (names, joints) = (rig.skeleton().names(), self.poser.find_joints(&rig, animator, 1.0));
             for &(_, rider) in riders {
                 let attachment = world.get::<Attachment>(rider).expect("it was found by this");
@@ -74,7 +79,8 @@ impl Attacher {
                     *joint = found;
                 }
                 let offset = Affine::from_parts(attachment.position, attachment.rotation, attachment.scale);
-                let (position, rotation, scale) = (joints[*joint].to_affine() * offset).to_parts();
+                let (position, rotation, scale) =
+                    (in_parent * joints[*joint].to_affine() * offset).to_parts();
                 self.moves.push((rider, Transform { position, rotation, scale }));
             }
             self.rigs.push(rig);

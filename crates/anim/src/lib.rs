@@ -23,7 +23,9 @@ mod root_motion;
 mod sheet;
 
 pub use animation::Animation;
-pub use animator::{Animator, BlendClip, ClipName, PlayOptions, Playback, Playing};
+pub use animator::{
+    Animator, BlendClip, ClipName, PlayOptions, Playback, Playing, animated_models, model_of,
+};
 pub use api::register_api;
 pub use attachment::Attachment;
 pub use camera::{CameraFollow, CameraShake, FollowMode};

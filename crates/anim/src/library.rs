@@ -7,7 +7,7 @@ use wide::f32x4;
 use wigeon_assets::{Asset, Assets, Change, EventCursor, Handle};
 use wigeon_core::reflect::is_asset_path;
 use wigeon_core::{Entity, Error};
-use wigeon_model::{Clip, ClipChannel, Model, ModelAsset, Skeleton};
+use wigeon_model::{Clip, ClipChannel, ModelAsset, Skeleton};
 
 use crate::fields::BoundField;
 use crate::pose::{JOINT_SLOTS, rest_slots};
@@ -110,17 +110,16 @@ impl Binder<'_> {
         asset
     }
 
-    pub(crate) fn rig(&mut self, model: Option<&Model>, root_bone: &str) -> Arc<Rig> {
-        let source = model.map(|model| model.source.clone()).unwrap_or_default();
+    pub(crate) fn rig(&mut self, source: &Handle<ModelAsset>, root_bone: &str) -> Arc<Rig> {
         let key = (source.index(), root_bone.to_owned());
         if let Some(shelf) = self.library.shelves.get(&key) {
             return shelf.rig.clone();
         }
-        let loaded = self.load(&source);
+        let loaded = self.load(source);
         let is_broken = loaded.is_none() && !source.is_empty();
         let model = loaded.unwrap_or_else(|| Arc::new(ModelAsset::new(Skeleton::default(), Vec::new())));
         let rig = Arc::new(Rig {
-            source,
+            source: source.clone(),
             root_bone: root_bone.into(),
             edition: self.library.edition,
             is_broken,

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use wigeon::{App, AppDesc};
 use wigeon_assets::Memory;
+use wigeon_cook::processors::animation::ClipProcessor;
 use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Processor, Processors};
 use wigeon_core::Result;
@@ -71,6 +72,7 @@ impl Tools {
         drop(app);
 
         self.processors.add(SceneProcessor::new(self.registry.clone()));
+        self.processors.add(ClipProcessor::new(self.registry.clone()));
         self.processors.enable_workers(&[]);
         Arguments::parse().command.run(&self)
     }

@@ -3,6 +3,7 @@
 mod advance;
 mod clock;
 mod layers;
+mod models;
 mod prepare;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,8 @@ use wigeon_core::{Reflect, impl_reflect};
 pub(crate) use self::advance::Advance;
 pub(crate) use self::clock::Clock;
 pub(crate) use self::layers::{Layers, Mix, Play};
+pub(crate) use self::models::{ChildModels, animator_of};
+pub use self::models::{animated_models, model_of};
 use crate::{RootMotion, StateMachine};
 
 /// The name of one of a model's own clips, such as `Run`, or a clip's path, such as `fox.glb#Run`.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use wigeon_assets::AnyHandle;
+use wigeon_assets::Handle;
 use wigeon_core::Error;
-use wigeon_model::Model;
+use wigeon_model::ModelAsset;
 
 use super::layers::{Layer, Smooth};
 use super::{Animator, Clock, Play};
@@ -15,19 +15,18 @@ use crate::machine::Graph;
 impl Animator {
     /// Whether [`prepare`](Self::prepare) would do nothing, as in nearly every step.
     #[inline]
-    pub(crate) fn is_prepared(&self, model: Option<&Model>, edition: u32) -> bool {
+    pub(crate) fn is_prepared(&self, model: &Handle<ModelAsset>, edition: u32) -> bool {
         let layers = &self.playback.0;
-        let model = model.map_or(AnyHandle::EMPTY_INDEX, |model| model.source.index());
         let (machine_index, machine) = &layers.machine;
         layers.is_prepared
-            && layers.rig.as_ref().is_some_and(|rig| rig.is_for(model, &self.root_bone, edition))
+            && layers.rig.as_ref().is_some_and(|rig| rig.is_for(model.index(), &self.root_bone, edition))
             && (layers.time, *machine_index) == (self.time, self.machine.index())
             && layers.clip == self.clip.0
             && machine.as_ref().is_none_or(|machine| machine.parameters.keys().eq(self.parameters.keys()))
     }
 
     /// Finds the assets and joints that its names stand for. It changes nothing that is reflected.
-    pub(crate) fn bind(&mut self, model: Option<&Model>, binder: &mut Binder) {
+    pub(crate) fn bind(&mut self, model: &Handle<ModelAsset>, binder: &mut Binder) {
         let (rig, machine) = (binder.rig(model, &self.root_bone), binder.load(&self.machine));
         let layers = &mut self.playback.0;
         for layer in &mut layers.layers {
@@ -40,7 +39,7 @@ impl Animator {
     }
 
     /// Returns whether anything began or jumped. Doing it again changes nothing.
-    pub(crate) fn prepare(&mut self, model: Option<&Model>, binder: &mut Binder) -> bool {
+    pub(crate) fn prepare(&mut self, model: &Handle<ModelAsset>, binder: &mut Binder) -> bool {
         let machine = binder.load(&self.machine);
         self.follow_fields(machine.as_deref());
         if let Some(machine) = &machine {

@@ -9,11 +9,11 @@ use wide::f32x4;
 use wigeon_assets::Assets;
 use wigeon_core::math::{Affine, Vec4};
 use wigeon_core::{Entity, Error, Result};
-use wigeon_model::{LocalPose, Model, Skeleton};
+use wigeon_model::{LocalPose, Skeleton};
 use wigeon_scene::World;
 
 pub use self::matrix::JointMatrix;
-use crate::animator::{Mix, Play};
+use crate::animator::{Mix, Play, animator_of, model_of};
 use crate::library::{BoundClip, Rig, find_bone};
 use crate::{Animator, RootMotion};
 
@@ -42,9 +42,9 @@ pub struct Poser {
 
 impl Poser {
     /// An entity's pose at `blend`, from 0 (the step before) to 1 (the latest). `None` unless it has a
-    /// [`Model`] and an [`Animator`] that a step or [`settle`](crate::Animation::settle) has seen.
+    /// `Model` and an [`Animator`] that a step or [`settle`](crate::Animation::settle) has seen.
     pub fn pose(&mut self, world: &World, entity: Entity, blend: f32) -> Option<Pose<'_>> {
-        self.pose_of(world.get(entity)?, blend)
+        self.pose_of(animator_of(world, model_of(world, entity)?.0)?, blend)
     }
 
     /// Like [`pose`](Self::pose), for a loop that has the component at hand.
@@ -61,14 +61,14 @@ impl Poser {
         Some(Pose { joints, palette, weights })
     }
 
-    /// Where a bone of an entity's [`Model`] is in the world at the latest step, animated or not.
+    /// Where a bone of an entity's `Model` is in the world at the latest step, animated or not.
     ///
     /// # Errors
     /// If the entity has no model that loads, or that has no such bone.
     pub fn bone(&mut self, world: &World, assets: &Assets, entity: Entity, name: &str) -> Result<Affine> {
         let no_model = || Error::new("the entity has no `Model`").with_fix("name the entity that has one");
-        let (model, place) = world.get::<Model>(entity).zip(world.pose(entity)).ok_or_else(no_model)?;
-        let animator = world.get::<Animator>(entity);
+        let (entity, model) = model_of(world, entity).ok_or_else(no_model)?;
+        let (place, animator) = (world.poses().current(entity), animator_of(world, entity));
         if let Some(rig) =
             animator.and_then(|it| it.playback.0.rig.as_deref()).filter(|rig| !rig.rest.is_empty())
         {

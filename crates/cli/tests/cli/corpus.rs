@@ -75,6 +75,11 @@ fn every_corpus_picture_has_its_expected_facts() {
 }
 
 #[test]
+fn every_corpus_aseprite_file_has_its_expected_facts() {
+    check("sprite_sheet");
+}
+
+#[test]
 fn every_corpus_font_has_its_expected_facts() {
     check("font");
 }

@@ -1,5 +1,6 @@
 //! The engine's own processors.
 
+pub mod animation;
 pub mod copy;
 pub mod data;
 pub mod font;
@@ -8,6 +9,7 @@ pub mod model;
 pub mod scene;
 pub mod script;
 pub mod shader;
+pub mod sheet;
 pub mod sound;
 pub mod strings;
 pub mod texture;
@@ -18,6 +20,8 @@ impl Processors {
     /// The engine's own processors, to which a game can [add](Self::add) its own.
     pub fn standard() -> Self {
         Self::new()
+            .with(animation::ClipProcessor::new(wigeon_scene::Registry::new()))
+            .with(animation::MachineProcessor)
             .with(data::DataProcessor)
             .with(font::FontProcessor)
             .with(model::ModelProcessor)
@@ -26,6 +30,8 @@ impl Processors {
             .with(scene::SceneProcessor::new(wigeon_scene::Registry::new()))
             .with(script::ScriptProcessor)
             .with(shader::ShaderProcessor)
+            .with(sheet::AsepriteProcessor)
+            .with(sheet::GridProcessor)
             .with(sound::SoundProcessor)
             .with(strings::StringsProcessor)
             .with(texture::TextureProcessor::default())

@@ -1,9 +1,9 @@
 //! Hands what animation works out to the subjects that it cannot name: characters, sprites and cameras.
 
-use wigeon_anim::{Animator, CameraFollow, CameraShake, Flipbook, SheetHandle, Stride};
+use wigeon_anim::{Animator, CameraFollow, CameraShake, Flipbook, SheetHandle, Stride, model_of};
 use wigeon_assets::Assets;
 use wigeon_core::Entity;
-use wigeon_core::math::{Quat, Vec2};
+use wigeon_core::math::{Quat, Vec2, Vec3};
 use wigeon_physics::Character3d;
 use wigeon_render::{Sprite, View};
 use wigeon_scene::{Transform, World};
@@ -19,14 +19,14 @@ impl Simulation {
         state.animation_events.send(events);
         if state.time.delta > 0.0 {
             let strides =
-                world.read::<(Entity, &Animator)>().filter_map(|(model, it)| Some((model, it.stride()?)));
+                world.read::<(Entity, &Animator)>().filter_map(|(entity, it)| Some((entity, it.stride()?)));
             self.strides.extend(strides);
             if !self.strides.is_empty() {
                 world.update_poses();
             }
             self.strides
                 .drain(..)
-                .for_each(|(model, stride)| take_stride(world, model, stride, state.time.delta));
+                .for_each(|(entity, stride)| take_stride(world, entity, stride, state.time.delta));
         }
     }
 
@@ -59,18 +59,19 @@ fn follow(world: &mut World, seconds: Option<f32>, screen: Vec2) {
     CameraFollow::step_all(world, seconds, |world, camera| View::of(world, camera, screen)?.seen());
 }
 
-/// Moves the nearest character at or above the model, or else the model's own entity.
-fn take_stride(world: &mut World, model: Entity, stride: Stride, seconds: f32) {
-    let mut upwards = std::iter::successors(Some(model), |&entity| world.parent(entity));
-    let mover = upwards.find(|&entity| world.has::<Character3d>(entity)).unwrap_or(model);
+/// Moves the nearest character at or above the animator, or else the animator's own entity.
+fn take_stride(world: &mut World, animator: Entity, stride: Stride, seconds: f32) {
+    let Some((model, _)) = model_of(world, animator) else { return };
     let travel = world.poses().current(model).transform_vector(stride.travel);
-    let is_character = world.get_mut::<Character3d>(mover).is_some_and(|mut character| {
+    let mut upwards = std::iter::successors(Some(animator), |&entity| world.parent(entity));
+    let character = upwards.find(|&entity| world.has::<Character3d>(entity));
+    if let Some(mut character) = character.and_then(|entity| world.get_mut::<Character3d>(entity)) {
         character.velocity = (travel / seconds).with_y(character.velocity.y);
-        true
-    });
-    let Some(mut transform) = world.get_mut::<Transform>(mover) else { return };
-    if !is_character && travel != Default::default() {
-        transform.position = transform.to_affine().transform_point(stride.travel);
+    }
+    let parent = world.parent(animator).and_then(|parent| world.pose(parent)?.inverse()).unwrap_or_default();
+    let Some(mut transform) = world.get_mut::<Transform>(character.unwrap_or(animator)) else { return };
+    if character.is_none() && travel != Vec3::ZERO {
+        transform.position += parent.transform_vector(travel);
     }
     if stride.turn != 0.0 {
         transform.rotation = (transform.rotation * Quat::from_rotation_y(stride.turn)).normalize();
@@ -93,9 +94,10 @@ fn show_frames(world: &mut World) {
         if sprite.texture.index() != frame.texture.index() {
             sprite.texture = frame.texture.clone();
         }
-        let wanted = (Some(frame.region), frame.pivot.unwrap_or(sprite.pivot));
-        if (sprite.region, sprite.pivot) != wanted {
-            (sprite.region, sprite.pivot) = wanted;
+        let wanted =
+            (Some(frame.region), frame.pivot.unwrap_or(sprite.pivot), frame.border.unwrap_or(sprite.border));
+        if (sprite.region, sprite.pivot, sprite.border) != wanted {
+            (sprite.region, sprite.pivot, sprite.border) = wanted;
         }
     }
 }

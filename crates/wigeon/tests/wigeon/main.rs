@@ -1,5 +1,6 @@
 //! Tests of `App` and the frame order.
 
+mod animation;
 mod frames;
 mod loading;
 mod replays;

@@ -2,28 +2,33 @@
 
 use std::fmt::Debug;
 
+use wigeon_anim::{SpriteSheet, StateMachine};
 use wigeon_assets::kinds::{Shader, Sound, Texture};
 use wigeon_assets::{Asset, AssetPath};
 use wigeon_cook::CookedFile;
 use wigeon_cook::processors::texture::{Preview, mean_rgba};
 use wigeon_core::Result;
 use wigeon_core::data::{Map, Value};
-use wigeon_model::ModelAsset;
+use wigeon_model::{Clip, ModelAsset};
 use wigeon_scene::Scene;
 use wigeon_text::Font;
 
 use super::model::Inspected;
+use super::sheet;
 
 pub(super) type Facts = Vec<(&'static str, Value)>;
 
 pub(super) fn of(file: &CookedFile) -> Result<Map> {
-    let cooked = &file.cooked;
+    let cooked = sheet::subject(file);
     let mut facts: Facts = vec![
         ("path", file.path.as_str().into()),
         ("kind", cooked.kind.name().into()),
-        ("cooked_bytes", cooked.bytes.len().into()),
+        ("cooked_bytes", file.cooked.bytes.len().into()),
     ];
     facts.extend(match cooked.kind {
+        Clip::KIND => sheet::clip_facts(&cooked.decode()?),
+        SpriteSheet::KIND => sheet::facts(&cooked.decode()?),
+        StateMachine::KIND => sheet::machine_facts(&cooked.decode()?),
         Texture::KIND => texture(&cooked.decode()?),
         Font::KIND => font(&cooked.decode()?),
         Sound::KIND => sound(&cooked.decode()?),

@@ -3,6 +3,7 @@
 mod facts;
 mod model;
 mod picture;
+mod sheet;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

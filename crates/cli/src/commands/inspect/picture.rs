@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use wigeon::{App, AppDesc, Picture, RunOptions};
+use wigeon_anim::SpriteSheet;
 use wigeon_assets::kinds::Texture;
 use wigeon_assets::{Asset, AssetPath, Memory, Source, Vfs};
 use wigeon_cook::processors::texture::Preview;
@@ -21,7 +22,8 @@ use crate::cooking::cook_with_progress;
 
 impl Inspect {
     pub(super) fn draw(&self, file: &CookedFile, tools: &Tools) -> Result<Picture, Errors> {
-        match file.cooked.kind {
+        match super::sheet::subject(file).kind {
+            SpriteSheet::KIND => self.draw_sheet(file, tools),
             Texture::KIND => {
                 let Preview { size, pixels } = Preview::of(&file.cooked.decode()?);
                 Ok(Picture { width: size.x, height: size.y, rgba: pixels })

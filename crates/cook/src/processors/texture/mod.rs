@@ -17,6 +17,7 @@ mod texels;
 use wigeon_assets::Cooked;
 use wigeon_assets::kinds::Texture;
 use wigeon_core::Result;
+use wigeon_core::math::UVec2;
 
 pub use self::preview::{Preview, mean_rgba, psnr};
 pub use self::settings::{Compression, Quality, SourceColorSpace, TextureSettings};
@@ -48,6 +49,14 @@ pub(super) fn convert(
     let plan = plan::plan(&source, &plain, settings);
     plan.warnings.iter().for_each(|warning| context.warn(warning.clone()));
     Texture::new(plan.desc, levels::build(&source.texture, &plain, &plan, settings))
+}
+
+/// The size in pixels of the step's source, as sprites measure it.
+pub(super) fn size(settings: &TextureSettings, context: &mut Context) -> Result<UVec2> {
+    if source::is_named_svg(context.path()) {
+        context.isolate()?;
+    }
+    Ok(source::read(settings, context)?.texture.size())
 }
 
 impl Processor for TextureProcessor {

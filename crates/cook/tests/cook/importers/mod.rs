@@ -1,5 +1,7 @@
 //! The texture, shader and audio processors, each given real files on disk.
 
+mod animation;
+mod aseprite;
 mod compression;
 mod containers;
 mod mips;

@@ -1,0 +1,12 @@
+//! Tests of clips, animators, state machines, flipbooks and camera rigs.
+
+mod allocations;
+mod bones;
+mod cameras;
+mod clips;
+mod events;
+mod fields;
+mod flipbooks;
+mod machines;
+mod playing;
+mod support;
