@@ -9,7 +9,7 @@ use wigeon_core::math::{Rect, Vec2, Vec4};
 use wigeon_core::reflect::{AssetField, Kind};
 use wigeon_core::{Entity, Reflect, Result, impl_reflect};
 
-use crate::library::Binder;
+use crate::library::{Binder, is_same};
 use crate::{AnimationEvents, Playing, SheetFrame, SheetTag, SpriteSheet};
 
 /// In one step. Time beyond that is dropped.
@@ -185,9 +185,9 @@ impl Flipbook {
     pub(crate) fn is_prepared(&self, edition: u32) -> bool {
         let progress = &self.playback.0;
         let is_bound =
-            |it: &Bound| it.source == (self.sheet.0.index(), edition) && it.slice_name == self.slice;
+            |it: &Bound| it.source == (self.sheet.0.index(), edition) && is_same(&it.slice_name, &self.slice);
         progress.frame == self.frame
-            && progress.tag == self.tag
+            && is_same(&progress.tag, &self.tag)
             && progress.bound.as_ref().is_some_and(is_bound)
     }
 

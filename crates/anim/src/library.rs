@@ -204,6 +204,12 @@ impl Binder<'_> {
     }
 }
 
+/// For names that are compared in every step and are mostly empty. `==` would call `memcmp` even then.
+#[inline]
+pub(crate) fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
+}
+
 pub(crate) fn find_bone(skeleton: &Skeleton, name: &str) -> Result<usize, Error> {
     skeleton
         .find(name)
@@ -213,7 +219,7 @@ pub(crate) fn find_bone(skeleton: &Skeleton, name: &str) -> Result<usize, Error>
 impl Rig {
     #[inline]
     pub(crate) fn is_for(&self, model_index: u32, root_bone: &str, edition: u32) -> bool {
-        (self.source.index(), self.edition) == (model_index, edition) && self.root_bone == root_bone
+        (self.source.index(), self.edition) == (model_index, edition) && is_same(&self.root_bone, root_bone)
     }
 
     #[inline]

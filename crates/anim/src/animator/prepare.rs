@@ -9,7 +9,7 @@ use wigeon_model::ModelAsset;
 use super::layers::{Layer, Smooth};
 use super::{Animator, Clock, Play};
 use crate::StateMachine;
-use crate::library::{Binder, Rig};
+use crate::library::{Binder, Rig, is_same};
 use crate::machine::Graph;
 
 impl Animator {
@@ -21,7 +21,7 @@ impl Animator {
         layers.is_prepared
             && layers.rig.as_ref().is_some_and(|rig| rig.is_for(model.index(), &self.root_bone, edition))
             && (layers.time, *machine_index) == (self.time, self.machine.index())
-            && layers.clip == self.clip.0
+            && is_same(&layers.clip, &self.clip.0)
             && machine.as_ref().is_none_or(|machine| machine.parameters.keys().eq(self.parameters.keys()))
     }
 
@@ -68,7 +68,11 @@ impl Animator {
         let has_lost_machine = machine.is_none() && layers.base().is_some_and(|play| play.is_state);
         if layers.clip != self.clip.0 || has_lost_machine {
             layers.clip.clone_from(&self.clip.0);
-            layers.layer("").push(Play::plain(&self.clip.0, self.fade));
+            // A machine begins at its start, unless `clip` names another of its states.
+            let has_state = |machine: &StateMachine| machine.graphs[0].state(&self.clip.0).is_some();
+            if layers.base().is_some() || machine.is_none_or(has_state) {
+                layers.layer("").push(Play::plain(&self.clip.0, self.fade));
+            }
         }
         let jumps = layers.time != self.time;
         let base = layers.layer("");

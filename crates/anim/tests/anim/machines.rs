@@ -37,7 +37,7 @@ fn driven() -> (Stage, Entity) {
     let mut stage = Stage::new();
     stage.put_machine(MACHINE);
     let machine = stage.assets.load("puppet.states.json").unwrap();
-    let puppet = stage.puppet(Animator { machine, fade: 0.0, ..Animator::default() });
+    let puppet = stage.puppet(Animator { machine, fade: 0.0, ..Animator::new("Slide") });
     (stage, puppet)
 }
 

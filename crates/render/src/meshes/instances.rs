@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use wigeon_anim::{Animator, Poser};
+use wigeon_anim::{Poser, animated_models};
 use wigeon_assets::{AnyHandle, Assets};
 use wigeon_core::math::{Affine, Mat3, Vec4};
 use wigeon_core::{Entity, Error};
@@ -130,7 +130,7 @@ impl Instances {
 
     fn animate(&mut self, visit: Visit<'_>) {
         let (mut poser, before) = (std::mem::take(&mut self.poser), self.animated.len());
-        for (entity, model, animator) in visit.world.read::<(Entity, &Model, &Animator)>() {
+        for (entity, model, animator) in animated_models(visit.world) {
             if let Some(pose) = poser.pose_of(animator, visit.blend)
                 && let Some(instance) = &mut self.instances[entity.index() as usize]
             {

@@ -10,7 +10,7 @@ use wigeon::input::InputEvent;
 use wigeon::prelude::*;
 use wigeon::script::Module;
 use wigeon::{Backend, Simulation};
-use wigeon_model::{ClipBuilder, Keys, LocalPose, Model, ModelAsset, NO_PARENT, Node, Skeleton};
+use wigeon_model::{ClipBuilder, Keys, LocalPose, ModelAsset, NO_PARENT, Node, Skeleton};
 
 use crate::support::{app_with, cook_scenes};
 
@@ -59,7 +59,6 @@ fn game(entities: &str, script: &str) -> (Simulation, Rc<RefCell<Vec<String>>>) 
     let content = Memory::new("game");
     put_assets(&content, script);
     let (mut app, lines) = (app_with(&content, Backend::Null), Rc::<RefCell<Vec<String>>>::default());
-    app.world.register::<Model>();
     cook_scenes(&app, &content, &[("main.scene.json", entities)]);
     app.options.scene = Some("main.scene.json".into());
     let (printed, heard) = (lines.clone(), lines.clone());
