@@ -7,6 +7,7 @@ mod corpus;
 mod fmt;
 mod inspect;
 mod merge;
+mod models;
 mod mods;
 mod new;
 mod pak;

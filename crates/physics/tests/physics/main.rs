@@ -2,5 +2,6 @@
 
 #![expect(clippy::duplicate_mod, reason = "the same tests, with the types of each dimension")]
 
+mod models;
 mod three;
 mod two;

@@ -5,6 +5,7 @@ mod aseprite;
 mod compression;
 mod containers;
 mod mips;
+mod models;
 mod pictures;
 mod shader;
 mod sound;

@@ -1,0 +1,3 @@
+//! Tests of meshes, materials, skeletons and clips.
+
+mod meshes;
