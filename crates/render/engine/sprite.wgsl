@@ -82,6 +82,7 @@ struct Placed {
     quad: Quad,
     origin: vec3f,
     plane: mat2x3f,
+    facing: f32,
 }
 
 struct Fragment {
@@ -130,29 +131,32 @@ fn read_placed(vertex: u32, first: u32) -> Placed {
     let source = read_floats(quads, index, 4u, 1u);
     let look = read(quads, index, 4u, 2u);
     let rest = read(quads, index, 4u, 3u);
-    var quad = Quad(bounds.xy, bounds.zw, source, look.xy, look.zw, rest.x, rest.y, rest.zw);
-
+    let quad = Quad(bounds.xy, bounds.zw, source, look.xy, look.zw, rest.x, rest.y, rest.zw);
     // The spare fourth numbers hold the item's facing and its parallax.
-    let posed = read_floats(origins, quad.item, 1u, 0u);
+    let origin = read_floats(origins, quad.item, 1u, 0u);
     let x = read_floats(axes, quad.item, 2u, 0u);
     let y = read_floats(axes, quad.item, 2u, 1u);
-    let origin = posed.xyz + vec3(view.eye.xy * vec2(x.w, y.w), 0.0);
-    var plane = mat2x3(x.xyz, y.xyz);
-    let squares = vec2(dot(x.xyz, x.xyz), dot(y.xyz, y.xyz));
-    if posed.w != AS_POSED {
+    return Placed(quad, origin.xyz + vec3(view.eye.xy * vec2(x.w, y.w), 0.0), mat2x3(x.xyz, y.xyz), origin.w);
+}
+
+// Turns a billboard to the camera, and slides a repeating quad to it. Paged draws have neither.
+fn follow_camera(posed: Placed) -> Placed {
+    var placed = posed;
+    let squares = vec2(dot(posed.plane[0], posed.plane[0]), dot(posed.plane[1], posed.plane[1]));
+    if posed.facing != AS_POSED {
         let level = normalize(vec3(view.right.x + 1e-9, 0.0, view.right.z));
-        let right = select(view.right, level, posed.w == UPRIGHT);
-        let up = select(view.up, vec3(0.0, 1.0, 0.0), posed.w == UPRIGHT);
-        plane = mat2x3(right * sqrt(squares.x), up * sqrt(squares.y));
+        let right = select(view.right, level, posed.facing == UPRIGHT);
+        let up = select(view.up, vec3(0.0, 1.0, 0.0), posed.facing == UPRIGHT);
+        placed.plane = mat2x3(right * sqrt(squares.x), up * sqrt(squares.y));
     }
-    if (quad.style & REPEATS) != 0u {
-        let period = bitcast<vec2f>(quad.extra);
-        let slide = period * round((view.eye - origin) * plane / max(squares * period, vec2(1e-12)));
-        quad.low += slide;
-        quad.high += slide;
-        quad.extra = vec2(0u);
+    if (posed.quad.style & REPEATS) != 0u {
+        let period = bitcast<vec2f>(posed.quad.extra);
+        let slide = period * round((view.eye - posed.origin) * placed.plane / max(squares * period, vec2(1e-12)));
+        placed.quad.low += slide;
+        placed.quad.high += slide;
+        placed.quad.extra = vec2(0u);
     }
-    return Placed(quad, origin, plane);
+    return placed;
 }
 
 fn is_high(vertex: u32) -> vec2<bool> {
@@ -189,7 +193,7 @@ fn corner(placed: Placed, vertex: u32) -> Fragment {
 
 @vertex
 fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) first: u32) -> Fragment {
-    let placed = read_placed(vertex, first);
+    let placed = follow_camera(read_placed(vertex, first));
     let quad = placed.quad;
     var out = corner(placed, vertex);
     if (quad.style & 3u) == SHAPE {

@@ -115,6 +115,13 @@ impl PassFormat {
     }
 }
 
+/// The costly parts of a particle's flight, which a pipeline has only if they are used.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Flight {
+    pub(crate) stretches: bool,
+    pub(crate) wanders: bool,
+}
+
 /// A pair of the shader's entry points.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Program {
@@ -122,10 +129,10 @@ pub(crate) enum Program {
     Paged,
     Slotted,
     Mixed,
-    Dots,
-    PagedParticles,
-    SlottedParticles,
-    Streaks,
+    Dots(Flight),
+    PagedParticles(Flight),
+    SlottedParticles(Flight),
+    Streaks(Flight),
     Ribbon,
     TexturedRibbon,
 }
@@ -137,12 +144,24 @@ impl Program {
             Self::Paged => ["paged_vertex", "paged_fragment"],
             Self::Slotted => ["quad_vertex", "slotted_fragment"],
             Self::Mixed => ["quad_vertex", "mixed_fragment"],
-            Self::Dots => ["dot_vertex", "dot_fragment"],
-            Self::PagedParticles => ["paged_particle_vertex", "paged_fragment"],
-            Self::SlottedParticles => ["slotted_particle_vertex", "slotted_fragment"],
-            Self::Streaks => ["streak_vertex", "dot_fragment"],
+            Self::Dots(_) => ["dot_vertex", "dot_fragment"],
+            Self::PagedParticles(_) => ["paged_particle_vertex", "paged_fragment"],
+            Self::SlottedParticles(_) => ["slotted_particle_vertex", "slotted_fragment"],
+            Self::Streaks(_) => ["streak_vertex", "dot_fragment"],
             Self::Ribbon => ["ribbon_vertex", "dot_fragment"],
             Self::TexturedRibbon => ["textured_ribbon_vertex", "mixed_fragment"],
+        }
+    }
+
+    fn constants(self) -> Vec<(&'static str, f64)> {
+        match self {
+            Self::Dots(flight)
+            | Self::PagedParticles(flight)
+            | Self::SlottedParticles(flight)
+            | Self::Streaks(flight) => {
+                vec![("STRETCHES", flight.stretches.into()), ("WANDERS", flight.wanders.into())]
+            }
+            _ => Vec::new(),
         }
     }
 
@@ -242,7 +261,10 @@ impl Pipelines {
                 vertex: wgpu::VertexState {
                     module,
                     entry_point: Some(vertex),
-                    compilation_options: Default::default(),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants: &program.constants(),
+                        ..Default::default()
+                    },
                     buffers: &[],
                 },
                 primitive: Default::default(),

@@ -60,7 +60,7 @@ impl Paint for Backdrop<'_> {
                     let share = Vec2::select((share - 1.0).abs().cmplt(Vec2::splat(1e-5)), Vec2::ONE, share);
                     corner + (place + share) * size
                 };
-                painter.quads.push((quad.repeated(shift, period), need));
+                painter.quads.push((quad.repeated(shift, period), need.following_camera()));
             }
         }
         painter.quads.drain(..count);

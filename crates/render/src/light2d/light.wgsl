@@ -29,6 +29,8 @@ struct Fragment {
     @location(2) @interpolate(flat, either) color: vec4f,
     @location(3) @interpolate(flat, either) aim: vec4f,
     @location(4) @interpolate(flat, either) reach: vec4f,
+    // For a shadow, how far from its edge it is whole.
+    @location(5) @interpolate(flat, either) fade: f32,
 }
 
 struct Maps {
@@ -42,7 +44,7 @@ struct Maps {
 fn place(in: Instance, at: vec2f, color: vec4f) -> Fragment {
     let clip = view.clip_from_world * vec4(in.square.xy + at, in.square.z, 1.0);
     // No near or far plane cuts light.
-    return Fragment(vec4(clip.xy, 0.5 * clip.w, clip.w), at, in.square.w, color, in.aim, in.reach);
+    return Fragment(vec4(clip.xy, 0.5 * clip.w, clip.w), at, in.square.w, color, in.aim, in.reach, 0.0);
 }
 
 // A directional light is a disc that keeps its distance from every point.
@@ -83,6 +85,11 @@ fn limit_fragment() -> Maps {
     return only_alpha(1.0);
 }
 
+fn towards_source(in: Instance, at: vec2f) -> vec2f {
+    let way = to_source(at, in.aim, in.reach);
+    return way / max(length(way), 2.0 * texel_size(in.square));
+}
+
 // The angle, from along the edge towards its right, of the last ray that passes one of its ends.
 fn last_ray(in: Instance, end: vec2f, along: vec2f, outward: f32) -> f32 {
     let ray = -to_source(end, in.aim, in.reach);
@@ -90,17 +97,28 @@ fn last_ray(in: Instance, end: vec2f, along: vec2f, outward: f32) -> f32 {
     return clamp(angle + outward * asin(saturate(in.reach.w / max(length(ray), 1e-9))), 0.0, PI);
 }
 
+// The side of one of the map's texels, in metres, near a light.
+fn texel_size(square: vec4f) -> f32 {
+    let distance = abs((view.clip_from_world * vec4(square.xyz, 1.0)).w);
+    return 2.0 * distance / length(view.clip_from_world[0].xy * view.size);
+}
+
 // A strip over all that the edge shadows at all: past its start, its start, past its middle, its end,
 // and past its end.
 @vertex
 fn shadow_vertex(@builtin(vertex_index) vertex: u32, in: Instance) -> Fragment {
-    let edge = in.edge - in.square.xyxy;
+    // A shadow fades in, or a slanted edge would show the texels. It starts early to make up for that.
+    let texel = texel_size(in.square);
+    var edge = in.edge - in.square.xyxy;
+    edge += texel * vec4(towards_source(in, edge.xy), towards_source(in, edge.zw));
     let along = normalize(edge.zw - edge.xy);
     let share = saturate(0.5 * f32(vertex) - 0.5);
     let angle = mix(last_ray(in, edge.xy, along, 1.0), last_ray(in, edge.zw, along, -1.0), share);
     let ray = along * cos(angle) + vec2(along.y, -along.x) * sin(angle);
     let past = select(0.0, 2.0 * (in.reach.y + in.reach.w), vertex % 2u == 0u);
-    return place(in, mix(edge.xy, edge.zw, share) + ray * past, edge);
+    var out = place(in, mix(edge.xy, edge.zw, share) + ray * past, edge);
+    out.fade = 1.5 * texel;
+    return out;
 }
 
 // The share of the source that the edge hides. The shares of joined edges add up with no seam.
@@ -117,5 +135,7 @@ fn shadow_fragment(in: Fragment) -> Maps {
     let seen = select(aside + (kept - ahead) * slope, aside, kept == ahead) / kept;
     let hidden = smoothstep(vec2(-1.0), vec2(1.0), seen);
     let counts = any(ahead > vec2(1e-5)) && any(ahead < vec2(1.0)) && all(abs(in.at) < vec2(0.999 * in.extent));
-    return only_alpha(select(0.0, abs(hidden.y - hidden.x), counts));
+    let side = ends[1] - ends[0];
+    let gap = length(ends[0] + side * saturate(-dot(ends[0], side) / dot(side, side)));
+    return only_alpha(select(0.0, abs(hidden.y - hidden.x) * saturate(gap / in.fade), counts));
 }

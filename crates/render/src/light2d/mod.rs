@@ -11,8 +11,8 @@ mod pipelines;
 use std::ops::RangeInclusive;
 
 use bytemuck::{Pod, Zeroable};
-use wigeon_core::Entity;
 use wigeon_core::math::{Rect, Vec2, Vec3, Vec3Swizzles};
+use wigeon_core::{Entity, Error};
 use wigeon_gpu::Gpu;
 use wigeon_scene::World;
 
@@ -23,6 +23,9 @@ use crate::FrameStats;
 use crate::reports::Reports;
 use crate::shot::Shot;
 use crate::stream::{Stage, Uploader};
+
+/// In one frame, counted once for each light and camera.
+const MOST_EDGES: usize = 1 << 18;
 
 /// A light, as `light.wgsl` reads and documents it.
 #[repr(C)]
@@ -162,7 +165,9 @@ impl Lights {
                 let Some(scissor) = map.pixels_of(&lamp) else { continue };
                 let first = self.instances.len() as u32;
                 self.instances.push(Instance { lamp, edge: [Vec2::ZERO; 2] });
-                self.instances.extend(edges_shadowing(&lamp, stage).map(|edge| Instance { lamp, edge }));
+                let room = MOST_EDGES.saturating_sub(self.instances.len());
+                self.instances
+                    .extend(edges_shadowing(&lamp, stage).take(room).map(|edge| Instance { lamp, edge }));
                 map.shadowed.push(Shadowed {
                     scissor,
                     lamp: first,
@@ -180,6 +185,11 @@ impl Lights {
         stats: &mut FrameStats,
     ) {
         let Some(ambient) = self.ambient else { return };
+        if self.instances.len() >= MOST_EDGES {
+            let error =
+                Error::new(format!("2D lights reach more than {MOST_EDGES} edges, so some cast no shadow"));
+            reports.report(error.with_fix("give fewer lights `shadows`, or shorten their `range`"));
+        }
         self.pipelines.send(bytemuck::cast_slice(&self.instances), uploader, encoder);
         for map in self.maps.iter_mut().flatten() {
             if let Some(kit) = self.pipelines.kit(map.textures.len(), reports) {

@@ -11,7 +11,7 @@ use super::STREAK_PIECES;
 use super::motes::{Ring, ticks};
 use crate::paint::Painter;
 use crate::picture::{Finish, Picture};
-use crate::pipelines::Program;
+use crate::pipelines::{Flight, Program};
 use crate::stream::{Need, Quad, Shading};
 
 /// The shader documents the fields. It is as long as the largest alignment that a GPU may ask for.
@@ -90,13 +90,14 @@ pub(super) fn of_particles(
         scale: pose.linear().y_axis.length(),
         ..Look::zeroed()
     };
+    let flight = Flight { stretches: particles.stretch > 0.0, wanders: particles.wander > 0.0 };
     let program = match need.shading {
-        _ if particles.texture.is_empty() && !particles.square => Program::Dots,
-        Shading::Paged => Program::PagedParticles,
-        _ => Program::SlottedParticles,
+        _ if particles.texture.is_empty() && !particles.square => Program::Dots(flight),
+        Shading::Paged => Program::PagedParticles(flight),
+        _ => Program::SlottedParticles(flight),
     };
     let streaks = if particles.trail > 0.0 { count * STREAK_PIECES } else { 0 };
-    let coats = [(Program::Streaks, streaks), (program, count)];
+    let coats = [(Program::Streaks(flight), streaks), (program, count)];
     Some(Dressed { look, need, layer: particles.layer, is_lit: particles.lit, coats })
 }
 

@@ -3,6 +3,10 @@
 const TICKS_A_SECOND = 65536.0;
 const STREAK_PIECES = 8u;
 
+// Software drivers run both sides of an `if`, so what costs most is left out when the pipeline is built.
+override STRETCHES = false;
+override WANDERS = false;
+
 // One emitter or trail.
 struct Look {
     // The first frame, one unit high. Its colour multiplies all.
@@ -94,14 +98,15 @@ fn flight(mote: Mote, age: f32) -> mat2x3f {
     let closed = vec2(1.0 - kept, (slowed - 1.0 + kept) / max(slowed, 0.1)) / max(slowed, 0.1);
     let carry = select(closed, series, slowed < 0.1) * vec2(age, age * age);
 
-    // Parabolas stand in for sines.
-    let turns = age * look.wander_frequency;
-    let phase = 2.0 * fract(turns * (vec3(0.8, 0.6, 0.9) + 0.5 * mote.luck) + mote.luck * vec3(17.0, 31.0, 53.0)) - 1.0;
-    let wander = look.wander * saturate(2.0 * turns) * 4.0 * phase * (1.0 - abs(phase));
-
     let velocity = (look.pose * vec4(mote.velocity, 0.0)).xyz;
-    let position = (look.pose * vec4(mote.position, 1.0)).xyz + velocity * carry.x + look.gravity * carry.y;
-    return mat2x3(position + wander, velocity * kept + look.gravity * carry.x);
+    var position = (look.pose * vec4(mote.position, 1.0)).xyz + velocity * carry.x + look.gravity * carry.y;
+    if WANDERS {
+        // Parabolas stand in for sines.
+        let turns = age * look.wander_frequency;
+        let phase = 2.0 * fract(turns * (vec3(0.8, 0.6, 0.9) + 0.5 * mote.luck) + mote.luck * vec3(17.0, 31.0, 53.0)) - 1.0;
+        position += look.wander * saturate(2.0 * turns) * 4.0 * phase * (1.0 - abs(phase));
+    }
+    return mat2x3(position, velocity * kept + look.gravity * carry.x);
 }
 
 // A way through the world as the camera sees it at `position`: rightwards and upwards, in metres there.
@@ -116,14 +121,14 @@ fn place_particle(mote: Mote) -> Placed {
     let size = height(mote);
     var up = vec2(-sin(mote.rotation), cos(mote.rotation));
     var long = size;
-    if look.stretch > 0.0 {
+    if STRETCHES {
         let heading = as_seen(moment[1], moment[0]);
         up = normalize(heading + vec2(0.0, 1e-9));
         long += select(0.0, length(heading) * min(look.stretch, mote.age), size > 0.0);
     }
     let facing = mat2x3(view.right, view.up);
     let origin = moment[0] - facing * up * (0.5 * (long - size)) + vec3(view.eye.xy * look.shift, 0.0);
-    return Placed(look.quad, origin, mat2x3(facing * vec2(up.y, -up.x) * size, facing * up * long));
+    return Placed(look.quad, origin, mat2x3(facing * vec2(up.y, -up.x) * size, facing * up * long), AS_POSED);
 }
 
 fn place_frame(mote: Mote) -> Placed {
@@ -211,7 +216,8 @@ fn textured_ribbon_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_
 fn dot_color(in: Dot) -> vec4f {
     let pixel = fwidth(in.at);
     let edge = clamp(max(pixel.x, pixel.y), max(look.softness, 1e-3), 1.0);
-    let cover = smoothstep(0.0, 1.0, (1.0 - length(in.at)) / edge);
+    let at_tip = select(1.0, saturate(-in.at.y / pixel.y), look.is_sweep != 0u);
+    let cover = smoothstep(0.0, 1.0, (1.0 - length(in.at)) / edge) * at_tip;
     // Squared, a soft dot looks like a glow and not like a blurred disc.
     return in.color * (cover * mix(1.0, cover, look.softness));
 }

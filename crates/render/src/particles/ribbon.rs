@@ -53,7 +53,7 @@ pub(super) fn lay(
                 let time = start + (end - start) * f64::from(piece) / f64::from(PIECES);
                 let (mut ends, heading) =
                     on_curve(strand, index, ((time - from.time) / (to.time - from.time)) as f32);
-                if time == now {
+                if piece == PIECES && to.time > now {
                     // The entity itself is drawn on the straight way between steps.
                     ends = [pose.translation(), pose.transform_point(trail.tip.unwrap_or_default())];
                 }

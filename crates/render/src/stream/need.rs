@@ -48,6 +48,11 @@ impl Need {
         Self { shading: Shading::Mixed, ..self }
     }
 
+    /// The same, from a shader that can follow the camera. Only the cheapest cannot.
+    pub(crate) fn following_camera(self) -> Self {
+        if self.shading == Shading::Paged { self.mixed() } else { self }
+    }
+
     /// What one draw of two different needs must provide, if one can.
     pub(super) fn with(self, other: Self) -> Option<Self> {
         let share = |ours: Option<u32>, theirs: Option<u32>| {

@@ -22,8 +22,9 @@ impl ItemId {
 }
 
 /// Which way an item's plane is turned. The shader has the same numbers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Facing {
+    #[default]
     AsPosed = 0,
     Camera = 1,
     /// Towards the camera, but only about the world's Y.
@@ -37,11 +38,22 @@ struct Item {
     first: u32,
     count: u32,
     clip: Clip,
+    facing: Facing,
 }
 
 impl Item {
     fn quads(&self) -> Range<usize> {
         self.first as usize..(self.first + self.count) as usize
+    }
+
+    /// What a quad that has `need` needs as one of this item's.
+    #[inline]
+    fn raise(&self, need: Need) -> Need {
+        match (self.clip, self.facing) {
+            (Clip::NONE, Facing::AsPosed) => need,
+            (Clip::NONE, _) => need.following_camera(),
+            _ => need.mixed(),
+        }
     }
 }
 
@@ -163,18 +175,25 @@ impl Stage {
     }
 
     pub(crate) fn set_facing(&mut self, item: ItemId, facing: Facing) {
-        self.origins.set(item.index(), self.origins[item.index()].with_w(f32::from(facing as u8)));
+        if std::mem::replace(&mut self.items[item.index()].facing, facing) != facing {
+            self.origins.write(item.index()).w = f32::from(facing as u8);
+            self.raise_needs(self.items[item.index()]);
+        }
     }
 
     /// Draws only what lies within `clip`, in pixels of the target, however the item changes or moves.
     pub(crate) fn set_clip(&mut self, item: ItemId, clip: Option<Rect>) {
-        let (item, clip) = (&mut self.items[item.index()], clip.map_or(Clip::NONE, Clip::of));
-        if std::mem::replace(&mut item.clip, clip) != clip {
-            for index in item.quads() {
-                self.quads.write(index).set_clip(clip);
-                if self.needs.set(index, self.needs.get(self.needs.of_quads[index]).mixed()) {
-                    self.upheaval.mark(index..index + 1);
-                }
+        let clip = clip.map_or(Clip::NONE, Clip::of);
+        if std::mem::replace(&mut self.items[item.index()].clip, clip) != clip {
+            self.items[item.index()].quads().for_each(|index| self.quads.write(index).set_clip(clip));
+            self.raise_needs(self.items[item.index()]);
+        }
+    }
+
+    fn raise_needs(&mut self, item: Item) {
+        for index in item.quads() {
+            if self.needs.set(index, item.raise(self.needs.get(self.needs.of_quads[index]))) {
+                self.upheaval.mark(index..index + 1);
             }
         }
     }
@@ -219,13 +238,12 @@ impl Stage {
             self.free(old);
             (item.first, item.count) = self.allocate(id, quads.len()).unwrap_or_default();
         }
-        for (index, &(mut quad, mut need)) in item.quads().zip(quads) {
+        for (index, &(mut quad, need)) in item.quads().zip(quads) {
             if item.clip != Clip::NONE {
                 quad.set_clip(item.clip);
-                need = need.mixed();
             }
             *self.quads.write(index) = quad.of_item(id);
-            if self.needs.set(index, need) || rank != old.rank {
+            if self.needs.set(index, item.raise(need)) || rank != old.rank {
                 self.upheaval.mark(index..index + 1);
             }
         }

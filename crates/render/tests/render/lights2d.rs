@@ -167,7 +167,7 @@ fn a_directional_light_is_even_and_its_shadows_are_as_long_as_its_range() {
         turn(studio, sun, -FRAC_PI_2);
         studio.spawn(0.0, 20.0, block([10.0, 10.0]));
         let picture = studio.shoot();
-        assert_eq!(extent(&picture, |pixel| pixel != WHITE), [43, 33, 53, 63]);
+        assert_eq!(extent(&picture, |pixel| pixel[0] < 128), [43, 33, 53, 62]);
     });
 }
 
