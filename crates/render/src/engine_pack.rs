@@ -9,15 +9,13 @@ use crate::materials::ShaderId;
 
 pub(crate) const SHADER_PATH: &str = "engine/sprite.wgsl";
 pub(crate) const FONT_PATH: &str = "engine/font.ttf";
-pub(crate) const SHADER: &str = include_str!("../engine/sprite.wgsl");
 
 /// The engine's own assets: its shaders, its primitives and `engine/font.ttf` (Noto Sans).
 ///
 /// Mount it at priority 0. A game replaces any of them by having an asset at the same path.
 pub fn engine_pack() -> Result<Memory> {
     let pack = Memory::new("the engine's pack");
-    pack.insert(AssetPath::new(SHADER_PATH)?, Shader::from_wgsl(SHADER).encode());
-    for shader in ShaderId::ENGINE {
+    for shader in ShaderId::ENGINE.into_iter().chain([SHADER_PATH]) {
         let wgsl = wigeon_shaders::expanded(shader).expect("the engine's shaders include only each other");
         pack.insert(AssetPath::new(shader)?, Shader::from_wgsl(wgsl).encode());
     }

@@ -31,6 +31,7 @@ mod picture;
 mod pipelines;
 mod post;
 mod quads;
+mod recipes;
 mod renderer;
 mod reports;
 mod resources;

@@ -6,12 +6,15 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::util::DeviceExt;
 use wigeon_core::math::{Mat4, Vec2, Vec4};
 use wigeon_gpu::Gpu;
+use wigeon_model::BlendMode;
 
 use crate::FrameStats;
 use crate::light2d::Lights;
+use crate::materials::Materials;
 use crate::paint::Painter;
 use crate::particles::EffectStage;
-use crate::pipelines::{Bindings, Layouts, PassFormat, Pipelines, Program, Recipe, bind};
+use crate::pipelines::{Bindings, Layouts, PassFormat, bind};
+use crate::recipes::{Pipelines, Program, Recipe};
 use crate::shot::Shot;
 use crate::stream::{Mixing, Need, Order, Shading, Uploader, premultiplied};
 
@@ -27,7 +30,8 @@ struct Uniform {
     eye_right_and_up: [Vec4; 3],
     half_target: Vec2,
     pixel_snap: u32,
-    padding: [u32; 29],
+    time: f32,
+    padding: [u32; 28],
 }
 
 /// What every draw of a shot has bound.
@@ -67,6 +71,7 @@ impl Shared {
     pub(crate) fn send_views(
         &mut self,
         shots: &[Shot],
+        time: f32,
         uploader: &mut Uploader,
         encoder: &mut wgpu::CommandEncoder,
     ) {
@@ -76,6 +81,7 @@ impl Shared {
             eye_right_and_up: [shot.eye, shot.facing[0], shot.facing[1]].map(|vector| vector.extend(0.0)),
             half_target: shot.target / 2.0,
             pixel_snap: shot.pixel_snap.into(),
+            time,
             ..Uniform::zeroed()
         });
         if !shots.is_empty() && !uniforms.clone().eq(self.uniforms.iter().copied()) {
@@ -128,7 +134,8 @@ impl Shared {
 /// What a [`Recorder`] has set so far.
 #[derive(Default)]
 pub(crate) struct Bound {
-    recipe: Option<Recipe>,
+    /// With the handle index of its material.
+    recipe: Option<(Recipe, Option<u32>)>,
     has_stream: bool,
     /// The handle indices of the texture and the normal map.
     slots: Option<[Option<u32>; 2]>,
@@ -143,6 +150,7 @@ pub(crate) struct Recorder<'a, 'pass> {
     pub(crate) effects: &'a EffectStage,
     pub(crate) painter: &'a mut Painter,
     pub(crate) pipelines: &'a mut Pipelines,
+    pub(crate) materials: &'a mut Materials,
     pub(crate) stats: &'a mut FrameStats,
     pub(crate) bound: Bound,
 }
@@ -162,6 +170,7 @@ impl Recorder<'_, '_> {
                     self.draw_effect(item, batch.need, is_lit);
                     continue;
                 }
+                _ if batch.need.material.is_some() => Program::Material,
                 Shading::Paged if !self.shot.has_perspective => Program::Paged,
                 Shading::Slotted => Program::Slotted,
                 _ => Program::Mixed,
@@ -192,16 +201,34 @@ impl Recorder<'_, '_> {
         }
     }
 
-    /// False if the pipeline does not build.
+    fn use_recipe(&mut self, mut recipe: Recipe, material: Option<u32>) -> Option<()> {
+        let reports = &mut self.painter.reports;
+        let pipeline = if let Some(index) = material {
+            let material = self.materials.get(index)?;
+            if material.blend == BlendMode::Add {
+                (recipe.mixing, recipe.is_lit) = (Mixing::Add, false);
+            }
+            self.pass.set_bind_group(3, &material.bind_group, &[]);
+            self.stats.state_changes += 1;
+            self.pipelines.of_material(recipe, material.shader, self.materials, reports)?
+        } else {
+            self.pipelines.get(recipe, reports)?
+        };
+        self.pass.set_pipeline(&pipeline);
+        self.stats.state_changes += 1;
+        Some(())
+    }
+
+    /// False if the pipeline does not build, or the material is on its way.
     fn get_ready(&mut self, program: Program, need: Need, is_lit: bool) -> bool {
         // What multiplies or screens the picture finds it lit already.
         let is_lit = is_lit && need.mixing == Mixing::Over;
         let recipe = Recipe { format: self.format, program, mixing: need.mixing, is_lit };
-        if self.bound.recipe != Some(recipe) {
-            let Some(pipeline) = self.pipelines.get(recipe, &mut self.painter.reports) else { return false };
-            self.pass.set_pipeline(pipeline);
-            self.bound.recipe = Some(recipe);
-            self.stats.state_changes += 1;
+        if self.bound.recipe != Some((recipe, need.material)) {
+            self.bound.recipe = self.use_recipe(recipe, need.material).map(|()| (recipe, need.material));
+        }
+        if self.bound.recipe.is_none() {
+            return false;
         }
         if !std::mem::replace(&mut self.bound.has_stream, true) {
             self.pass.set_bind_group(1, self.order.bind_group(), &[]);

@@ -1,16 +1,9 @@
-//! The shader's pipelines, and the layouts of what it binds.
+//! What pipelines are made from: shader modules, layouts and bind groups.
 
-use std::cell::OnceCell;
-
-use foldhash::HashMap;
 use wigeon_core::{Error, Place, Result};
 use wigeon_gpu::Gpu;
 
-use crate::engine_pack::SHADER_PATH;
-use crate::reports::Reports;
-use crate::stream::Mixing;
-
-/// The bind groups, from the one that changes least often.
+/// The quads' bind groups, from the one that changes least often.
 #[derive(Clone)]
 pub(crate) struct Layouts {
     pub(crate) view: wgpu::BindGroupLayout,
@@ -105,198 +98,14 @@ impl<Resources: PartialEq> Bindings<Resources> {
 pub(crate) struct PassFormat {
     pub(crate) color: wgpu::TextureFormat,
     pub(crate) samples: u32,
-    /// The depth buffer's format, and the test that quads must pass. They never write to it.
-    pub(crate) depth: Option<(wgpu::TextureFormat, wgpu::CompareFunction)>,
+    /// Quads are tested against it, and never write to it.
+    pub(crate) has_depth: bool,
 }
 
 impl PassFormat {
     pub(crate) fn plain(color: wgpu::TextureFormat) -> Self {
-        Self { color, samples: 1, depth: None }
+        Self { color, samples: 1, has_depth: false }
     }
-}
-
-/// The costly parts of a particle's flight, which a pipeline has only if they are used.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Flight {
-    pub(crate) stretches: bool,
-    pub(crate) wanders: bool,
-}
-
-/// A pair of the shader's entry points.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Program {
-    Clear,
-    Paged,
-    Slotted,
-    Mixed,
-    Dots(Flight),
-    PagedParticles(Flight),
-    SlottedParticles(Flight),
-    Streaks(Flight),
-    Ribbon,
-    TexturedRibbon,
-}
-
-impl Program {
-    fn entry_points(self) -> [&'static str; 2] {
-        match self {
-            Self::Clear => ["clear_vertex", "clear_fragment"],
-            Self::Paged => ["paged_vertex", "paged_fragment"],
-            Self::Slotted => ["quad_vertex", "slotted_fragment"],
-            Self::Mixed => ["quad_vertex", "mixed_fragment"],
-            Self::Dots(_) => ["dot_vertex", "dot_fragment"],
-            Self::PagedParticles(_) => ["paged_particle_vertex", "paged_fragment"],
-            Self::SlottedParticles(_) => ["slotted_particle_vertex", "slotted_fragment"],
-            Self::Streaks(_) => ["streak_vertex", "dot_fragment"],
-            Self::Ribbon => ["ribbon_vertex", "dot_fragment"],
-            Self::TexturedRibbon => ["textured_ribbon_vertex", "mixed_fragment"],
-        }
-    }
-
-    fn constants(self) -> Vec<(&'static str, f64)> {
-        match self {
-            Self::Dots(flight)
-            | Self::PagedParticles(flight)
-            | Self::SlottedParticles(flight)
-            | Self::Streaks(flight) => {
-                vec![("STRETCHES", flight.stretches.into()), ("WANDERS", flight.wanders.into())]
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    fn is_for_effects(self) -> bool {
-        !matches!(self, Self::Clear | Self::Paged | Self::Slotted | Self::Mixed)
-    }
-}
-
-/// All that tells one pipeline from another.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Recipe {
-    pub(crate) format: PassFormat,
-    pub(crate) program: Program,
-    pub(crate) mixing: Mixing,
-    pub(crate) is_lit: bool,
-}
-
-pub(crate) struct Pipelines {
-    gpu: Gpu,
-    layouts: Layouts,
-    wgsl: String,
-    module: wgpu::ShaderModule,
-    /// The same with the effects' shader after it.
-    effects_module: OnceCell<Result<wgpu::ShaderModule>>,
-    /// The format for which a new shader must build before it is accepted.
-    usual: PassFormat,
-    /// `None` for one that did not build.
-    made: HashMap<Recipe, Option<wgpu::RenderPipeline>>,
-}
-
-impl Pipelines {
-    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts, wgsl: &str, usual: PassFormat) -> Result<Self> {
-        let module = compile(gpu, wgsl).map_err(|error| error.in_file(SHADER_PATH))?;
-        let mut pipelines = Self {
-            gpu: gpu.clone(),
-            layouts: layouts.clone(),
-            wgsl: wgsl.into(),
-            module,
-            effects_module: OnceCell::new(),
-            usual,
-            made: HashMap::default(),
-        };
-        for program in [Program::Clear, Program::Paged, Program::Slotted, Program::Mixed] {
-            let recipe = Recipe { format: usual, program, mixing: Mixing::Over, is_lit: false };
-            pipelines.made.insert(recipe, Some(pipelines.build(recipe)?));
-        }
-        Ok(pipelines)
-    }
-
-    /// On an error, nothing changes.
-    pub(crate) fn replace_shader(&mut self, wgsl: &str) -> Result<()> {
-        if wgsl != self.wgsl {
-            *self = Self::new(&self.gpu, &self.layouts, wgsl, self.usual)?;
-        }
-        Ok(())
-    }
-
-    pub(crate) fn get(&mut self, recipe: Recipe, reports: &mut Reports) -> Option<&wgpu::RenderPipeline> {
-        if !self.made.contains_key(&recipe) {
-            self.made.insert(recipe, self.build(recipe).map_err(|error| reports.report(error)).ok());
-        }
-        self.made[&recipe].as_ref()
-    }
-
-    fn build(&self, Recipe { format, program, mixing, is_lit }: Recipe) -> Result<wgpu::RenderPipeline> {
-        let Layouts { view, stream, slot, effect } = &self.layouts;
-        let (module, groups) = if program.is_for_effects() {
-            let compiled = self.effects_module.get_or_init(|| {
-                compile(&self.gpu, &format!("{}\n{}", self.wgsl, include_str!("particles/particles.wgsl")))
-            });
-            (
-                compiled.as_ref().map_err(|error| error.clone().in_file(SHADER_PATH))?,
-                &[view, stream, slot, effect].map(Some)[..],
-            )
-        } else {
-            (&self.module, &[view, stream, slot].map(Some)[..])
-        };
-        let [vertex, fragment] = program.entry_points();
-        let fragment = format!("{}{fragment}", if is_lit { "lit_" } else { "" });
-        let target = wgpu::ColorTargetState { blend: Some(blend_state(mixing)), ..format.color.into() };
-        let depth_stencil = format.depth.map(|(format, test)| wgpu::DepthStencilState {
-            format,
-            depth_write_enabled: Some(false),
-            depth_compare: Some(if program == Program::Clear { wgpu::CompareFunction::Always } else { test }),
-            stencil: Default::default(),
-            bias: Default::default(),
-        });
-        let made = self.gpu.catch(|device| {
-            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label: None,
-                bind_group_layouts: groups,
-                immediate_size: 0,
-            });
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(&fragment),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some(vertex),
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        constants: &program.constants(),
-                        ..Default::default()
-                    },
-                    buffers: &[],
-                },
-                primitive: Default::default(),
-                depth_stencil,
-                multisample: wgpu::MultisampleState { count: format.samples, ..Default::default() },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(&fragment),
-                    compilation_options: Default::default(),
-                    targets: &[Some(target)],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-        });
-        made.map_err(|error| {
-            error
-                .in_file(SHADER_PATH)
-                .with_fix("keep the entry points and bindings of the engine's own shader")
-        })
-    }
-}
-
-fn blend_state(mixing: Mixing) -> wgpu::BlendState {
-    use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha};
-    let (src_factor, dst_factor) = match mixing {
-        Mixing::Over => (One, OneMinusSrcAlpha),
-        Mixing::Multiply => (Dst, OneMinusSrcAlpha),
-        Mixing::Screen => (One, OneMinusSrc),
-    };
-    let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    wgpu::BlendState { color, alpha: wgpu::BlendComponent::OVER }
 }
 
 pub(crate) fn compile(gpu: &Gpu, wgsl: &str) -> Result<wgpu::ShaderModule> {

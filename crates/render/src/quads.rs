@@ -13,14 +13,16 @@ use wigeon_gpu::Gpu;
 use wigeon_scene::World;
 use wigeon_text::Font;
 
-use crate::engine_pack::{FONT_PATH, SHADER, SHADER_PATH};
+use crate::engine_pack::{FONT_PATH, SHADER_PATH};
 use crate::follow::{CallFollower, WorldFollower};
 use crate::images::{Glyphs, Textures};
 use crate::light2d::Lights;
+use crate::materials::Materials;
 use crate::paint::Painter;
 use crate::particles::EffectStage;
 use crate::pass::{Recorder, Shared};
-use crate::pipelines::{Layouts, PassFormat, Pipelines, bind};
+use crate::pipelines::{Layouts, PassFormat, bind};
+use crate::recipes::Pipelines;
 use crate::reports::Reports;
 use crate::shot::{Shot, ShotId};
 use crate::stream::{Order, Stage, Uploader};
@@ -39,6 +41,8 @@ pub(crate) struct Quads {
     entities: WorldFollower,
     world_calls: CallFollower,
     screen_calls: CallFollower,
+    /// For materials.
+    time: f32,
     shots: Vec<Shot>,
     /// The directions in which this frame's cameras face. Each has an order.
     axes: Vec<Vec3>,
@@ -63,7 +67,7 @@ impl Quads {
         };
         let pipelines = match assets.get(&shader).map(|shader| build(&shader.wgsl)) {
             Some(Ok(pipelines)) => pipelines,
-            _ => build(SHADER)?,
+            _ => build(wigeon_shaders::source(SHADER_PATH).unwrap_or_default())?,
         };
         let (textures, glyphs) = (Textures::new(gpu, &layouts.slot)?, Glyphs::new(gpu, font));
         Ok(Self {
@@ -76,6 +80,7 @@ impl Quads {
             entities: WorldFollower::default(),
             world_calls: CallFollower::default(),
             screen_calls: CallFollower::default(),
+            time: 0.0,
             shots: Vec::new(),
             axes: Vec::new(),
             orders: vec![Order::new(gpu)],
@@ -110,6 +115,7 @@ impl Quads {
         budget: usize,
         stats: &mut FrameStats,
     ) {
+        self.time = canvas.time;
         self.shots.clear();
         self.axes.clear();
         let painter = &mut self.painter;
@@ -161,11 +167,14 @@ impl Quads {
         self.send_streams(uploader, encoder);
         self.effects.flush(&self.layouts.effect, uploader, encoder);
 
-        let has_relief = self.orders.last().is_some_and(Order::has_normal_maps);
+        let needs = || self.orders.iter().flat_map(Order::needs);
+        let has_relief = needs().any(|need| need.normal_map.is_some());
+        // Without a material the views need not be sent in every frame.
+        let time = if needs().any(|need| need.material.is_some()) { self.time } else { 0.0 };
         self.lights.plan(world, &self.shots, &mut self.world, has_relief);
         self.lights.draw(uploader, encoder, &mut self.painter.reports, stats);
         self.shared.hold_quads(self.orders.iter().map(Order::len).fold(self.effects.most_quads(), u32::max));
-        self.shared.send_views(&self.shots, uploader, encoder);
+        self.shared.send_views(&self.shots, time, uploader, encoder);
         self.shared.bind_views(&self.layouts, &self.painter, &self.lights);
     }
 
@@ -201,10 +210,11 @@ impl Quads {
         pass: &mut wgpu::RenderPass<'_>,
         format: PassFormat,
         shot: ShotId,
+        materials: &mut Materials,
         stats: &mut FrameStats,
     ) {
         if self.shot(shot).clear_color.a > 0.0 {
-            self.recorder(pass, format, shot, stats).clear();
+            self.recorder(pass, format, shot, materials, stats).clear();
         }
     }
 
@@ -215,6 +225,7 @@ impl Quads {
         format: PassFormat,
         shot: ShotId,
         places: Range<u32>,
+        materials: &mut Materials,
         stats: &mut FrameStats,
     ) {
         if places.is_empty() {
@@ -223,7 +234,7 @@ impl Quads {
         let lit = self.lights.lit_layers(shot.index).map(|layers| self.orders[shot.order].places(layers));
         let [from, to] =
             lit.map_or([0; 2], |lit| [lit.start, lit.end]).map(|at| at.clamp(places.start, places.end));
-        let mut recorder = self.recorder(pass, format, shot, stats);
+        let mut recorder = self.recorder(pass, format, shot, materials, stats);
         for (places, is_lit) in [(places.start..from, false), (from..to, true), (to..places.end, false)] {
             recorder.draw(places, is_lit);
         }
@@ -234,11 +245,23 @@ impl Quads {
         pass: &'a mut wgpu::RenderPass<'pass>,
         format: PassFormat,
         id: ShotId,
+        materials: &'a mut Materials,
         stats: &'a mut FrameStats,
     ) -> Recorder<'a, 'pass> {
         let Self { painter, effects, shots, orders, shared, pipelines, .. } = self;
         let (shot, order) = (&shots[id.index], &orders[id.order]);
         shared.begin(pass, id.index, shot, stats);
-        Recorder { pass, format, shot, order, effects, painter, pipelines, stats, bound: Default::default() }
+        Recorder {
+            pass,
+            format,
+            shot,
+            order,
+            effects,
+            painter,
+            pipelines,
+            materials,
+            stats,
+            bound: Default::default(),
+        }
     }
 }

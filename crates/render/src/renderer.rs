@@ -281,10 +281,10 @@ impl Renderer {
                 continue;
             }
             if index > 0 || whole.is_none() {
-                frame.quads.clear(&mut pass, format, shot, frame.stats);
+                frame.quads.clear(&mut pass, format, shot, frame.materials, frame.stats);
             }
-            frame.quads.draw(&mut pass, format, shot, frame.quads.places(shot), frame.stats);
+            frame.quads.draw(&mut pass, format, shot, frame.quads.places(shot), frame.materials, frame.stats);
         }
-        frame.quads.draw(&mut pass, format, screen, frame.quads.places(screen), frame.stats);
+        frame.quads.draw(&mut pass, format, screen, frame.quads.places(screen), frame.materials, frame.stats);
     }
 }

@@ -20,7 +20,7 @@ use crate::meshes::{DrawOrder, List, Meshes, Planes, Purpose};
 use crate::pipelines::PassFormat;
 use crate::post::{Post, Sheets};
 use crate::quads::Quads;
-use crate::resources::{COLOR_FORMAT, DEPTH_FORMAT, DEPTH_TEST};
+use crate::resources::COLOR_FORMAT;
 use crate::shot::{Shot, ShotId};
 use crate::stream::{Uploader, premultiplied};
 use crate::timing::{Phase, Timer};
@@ -248,11 +248,7 @@ impl Spatial {
     ) {
         frame.timer.turn_to(Phase::Scene, frame.stats);
         let sheets = &self.kept[id].0;
-        let format = PassFormat {
-            color: COLOR_FORMAT,
-            samples: sheets.samples,
-            depth: Some((DEPTH_FORMAT, DEPTH_TEST)),
-        };
+        let format = PassFormat { color: COLOR_FORMAT, samples: sheets.samples, has_depth: true };
         let [r, g, b, a] = premultiplied(frame.quads.shot(shot).clear_color).map(f64::from);
         let mut pass = frame.timer.pass(
             encoder,
@@ -281,12 +277,13 @@ impl Spatial {
                     format,
                     shot,
                     std::mem::replace(&mut places.start, place)..place,
+                    frame.materials,
                     frame.stats,
                 );
             }
         }
         self.draw_meshes(&mut pass, id, blended, frame);
-        frame.quads.draw(&mut pass, format, shot, places, frame.stats);
+        frame.quads.draw(&mut pass, format, shot, places, frame.materials, frame.stats);
     }
 
     fn draw_meshes(&mut self, pass: &mut wgpu::RenderPass<'_>, id: usize, list: List, frame: &mut Frame<'_>) {

@@ -5,9 +5,11 @@ use wigeon_assets::kinds::Texture;
 use wigeon_core::math::{Rect, Vec2, Vec4};
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Blend, Color};
+use wigeon_model::Material;
 
 use crate::paint::{Paint, Painter};
 use crate::picture::{Finish, Picture};
+use crate::stream::Need;
 
 /// A picture, part of a picture, or a plain box.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -44,6 +46,10 @@ pub struct Sprite {
     pub normal_map: Handle<Texture>,
     /// Keeps its own colours under 2D lights.
     pub unlit: bool,
+    /// Draws it with a game's own shader. Default: none.
+    pub material: Handle<Material>,
+    /// Four numbers for that shader, each exact to about three digits. Default: zeros.
+    pub params: Vec4,
 }
 
 impl Default for Sprite {
@@ -70,6 +76,8 @@ impl Sprite {
             blend: Blend::Alpha,
             normal_map: Handle::default(),
             unlit: false,
+            material: Handle::default(),
+            params: Vec4::ZERO,
         }
     }
 
@@ -103,6 +111,14 @@ impl Paint for Sprite {
             tiled: self.tiled,
         });
         painter.finish(first, &Finish { blend: self.blend, unlit: self.unlit, normal_map: &self.normal_map });
+        if !self.material.is_empty() {
+            for (quad, need) in &mut painter.quads[first..] {
+                (*quad, *need) = (
+                    quad.with_params(self.params),
+                    Need { material: Some(self.material.index()), ..need.mixed() },
+                );
+            }
+        }
     }
 
     fn is_stale(&self, painter: &Painter) -> bool {

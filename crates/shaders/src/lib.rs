@@ -10,11 +10,14 @@ macro_rules! files {
 pub const FILES: &[(&str, &str)] = &files![
     "bloom.wgsl",
     "broken.wgsl",
+    "broken_sprite.wgsl",
     "finish.wgsl",
     "lighting.wgsl",
     "mesh.wgsl",
     "screen.wgsl",
     "sky.wgsl",
+    "sprite.wgsl",
+    "sprite_material.wgsl",
     "standard.wgsl",
     "view.wgsl"
 ];

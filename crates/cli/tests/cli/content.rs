@@ -67,7 +67,7 @@ pub(crate) fn project(entities: &[Value]) -> Sandbox {
 
 /// The engine's shader, changed to add `color`, a WGSL `vec3`, to the tint of each sprite.
 pub(crate) fn shader_that_adds(color: &str) -> String {
-    let (shader, line) = (include_str!("../../../render/engine/sprite.wgsl"), "return in.color *");
+    let (shader, line) = (include_str!("../../../shaders/engine/sprite.wgsl"), "return in.color *");
     assert!(shader.contains(line));
     shader.replace(line, &format!("return (in.color + vec4({color}, 0.0)) *"))
 }

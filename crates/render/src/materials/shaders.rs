@@ -21,18 +21,20 @@ pub(crate) enum ShaderId {
 }
 
 impl ShaderId {
-    pub(crate) const ENGINE: [&str; 5] = [
+    pub(crate) const ENGINE: [&str; 6] = [
         "engine/standard.wgsl",
         "engine/broken.wgsl",
         "engine/sky.wgsl",
         "engine/bloom.wgsl",
         "engine/finish.wgsl",
+        "engine/broken_sprite.wgsl",
     ];
     pub(crate) const STANDARD: Self = Self::Engine(Self::ENGINE[0]);
     pub(crate) const BROKEN: Self = Self::Engine(Self::ENGINE[1]);
     pub(crate) const SKY: Self = Self::Engine(Self::ENGINE[2]);
     pub(crate) const BLOOM: Self = Self::Engine(Self::ENGINE[3]);
     pub(crate) const FINISH: Self = Self::Engine(Self::ENGINE[4]);
+    pub(crate) const BROKEN_SPRITE: Self = Self::Engine(Self::ENGINE[5]);
 }
 
 impl Default for ShaderId {

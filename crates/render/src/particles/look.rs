@@ -11,7 +11,7 @@ use super::STREAK_PIECES;
 use super::motes::{Ring, ticks};
 use crate::paint::Painter;
 use crate::picture::{Finish, Picture};
-use crate::pipelines::{Flight, Program};
+use crate::recipes::{Flight, Program};
 use crate::stream::{Need, Quad, Shading};
 
 /// The shader documents the fields. It is as long as the largest alignment that a GPU may ask for.

@@ -23,7 +23,8 @@ use self::look::Look;
 use self::motes::{Motes, Ring};
 use crate::follow::{Part, WorldFollower};
 use crate::paint::Painter;
-use crate::pipelines::{Bindings, Program, bind};
+use crate::pipelines::{Bindings, bind};
+use crate::recipes::Program;
 use crate::stream::{ItemId, Mirror, Need, Quad, Shading, Stage, Uploader};
 
 /// The straight pieces of the streak behind a particle. The shader has the same number.

@@ -62,10 +62,6 @@ struct Dot {
 @group(3) @binding(1) var motes: texture_2d<u32>;
 @group(3) @binding(2) var lives: texture_2d<u32>;
 
-fn unpack_halves(words: vec2u) -> vec4f {
-    return vec4(unpack2x16float(words.x), unpack2x16float(words.y));
-}
-
 fn read_mote(number: u32) -> Mote {
     let index = look.ring_start + ((look.first + number) & look.ring_mask);
     let start = read(motes, index, 3u, 0u);

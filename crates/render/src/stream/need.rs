@@ -14,10 +14,12 @@ pub(crate) enum Shading {
     Effect(u32),
 }
 
-/// How a draw's colours meet the picture. Adding is `Over` with no alpha.
+/// How a draw's colours meet the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mixing {
     Over,
+    /// For materials. Other quads are added by `Over` with no alpha, which splits no draw.
+    Add,
     Multiply,
     Screen,
 }
@@ -28,13 +30,19 @@ pub(crate) struct Need {
     pub(crate) mixing: Mixing,
     /// The handle index of a texture that is bound on its own.
     pub(crate) slot: Option<u32>,
-    /// A handle index too.
+    /// Handle indices too.
     pub(crate) normal_map: Option<u32>,
+    pub(crate) material: Option<u32>,
 }
 
 impl Need {
-    pub(super) const NOTHING: Self =
-        Self { shading: Shading::Nothing, mixing: Mixing::Over, slot: None, normal_map: None };
+    pub(super) const NOTHING: Self = Self {
+        shading: Shading::Nothing,
+        mixing: Mixing::Over,
+        slot: None,
+        normal_map: None,
+        material: None,
+    };
     pub(crate) const PAGES: Self = Self { shading: Shading::Paged, ..Self::NOTHING };
     /// The shader that also knows shapes, glyphs, clipping and normal maps.
     pub(crate) const EVERYTHING: Self = Self { shading: Shading::Mixed, ..Self::NOTHING };
@@ -60,7 +68,11 @@ impl Need {
         };
         let (slot, normal_map) = (share(self.slot, other.slot)?, share(self.normal_map, other.normal_map)?);
         let are_quads = [self, other].iter().all(|need| !matches!(need.shading, Shading::Effect(_)));
-        (are_quads && self.mixing == other.mixing).then_some(Self { slot, normal_map, ..self.mixed() })
+        (are_quads && (self.mixing, self.material) == (other.mixing, other.material)).then_some(Self {
+            slot,
+            normal_map,
+            ..self.mixed()
+        })
     }
 }
 

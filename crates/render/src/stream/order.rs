@@ -10,7 +10,7 @@ use wigeon_gpu::Gpu;
 use super::batch::{self, Batch};
 use super::need::NeedId;
 use super::rank::{QUAD_BYTES, TIE_AND_QUAD_BYTES, layer_of, quad_of};
-use super::{Mirror, Rank, Stage, Uploader};
+use super::{Mirror, Need, Rank, Stage, Uploader};
 use crate::pipelines::Bindings;
 
 /// Below this many keys, a radix sort's counting costs more than it saves.
@@ -90,8 +90,9 @@ impl Order {
         self.bindings.get()
     }
 
-    pub(crate) fn has_normal_maps(&self) -> bool {
-        self.batches.iter().any(|batch| batch.need.normal_map.is_some())
+    /// What each of its draws needs.
+    pub(crate) fn needs(&self) -> impl Iterator<Item = Need> {
+        self.batches.iter().map(|batch| batch.need)
     }
 
     /// Where the quads of `layers` are.

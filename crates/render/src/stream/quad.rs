@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use half::f16;
 use wigeon_assets::kinds::{TextureAlpha, TextureDesc, TextureFilter};
 use wigeon_core::Color;
-use wigeon_core::math::{Rect, UVec2, Vec2};
+use wigeon_core::math::{Rect, UVec2, Vec2, Vec4};
 use wigeon_text::Font;
 
 use super::ItemId;
@@ -106,6 +106,11 @@ impl Quad {
     pub(crate) fn additive(self) -> Self {
         let [r, g, b, _] = self.color;
         Self { color: [r, g, b, f16::ZERO], ..self }
+    }
+
+    /// For a quad that is drawn by a material.
+    pub(crate) fn with_params(self, params: Vec4) -> Self {
+        Self { extra: bytemuck::cast(params.to_array().map(f16::from_f32)), ..self }
     }
 
     /// For a slotted texture whose colours have been multiplied by their alpha already.

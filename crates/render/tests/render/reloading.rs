@@ -7,7 +7,7 @@ use wigeon_text::{FieldSettings, Font};
 
 use crate::studio::*;
 
-const SHADER: &str = include_str!("../../engine/sprite.wgsl");
+const SHADER: &str = include_str!("../../../shaders/engine/sprite.wgsl");
 
 #[test]
 fn a_texture_replaced_by_one_of_another_size_changes_every_sprite_and_call_that_shows_it() {

@@ -110,6 +110,8 @@ fn compile(source: &Preprocessed) -> Result<naga::Module> {
             "write `fn surface(in: Fragment) -> Surface` in the shader that includes this file"
         } else if lacks("engine/screen.wgsl", "screen") {
             "write `fn screen(in: Pixel) -> vec4f` in the shader that includes this file"
+        } else if lacks("engine/sprite_material.wgsl", "sprite") {
+            "write `fn sprite(in: SpritePixel) -> vec4f` in the shader that includes this file"
         } else if label == Some("unknown identifier") && !has_entry_point {
             "define it, or set `include_only` if the files that include this one do"
         } else {

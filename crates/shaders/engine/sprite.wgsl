@@ -40,6 +40,8 @@ struct View {
     up: vec3f,
     @align(16) half_target: vec2f,
     pixel_snap: u32,
+    // Seconds of play, in frames that draw a material.
+    time: f32,
 }
 
 struct Quad {
@@ -55,7 +57,8 @@ struct Quad {
     detail: vec2u,
     style: u32,
     item: u32,
-    // The period, if it repeats. Otherwise the first pixel of its clip, and the complement of the end.
+    // The period, if it repeats. Otherwise a material's params, or else the first pixel of its clip and
+    // the complement of the end.
     extra: vec2u,
 }
 
@@ -159,6 +162,10 @@ fn follow_camera(posed: Placed) -> Placed {
     return placed;
 }
 
+fn unpack_halves(words: vec2u) -> vec4f {
+    return vec4(unpack2x16float(words.x), unpack2x16float(words.y));
+}
+
 fn is_high(vertex: u32) -> vec2<bool> {
     return vec2((vertex & 1u) != 0u, (vertex & 2u) != 0u);
 }
@@ -176,7 +183,7 @@ fn corner(placed: Placed, vertex: u32) -> Fragment {
     let quad = placed.quad;
     let high = is_high(vertex);
     var out: Fragment;
-    out.color = vec4(unpack2x16float(quad.color.x), unpack2x16float(quad.color.y));
+    out.color = unpack_halves(quad.color);
     out.source = quad.source;
     out.detail = vec3(quad.detail, quad.style);
     out.shown = quad.extra;
@@ -362,7 +369,7 @@ fn flat_light(pixel: vec4f, color: vec4f) -> vec4f {
 }
 
 // The same for any quad.
-fn light(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
+fn quad_light(in: Fragment, across: vec2f, down: vec2f) -> vec4f {
     var light = flat_light(in.clip, in.color).rgb;
     if (in.detail.z & RELIEF) != 0u {
         let edge = 0.5 / vec2f(textureDimensions(normal_map));
@@ -409,7 +416,7 @@ fn lit_slotted_fragment(in: Fragment) -> @location(0) vec4f {
 fn lit_mixed_fragment(in: Fragment) -> @location(0) vec4f {
     let across = dpdx(in.at);
     let down = dpdy(in.at);
-    return mixed(in, across, down) * light(in, across, down);
+    return mixed(in, across, down) * quad_light(in, across, down);
 }
 
 // Lays a camera's clear colour over its viewport.
