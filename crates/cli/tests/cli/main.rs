@@ -17,5 +17,6 @@ mod playground;
 mod reloading;
 mod run;
 mod sandbox;
+mod sprite_materials;
 mod templates;
 mod watched;
