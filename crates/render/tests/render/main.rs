@@ -12,6 +12,7 @@ mod order;
 mod particles;
 mod primitives;
 mod reloading;
+mod solid;
 mod sprite_materials;
 mod sprites;
 mod studio;

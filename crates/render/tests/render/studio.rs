@@ -50,6 +50,11 @@ pub(crate) fn open(backend: Backend, block_compression: bool) -> Gpu {
 
 /// Runs `test` on Vulkan and on OpenGL, and checks that every picture it took is the same on both.
 pub(crate) fn on_both(size: [u32; 2], test: impl Fn(&mut Studio)) {
+    on_both_within(size, 1, test);
+}
+
+/// As [`on_both`], where `per_thousand` pixels may differ.
+pub(crate) fn on_both_within(size: [u32; 2], per_thousand: usize, test: impl Fn(&mut Studio)) {
     // One test at a time on each, since wgpu gives up on an OpenGL context that stays busy.
     static GPUS: LazyLock<[Mutex<Gpu>; 2]> =
         LazyLock::new(|| [Backend::Vulkan, Backend::Gl].map(|backend| Mutex::new(open(backend, true))));
@@ -64,7 +69,10 @@ pub(crate) fn on_both(size: [u32; 2], test: impl Fn(&mut Studio)) {
     for (index, (vulkan, gl)) in vulkan.iter().zip(&gl).enumerate() {
         // The two may disagree on a pixel whose centre is exactly on an edge.
         let differing = pixels(vulkan).zip(pixels(gl)).filter(|&(a, b)| !is_near(a, b, 4)).count();
-        assert!(differing * 1000 <= pixels(gl).count(), "picture {index} differs in {differing} pixels");
+        assert!(
+            differing * 1000 <= per_thousand * pixels(gl).count(),
+            "picture {index} differs in {differing} pixels"
+        );
     }
 }
 
@@ -143,8 +151,13 @@ impl Studio {
         self.read()
     }
 
+    /// The last frame's picture, which the two back ends need not agree on.
+    pub(crate) fn peek(&self) -> Picture {
+        self.offscreen.read().unwrap()
+    }
+
     pub(crate) fn read(&mut self) -> Picture {
-        let picture = self.offscreen.read().unwrap();
+        let picture = self.peek();
         if let Some(folder) = std::env::var_os("WIGEON_TEST_PICTURES") {
             let test = std::thread::current().name().unwrap_or_default().replace("::", "-");
             let name = format!("{test}-{}-{}.png", self.gpu.backend(), self.pictures.len());
