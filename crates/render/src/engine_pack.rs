@@ -3,14 +3,13 @@
 use wigeon_assets::kinds::Shader;
 use wigeon_assets::{AssetPath, Memory};
 use wigeon_core::Result;
-use wigeon_text::{FieldSettings, Font};
+use wigeon_text::{BOLD_FONT_PATH, FONT_PATH, FieldSettings, Font};
 
 use crate::materials::ShaderId;
 
 pub(crate) const SHADER_PATH: &str = "engine/sprite.wgsl";
-pub(crate) const FONT_PATH: &str = "engine/font.ttf";
 
-/// The engine's own assets: its shaders, its primitives and `engine/font.ttf` (Noto Sans).
+/// The engine's own assets: its shaders, its primitives and its fonts (Noto Sans).
 ///
 /// Mount it at priority 0. A game replaces any of them by having an asset at the same path.
 pub fn engine_pack() -> Result<Memory> {
@@ -20,7 +19,8 @@ pub fn engine_pack() -> Result<Memory> {
         pack.insert(AssetPath::new(shader)?, Shader::from_wgsl(wgsl).encode());
     }
     wigeon_model::add_primitives(&pack)?;
-    let font = Font::new(notosans::REGULAR_TTF.to_vec(), FieldSettings::default())?;
-    pack.insert(AssetPath::new(FONT_PATH)?, font.encode(&[]));
+    for (path, file) in [(FONT_PATH, notosans::REGULAR_TTF), (BOLD_FONT_PATH, notosans::BOLD_TTF)] {
+        pack.insert(AssetPath::new(path)?, Font::new(file.to_vec(), FieldSettings::default())?.encode(&[]));
+    }
     Ok(pack)
 }

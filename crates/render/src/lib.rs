@@ -40,11 +40,13 @@ mod spatial;
 mod sprite;
 mod stream;
 mod targets;
+mod text;
 mod timing;
+mod ui;
 
 pub use camera::{Camera, Projection, View};
 pub use canvas::{Canvas, Pen};
-pub use components::{Circle, Line, Rectangle, Text};
+pub use components::{Circle, Line, Rectangle};
 pub use effects::{AntiAliasing, PostProcess, RenderTarget, ToneMapping};
 pub use engine_pack::engine_pack;
 pub use follow::{Billboard, Parallax, YSort};
@@ -53,6 +55,7 @@ pub use light2d::{Light2d, Light2dKind, Lighting2d, Occluder2d, OccluderShape};
 pub use meshes::{DrawOrder, KeyField};
 pub use renderer::{FrameStats, Renderer};
 pub use sprite::Sprite;
+pub use text::Text;
 pub use timing::PassStats;
 pub use wigeon_text::Align;
 

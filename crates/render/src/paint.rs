@@ -3,13 +3,13 @@
 use wigeon_assets::Assets;
 use wigeon_core::Color;
 use wigeon_core::math::{Rect, Vec2};
-use wigeon_text::Layout;
+use wigeon_text::{Block, Locale};
 
 use crate::canvas::Figure;
 use crate::images::{Glyphs, Textures};
 use crate::reports::Reports;
-use crate::stream::{GlyphPass, Need, Quad};
-use crate::{Circle, Line, Rectangle, Text};
+use crate::stream::{Need, Quad};
+use crate::{Circle, Line, Rectangle};
 
 /// What painting needs, and where the quads go.
 pub(crate) struct Painter {
@@ -17,14 +17,17 @@ pub(crate) struct Painter {
     pub(crate) textures: Textures,
     pub(crate) glyphs: Glyphs,
     pub(crate) reports: Reports,
-    layout: Layout,
+    pub(crate) locale: Locale,
+    /// Room to lay a text out in.
+    pub(crate) block: Block,
     /// What has been painted so far.
     pub(crate) quads: Vec<(Quad, Need)>,
 }
 
 impl Painter {
     pub(crate) fn new(assets: Assets, textures: Textures, glyphs: Glyphs, reports: Reports) -> Self {
-        Self { assets, textures, glyphs, reports, layout: Layout::default(), quads: Vec::new() }
+        let locale = Locale::new(&Default::default(), &assets);
+        Self { assets, textures, glyphs, reports, locale, block: Block::default(), quads: Vec::new() }
     }
 
     /// The quads of `what`, from back to front.
@@ -73,51 +76,6 @@ impl Figure {
             Self::Circle(circle) => circle,
             Self::Rectangle(rectangle) => rectangle,
         }
-    }
-}
-
-impl Paint for Text {
-    fn layer(&self) -> i16 {
-        self.layer
-    }
-
-    fn paint(&self, painter: &mut Painter) {
-        let Painter { assets, glyphs, reports, layout, quads, .. } = painter;
-        let Some(fonts) = self.lay_out(layout, &glyphs.default_font, assets) else { return };
-        let top_left = Vec2::new(-self.pivot.x, 1.0 - self.pivot.y) * layout.size();
-        let faded = |color: Color| color.with_alpha(color.a * self.color.a);
-
-        let background = faded(self.background_color);
-        if background.a > 0.0 && !self.text.is_empty() {
-            let middle = (0.5 - self.pivot) * layout.size();
-            let panel = centred(middle * self.size, (layout.size() + 2.0 * self.padding) * self.size);
-            let radius = self.padding * self.size / 2.0;
-            quads.push((Quad::shape(panel, background, Vec2::X, radius, 0.0), Need::EVERYTHING));
-        }
-
-        let by = self.outline;
-        let shadow = GlyphPass::Grown { by, softness: self.shadow_softness, hollow: false };
-        // Under opaque letters the outline is solid, which leaves no seam between the two.
-        let outline = GlyphPass::Grown { by, softness: 0.0, hollow: self.color.a < 1.0 };
-        // Coat by coat, so that no letter's outline or shadow covers its neighbour.
-        let coats = [
-            (shadow, faded(self.shadow_color), self.shadow_offset),
-            (outline, if by > 0.0 { faded(self.outline_color) } else { Color::TRANSPARENT }, Vec2::ZERO),
-            (GlyphPass::Fill, self.color, Vec2::ZERO),
-        ];
-        for (pass, color, offset) in coats.into_iter().filter(|(_, color, _)| color.a > 0.0) {
-            for placed in layout.glyphs() {
-                let (font_index, font) = &fonts[placed.font];
-                let Some(glyph) = glyphs.find(*font_index, font, placed.id, reports) else { continue };
-                let origin = top_left + placed.position + offset;
-                let [min, max] = [glyph.quad.min, glyph.quad.max].map(|corner| (origin + corner) * self.size);
-                quads.push((Quad::glyph(Rect { min, max }, color, glyph.cell, font, pass), Need::EVERYTHING));
-            }
-        }
-    }
-
-    fn is_stale(&self, painter: &Painter) -> bool {
-        painter.glyphs.have_changed()
     }
 }
 

@@ -8,12 +8,12 @@ use std::ops::Range;
 use wigeon_assets::kinds::{Shader, Texture};
 use wigeon_assets::{Asset, AssetEvent, Assets, Change, Handle};
 use wigeon_core::Result;
-use wigeon_core::math::Vec3;
+use wigeon_core::math::{UVec2, Vec3};
 use wigeon_gpu::Gpu;
 use wigeon_scene::World;
-use wigeon_text::Font;
+use wigeon_text::{Font, Strings};
 
-use crate::engine_pack::{FONT_PATH, SHADER_PATH};
+use crate::engine_pack::SHADER_PATH;
 use crate::follow::{CallFollower, WorldFollower};
 use crate::images::{Glyphs, Textures};
 use crate::light2d::Lights;
@@ -26,6 +26,7 @@ use crate::recipes::Pipelines;
 use crate::reports::Reports;
 use crate::shot::{Shot, ShotId};
 use crate::stream::{Order, Stage, Uploader};
+use crate::ui::UiFollower;
 use crate::{Canvas, FrameStats};
 
 /// The screen's order comes first; the rest are the world's.
@@ -35,6 +36,7 @@ pub(crate) struct Quads {
     pub(crate) painter: Painter,
     pub(crate) world: Stage,
     pub(crate) screen: Stage,
+    pub(crate) ui: UiFollower,
     pub(crate) effects: EffectStage,
     gpu: Gpu,
     shader: Handle<Shader>,
@@ -57,9 +59,9 @@ impl Quads {
     /// Builds the usual pipelines for passes of `format` now, and all others when they are first used.
     pub(crate) fn new(gpu: &Gpu, assets: &Assets, format: PassFormat) -> Result<Self> {
         assets.register::<Texture>();
-        let (shader, font) = (assets.request::<Shader>(SHADER_PATH), assets.request::<Font>(FONT_PATH));
-        // The store reports a failure, and loads them again when they are mended.
-        _ = (assets.wait(&shader), assets.wait(&font));
+        let shader = assets.request::<Shader>(SHADER_PATH);
+        // The store reports a failure, and loads it again when it is mended.
+        _ = assets.wait(&shader);
 
         let (layouts, mut reports) = (Layouts::new(gpu), Reports::default());
         let mut build = |wgsl: &str| {
@@ -69,11 +71,12 @@ impl Quads {
             Some(Ok(pipelines)) => pipelines,
             _ => build(wigeon_shaders::source(SHADER_PATH).unwrap_or_default())?,
         };
-        let (textures, glyphs) = (Textures::new(gpu, &layouts.slot)?, Glyphs::new(gpu, font));
+        let (textures, glyphs) = (Textures::new(gpu, &layouts.slot)?, Glyphs::new(gpu));
         Ok(Self {
             painter: Painter::new(assets.clone(), textures, glyphs, reports),
             world: Stage::new(gpu),
             screen: Stage::new(gpu),
+            ui: UiFollower::default(),
             effects: EffectStage::new(gpu),
             gpu: gpu.clone(),
             shader,
@@ -97,6 +100,8 @@ impl Quads {
             textures.hear(event, assets);
         } else if event.kind == Font::KIND {
             glyphs.hear(event);
+        } else if event.kind == Strings::KIND {
+            glyphs.reword();
         } else if event.index == self.shader.index()
             && matches!(event.change, Change::Loaded | Change::Reloaded)
             && let Some(shader) = assets.get(&self.shader)
@@ -126,6 +131,18 @@ impl Quads {
         self.effects.follow(world, blend, &mut self.entities, &mut self.world, painter);
         self.world_calls.follow(&canvas.world, &mut self.world, painter);
         self.screen_calls.follow(&canvas.screen, &mut self.screen, painter);
+    }
+
+    /// Follows [`follow`](Self::follow), for a screen of this `size`.
+    pub(crate) fn follow_ui(&mut self, world: &World, canvas: &Canvas, blend: f32, size: [u32; 2]) {
+        self.ui.follow(
+            world,
+            canvas,
+            blend,
+            UVec2::from(size).as_vec2(),
+            &mut self.screen,
+            &mut self.painter,
+        );
     }
 
     pub(crate) fn add_shot(&mut self, shot: Shot) -> ShotId {

@@ -7,6 +7,8 @@ use wigeon_core::{Color, Entity, Error, Result};
 use wigeon_gpu::{Gpu, Target};
 use wigeon_particles::Effects;
 use wigeon_scene::World;
+use wigeon_text::Locale;
+use wigeon_ui::Drawings;
 
 use crate::camera::camera_rank;
 use crate::materials::Materials;
@@ -144,6 +146,16 @@ impl Renderer {
         self.quads.painter.reports.errors()
     }
 
+    /// Gives the next frames their widgets, and the language and fallback fonts of their text.
+    pub fn show_ui(&mut self, drawings: &Drawings, locale: &Locale) {
+        let painter = &mut self.quads.painter;
+        if painter.locale != *locale {
+            painter.locale.clone_from(locale);
+            painter.glyphs.reword();
+        }
+        self.quads.ui.show(drawings);
+    }
+
     /// Gives the next frames their particles and trails. Call it before each, or after each step.
     pub fn show_effects(&mut self, effects: &Effects) {
         self.quads.effects.show(effects);
@@ -168,6 +180,7 @@ impl Renderer {
         let budget =
             if budget == usize::MAX { budget } else { budget.saturating_sub(stats.texture_upload_bytes) };
         self.quads.follow(world, canvas, blend, budget, &mut stats);
+        self.quads.follow_ui(world, canvas, blend, target.size);
         for camera in &mut self.cameras {
             let shot = camera.shot.take().or_else(|| Shot::of_camera(&camera.view, camera.entity));
             camera.shot_id = shot.map(|shot| self.quads.add_shot(shot));

@@ -62,6 +62,8 @@ impl App {
         wigeon_particles::register_api(&mut api);
         wigeon_physics::register(&mut world);
         wigeon_physics::register_api(&mut api);
+        wigeon_ui::register(&mut world);
+        wigeon_ui::register_api(&mut api);
         wigeon_script::register(&mut world, &assets, &mut api);
         let (systems, notice) = Default::default();
         Ok(Self { world, assets, api, settings, options, title, systems, notice, print: None })

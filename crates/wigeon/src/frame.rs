@@ -161,6 +161,7 @@ impl Application for Game {
         let mut drawn = None;
         if frame.visible() {
             simulation.draw(&mut self.canvas, self.viewing)?;
+            simulation.show_ui(&mut screen.renderer);
             screen.renderer.show_effects(&simulation.state.effects);
             drawn = screen.draw(&simulation.world, &mut self.canvas, self.viewing)?;
         }

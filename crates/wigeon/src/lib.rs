@@ -45,7 +45,7 @@ pub use wigeon_gpu::{Backend, Picture};
 pub use {
     wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_model as model,
     wigeon_particles as particles, wigeon_physics as physics, wigeon_platform as platform,
-    wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
+    wigeon_render as render, wigeon_scene as scene, wigeon_script as script, wigeon_text as text, wigeon_ui as ui,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

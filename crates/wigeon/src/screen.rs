@@ -133,7 +133,7 @@ impl Screen {
         let mut canvas = Canvas::default();
         simulation.draw(&mut canvas, viewing)?;
         self.overlay.draw(&mut canvas, viewing);
-        let Simulation { world, assets, .. } = &*simulation;
+        let assets = &simulation.assets;
         assets.wait_for_all();
         let picture = Offscreen::new(&self.gpu, viewing.size.into())?;
         // A window's pipelines are built for its own format.
@@ -142,8 +142,9 @@ impl Screen {
             Output::Memory(_) => &mut self.renderer,
         };
         renderer.upload_all_next_frame();
+        simulation.show_ui(renderer);
         renderer.show_effects(&simulation.state.effects);
-        renderer.draw(world, &canvas, viewing.blend, picture.target());
+        renderer.draw(&simulation.world, &canvas, viewing.blend, picture.target());
         picture.read()
     }
 

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use wigeon_assets::kinds::{GameSettings, Shader, Texture};
 use wigeon_assets::{Asset, Change, EventCursor};
-use wigeon_core::input::InputEvent;
+use wigeon_core::input::{InputEvent, PlatformRequest};
 use wigeon_core::{Error, Result};
-use wigeon_text::Font;
 
 use crate::player_files::PlayerFiles;
 use crate::replay::{Playback, Recorder, Start};
@@ -98,6 +97,12 @@ impl Session {
         }
         if self.playback.is_none() {
             self.grant_wishes();
+        } else {
+            // The clipboard is the player's, like their files.
+            self.simulation
+                .wishes
+                .requests
+                .retain(|it| !matches!(it, PlatformRequest::Copy(_) | PlatformRequest::Paste));
         }
         Ok(())
     }
@@ -154,10 +159,12 @@ impl Session {
         simulation.world.update_poses();
         simulation.scripts.reload(&simulation.world);
 
-        let only_drawn = [Texture::KIND, Shader::KIND, Font::KIND];
+        let only_drawn = [Texture::KIND, Shader::KIND];
         let events = simulation.assets.events(&mut self.reloads);
-        let reloads =
-            events.filter(|it| it.change == Change::Reloaded && !only_drawn.contains(&it.kind)).count();
+        let reloads = events.filter(|it| it.change == Change::Reloaded);
+        let reloads = reloads
+            .filter(|it| !only_drawn.contains(&it.kind) || simulation.ui.is_sized_by(it.index))
+            .count();
         if (self.reload_settings() || reloads > 0) && self.recorder.is_some() {
             self.record_anew();
         }

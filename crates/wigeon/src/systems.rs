@@ -10,6 +10,8 @@ use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Canvas;
 use wigeon_scene::World;
 use wigeon_scene::api::Time;
+use wigeon_text::Locale;
+use wigeon_ui::Ui;
 
 use crate::Storage;
 use crate::simulation::Scenes;
@@ -27,6 +29,10 @@ pub struct Tick<'a> {
     pub assets: &'a Assets,
     /// What the players are doing. Each press is seen by exactly one step.
     pub input: &'a Input,
+    /// What they did to widgets in this step, and where the focus is.
+    pub ui: &'a mut Ui,
+    /// The game's language.
+    pub locale: &'a mut Locale,
     /// Randomness that follows the run's seed.
     pub rng: &'a mut Rng,
     /// The sounds that are playing.
@@ -121,6 +127,8 @@ pub struct Draw<'a> {
     pub world: &'a World,
     /// Loads assets.
     pub assets: &'a Assets,
+    /// The game's language.
+    pub locale: &'a Locale,
     /// The moment being drawn, from the step before (0) to the latest one (1).
     pub blend: f32,
     /// The screen's size in physical pixels.

@@ -13,6 +13,7 @@ pub mod sheet;
 pub mod sound;
 pub mod strings;
 pub mod texture;
+pub mod theme;
 
 use crate::Processors;
 
@@ -34,6 +35,7 @@ impl Processors {
             .with(sheet::GridProcessor)
             .with(sound::SoundProcessor)
             .with(strings::StringsProcessor)
+            .with(theme::ThemeProcessor)
             .with(texture::TextureProcessor::default())
     }
 }

@@ -1,7 +1,7 @@
 //! Glyph fields on the GPU, each put there when it is first drawn.
 
 use foldhash::HashMap;
-use wigeon_assets::{AssetEvent, Handle};
+use wigeon_assets::AssetEvent;
 use wigeon_core::Error;
 use wigeon_core::math::{Rect, UVec2};
 use wigeon_gpu::Gpu;
@@ -23,16 +23,15 @@ pub(crate) struct Glyph {
 pub(crate) struct Glyphs {
     /// Linear, uncompressed and without mips: any of those would bend the distances.
     pages: Pages,
-    pub(crate) default_font: Handle<Font>,
     /// By the font's handle index. `None` for a blank.
     glyphs: HashMap<(u32, GlyphId), Option<Glyph>>,
     have_changed: bool,
 }
 
 impl Glyphs {
-    pub(crate) fn new(gpu: &Gpu, default_font: Handle<Font>) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let pages = Pages::new(gpu, "glyph pages", wgpu::TextureFormat::Rgba8Unorm, MOST_PAGES);
-        Self { pages, default_font, glyphs: HashMap::default(), have_changed: false }
+        Self { pages, glyphs: HashMap::default(), have_changed: false }
     }
 
     pub(crate) fn find(
@@ -59,6 +58,11 @@ impl Glyphs {
             glyph.into_iter().for_each(|glyph| self.pages.remove(glyph.cell));
         }
         self.pages.trim();
+        self.have_changed = true;
+    }
+
+    /// Has every text painted again, since what it says may have changed.
+    pub(crate) fn reword(&mut self) {
         self.have_changed = true;
     }
 

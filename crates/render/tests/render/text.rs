@@ -1,7 +1,7 @@
 use wigeon_core::Color;
 use wigeon_core::math::Vec2;
 use wigeon_render::{Align, Text};
-use wigeon_text::{FieldSettings, Font};
+use wigeon_text::{FieldSettings, Font, Locale};
 
 use crate::made_font;
 use crate::studio::*;
@@ -14,7 +14,7 @@ fn is_lit(pixel: Rgba) -> bool {
 fn text_is_centred_on_its_entity_and_as_large_as_it_measures() {
     on_both([256, 128], |studio| {
         let text = Text::new("HOH", 60.0);
-        let size = text.measure(&studio.assets).unwrap();
+        let size = text.measure(&studio.assets, &Locale::new(&Default::default(), &studio.assets));
         let entity = studio.spawn(0.0, 0.0, text);
         let [left, top, right, bottom] = extent(&studio.shoot(), is_lit).map(|edge| edge as f32);
         assert_near((left + right) / 2.0, 128.0, 1.0);
@@ -181,7 +181,7 @@ fn a_specimen_is_the_same_on_both_back_ends() {
 fn a_background_reaches_its_padding_past_the_texts_box() {
     on_both([200, 100], |studio| {
         let text = Text { background_color: color(BLUE), padding: 0.5, ..Text::new("Pond", 32.0) };
-        let size = text.measure(&studio.assets).unwrap();
+        let size = text.measure(&studio.assets, &Locale::new(&Default::default(), &studio.assets));
         studio.spawn(0.0, 0.0, text);
         let picture = studio.shoot();
         let [left, top, right, bottom] = extent(&picture, |pixel| pixel[2] > 187).map(|edge| edge as f32);
@@ -218,7 +218,7 @@ fn characters_that_a_font_lacks_come_from_the_fallback_and_then_the_default() {
 
         studio.edit(entity, |text: &mut Text| text.font = only_a);
         assert_near(ink(&studio.shoot()), regular, regular * 0.03);
-        studio.edit(entity, |text: &mut Text| text.fallback_font = a_to_h);
+        studio.edit(entity, |text: &mut Text| text.fallback_fonts = vec![a_to_h]);
         assert_near(ink(&studio.shoot()), 25.0 * 25.0, 6.0);
     });
 }

@@ -8,6 +8,7 @@ mod camera_rigs;
 mod draw;
 mod game;
 mod input;
+mod text;
 mod window;
 
 use wigeon_core::Result;
@@ -26,6 +27,7 @@ pub(crate) fn register(api: &mut Api) {
     camera::register(api);
     camera_rigs::register(api);
     draw::register(api);
+    text::register(api);
 }
 
 /// The screen's size in physical pixels, and its scale: those of the frame when drawing, and the

@@ -149,6 +149,8 @@ impl Simulation {
             .visit_state(world, |owner, field, entity, bytes| digest.sums(owner, field).add(entity, bytes));
         digest.add_one("time", &self.state.time);
         digest.add_one("random", &self.state.rng);
+        digest.add_one("ui", self.ui.state().outcome());
+        digest.add_one("language", &self.state.locale.language().to_owned());
         digest.add_one("sound", &self.state.audio);
         digest
     }

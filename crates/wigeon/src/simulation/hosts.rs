@@ -12,11 +12,13 @@ use crate::systems::Draw;
 impl Simulation {
     /// The scripts, and all that they may reach in a step.
     pub(crate) fn stepping(&mut self) -> (&mut Scripts, Host<'_>) {
-        let State { time, rng, input, audio, scenes, storage, .. } = &mut self.state;
+        let State { time, rng, input, locale, audio, scenes, storage, .. } = &mut self.state;
         let host = Host::stepping(&mut self.world, &self.assets)
             .lend(input)
             .lend_mut(time)
             .lend_mut(rng)
+            .lend_mut(locale)
+            .lend_mut(&mut self.ui)
             .lend_mut(audio)
             .lend_mut(scenes)
             .lend_mut(storage)
@@ -33,8 +35,9 @@ impl Simulation {
         let Viewing { blend, size, scale, fullscreen, pending_motion, seconds } = viewing;
         let time = &self.state.time;
         canvas.set_time((time.elapsed - f64::from(time.delta * (1.0 - blend))).max(0.0) as f32);
-        let (world, assets, size) = (&self.world, &self.assets, size.as_vec2());
-        let mut draw = Draw { canvas, world, assets, blend, size, scale, fullscreen, pending_motion };
+        self.lay_out_ui(size.as_vec2(), scale);
+        let (world, assets, locale, size) = (&self.world, &self.assets, &self.state.locale, size.as_vec2());
+        let mut draw = Draw { canvas, world, assets, locale, blend, size, scale, fullscreen, pending_motion };
         self.systems.draw.iter_mut().try_for_each(|system| system(&mut draw))?;
 
         let State { time, input, audio, scenes, storage, .. } = &self.state;
@@ -43,6 +46,8 @@ impl Simulation {
             .lend(&viewing)
             .lend(input)
             .lend(time)
+            .lend(locale)
+            .lend(&self.ui)
             .lend(audio)
             .lend(scenes)
             .lend(storage)

@@ -3,6 +3,7 @@
 mod animation;
 mod digest;
 mod hosts;
+mod menus;
 mod saved_game;
 mod scenes;
 mod snapshot;
@@ -21,6 +22,8 @@ use wigeon_render::Camera;
 use wigeon_scene::World;
 use wigeon_scene::api::{Events, Time};
 use wigeon_script::Scripts;
+use wigeon_text::Locale;
+use wigeon_ui::Ui;
 
 pub(crate) use self::digest::{Digest, Sums};
 pub(crate) use self::scenes::Scenes;
@@ -55,6 +58,8 @@ impl TickInput {
 pub struct Simulation {
     /// The entities.
     pub world: World,
+    /// The menus and widgets among them.
+    pub ui: Ui,
     pub(crate) assets: Assets,
     pub(crate) settings: GameSettings,
     pub(crate) state: State,
@@ -81,6 +86,7 @@ pub(crate) struct State {
     pub(crate) time: Time,
     rng: Rng,
     pub(crate) input: Input,
+    pub(crate) locale: Locale,
     pub(crate) audio: Audio,
     animation_events: AnimationEvents,
     pub(crate) effects: Effects,
@@ -103,9 +109,12 @@ impl Simulation {
             time: Time::new(settings.tick_rate),
             rng: Rng::new(options.seed.unwrap_or(0)),
             input: Input::new(settings.input.bindings()),
+            locale: Locale::new(&settings.text, &assets),
             ..State::default()
         };
         state.audio.configure(&settings.audio)?;
+        let mut ui = Ui::default();
+        ui.configure(&settings.ui, &assets);
         let mut scripts = Scripts::new(&api, world.registry(), &assets);
         print.into_iter().for_each(|print| scripts.on_print(print));
         let (mut physics2d, mut physics3d) = (Physics2d::new(&assets), Physics3d::new(&assets));
@@ -113,6 +122,7 @@ impl Simulation {
         physics3d.configure(&settings.physics);
         let mut simulation = Self {
             world,
+            ui,
             assets,
             settings,
             state,
@@ -143,6 +153,7 @@ impl Simulation {
         if scene_starts {
             self.settle_animation();
         }
+        self.begin_ui();
         CameraShake::undo_all(&mut self.world);
         self.run_systems(scene_starts)?;
         let (scripts, mut host) = self.stepping();
@@ -158,6 +169,7 @@ impl Simulation {
         }
 
         self.finish_animating();
+        self.end_ui();
         let Self { world, assets, state, .. } = self;
         world.update_poses();
         state.effects.step(world, state.time.delta);
@@ -191,13 +203,16 @@ impl Simulation {
     }
 
     fn run_systems(&mut self, scene_starts: bool) -> Result {
-        let Self { world, assets, physics2d, physics3d, wishes, systems, .. } = self;
-        let State { time, rng, input, audio, animation_events, scenes, storage, .. } = &mut self.state;
+        let Self { world, ui, assets, physics2d, physics3d, wishes, systems, .. } = self;
+        let State { time, rng, input, locale, audio, animation_events, scenes, storage, .. } =
+            &mut self.state;
         let seconds = time.delta;
         let mut tick = Tick {
             world,
             assets,
             input,
+            ui,
+            locale,
             rng,
             audio,
             animation_events,
@@ -234,6 +249,17 @@ impl Simulation {
         let old = std::mem::replace(&mut self.settings, settings);
         if old.input != self.settings.input {
             self.state.input.set_bindings(self.settings.input.bindings());
+        }
+        if old.text != self.settings.text {
+            let before =
+                std::mem::replace(&mut self.state.locale, Locale::new(&self.settings.text, &self.assets));
+            if old.text.language == self.settings.text.language {
+                // It is refused only if its table has gone.
+                _ = self.state.locale.set_language(before.language(), &self.assets);
+            }
+        }
+        if old.ui != self.settings.ui {
+            self.ui.configure(&self.settings.ui, &self.assets);
         }
         if old.physics != self.settings.physics {
             self.physics2d.configure(&self.settings.physics);

@@ -2,6 +2,7 @@
 
 use wigeon_core::reflect::{read_state, write_state};
 use wigeon_core::{Error, Result};
+use wigeon_ui::UiState;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Simulation, State};
@@ -22,6 +23,7 @@ impl Simulation {
     pub fn snapshot(&mut self) -> Result<Snapshot> {
         let mut bytes = Vec::new();
         write_state(&self.state, &mut bytes);
+        write_state(self.ui.state(), &mut bytes);
         self.world.capture(&mut bytes)?;
         put_part(&mut bytes, |out| self.physics2d.capture(out));
         put_part(&mut bytes, |out| self.physics3d.capture(out));
@@ -37,10 +39,13 @@ impl Simulation {
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result {
         let sealed = snapshot.0.split_last_chunk().filter(|(bytes, seal)| self.seal(bytes) == **seal);
         let (mut bytes, _) = sealed.ok_or_else(damaged)?;
-        let mut state = State::default();
+        let (mut state, mut ui) = (State::default(), UiState::default());
         read_state(&mut state, &mut bytes, Some(&self.assets))?;
+        read_state(&mut ui, &mut bytes, Some(&self.assets))?;
         self.world.restore(&mut bytes, &self.assets)?;
         self.state = state;
+        self.state.locale.wait(&self.assets);
+        self.ui.restore(ui, &self.world, &self.assets, &self.state.locale);
         self.animation.restored(&mut self.world, &self.assets);
         self.physics2d.restore(take_part(&mut bytes)?)?;
         self.physics3d.restore(take_part(&mut bytes)?)?;

@@ -4,11 +4,14 @@ use wigeon_assets::Handle;
 use wigeon_core::data::Value;
 use wigeon_core::input::{Input, InputEvent, Key};
 use wigeon_core::math::Vec2;
+use wigeon_core::reflect::{NoLinks, from_value};
 use wigeon_core::{Error, Result};
 use wigeon_scene::Scene;
 use wigeon_scene::api::{Api, Host, Time};
+use wigeon_ui::Ui;
 
 use super::pictures::Tolerance;
+use super::widgets::Gesture;
 use crate::api::{Control, change_scene, control};
 use crate::wishes::Wishes;
 
@@ -26,6 +29,7 @@ pub(super) struct Director {
 
 pub(super) enum Order {
     Step(u32),
+    Use { widget: String, gesture: Gesture },
     Screenshot { name: String, tolerance: Tolerance },
 }
 
@@ -65,6 +69,7 @@ pub fn register_api(api: &mut Api) {
     );
     time(api);
     input(api);
+    widgets(api);
     checks(api);
 }
 
@@ -132,15 +137,6 @@ fn input(api: &mut Api) {
         send(host, InputEvent::Pointer(pixel))
     })
     .function(
-        "test.click(pixel)",
-        "Moves the pointer, and presses `mouse_left`.",
-        |host: &mut Host, pixel: Vec2| {
-            director(host)?.releases.push(InputEvent::Up(Key::MouseLeft));
-            send(host, InputEvent::Pointer(pixel))?;
-            send(host, InputEvent::Down(Key::MouseLeft))
-        },
-    )
-    .function(
         "test.move_mouse(motion)",
         "Moves the mouse, as for mouse-look.",
         |host: &mut Host, motion: Vec2| send(host, InputEvent::MouseMotion(motion)),
@@ -148,6 +144,49 @@ fn input(api: &mut Api) {
     .function("test.type(text)", "Types text.", |host: &mut Host, text: String| {
         send(host, InputEvent::Text(text))
     });
+}
+
+fn click(host: &mut Host, target: Value) -> Result {
+    if let Value::Text(widget) = target {
+        return order(host, Order::Use { widget, gesture: Gesture::Click });
+    }
+    let mut pixel = unmarked(target);
+    if let Value::List(parts) = &mut pixel {
+        parts.truncate(2);
+    }
+    let refusal = |_| Error::new("a click needs a widget's name, or a pixel as a vector");
+    let pixel = from_value(&pixel, &NoLinks).map_err(refusal)?;
+    director(host)?.releases.push(InputEvent::Up(Key::MouseLeft));
+    send(host, InputEvent::Pointer(pixel))?;
+    send(host, InputEvent::Down(Key::MouseLeft))
+}
+
+fn widgets(api: &mut Api) {
+    api.function(
+        "test.click(target)",
+        "For a widget's name: scrolls to it, clicks it, and takes those steps. For a pixel: moves the pointer \
+         there, and presses `mouse_left`.",
+        click,
+    )
+    .function(
+        "test.type_into(widget, text)",
+        "Clicks a text field, selects all and types over it, and takes those steps.",
+        |host: &mut Host, widget: String, text: String| order(host, Order::Use { widget, gesture: Gesture::Type(text) }),
+    )
+    .function(
+        "test.choose(widget, option)",
+        "Clicks a drop-down, then the option that shows this text, and takes those steps.",
+        |host: &mut Host, widget: String, option: String| order(host, Order::Use { widget, gesture: Gesture::Choose(option) }),
+    )
+    .function(
+        "test.read(widget)",
+        "What it showed as the latest step ended: its words, its flag or its number.",
+        |host: &mut Host, widget: String| {
+            director(host)?;
+            let (world, ui) = (host.world()?, host.get::<Ui>()?);
+            ui.find(world, &widget).map(|widget| ui.read(world, widget))
+        },
+    );
 }
 
 fn checks(api: &mut Api) {

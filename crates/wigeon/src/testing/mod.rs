@@ -5,12 +5,14 @@
 
 mod api;
 mod pictures;
+mod widgets;
 
 use std::path::Path;
 
 use wigeon_core::input::InputEvent;
 use wigeon_core::math::UVec2;
 use wigeon_core::{Error, Result};
+use wigeon_platform::LocalClipboard;
 use wigeon_render::Canvas;
 use wigeon_script::Resumed;
 
@@ -55,6 +57,7 @@ impl PlayTest<'_> {
             director: Director::default(),
             size,
             canvas: Canvas::default(),
+            clipboard: LocalClipboard::default(),
             screen: None,
         };
         stage.director.events.push(InputEvent::Resized { size: size.as_vec2(), scale: 1.0 });
@@ -86,6 +89,7 @@ struct Stage {
     director: Director,
     size: UVec2,
     canvas: Canvas,
+    clipboard: LocalClipboard,
     backend: Option<Backend>,
     /// Opened for the first screenshot, so that other tests need no graphics driver.
     screen: Option<Screen>,
@@ -101,6 +105,7 @@ impl Stage {
                 // Once a call is enough to find the errors in `draw`.
                 self.session.simulation.draw(&mut self.canvas, viewing)?;
             }
+            Some(Order::Use { widget, gesture }) => self.use_widget(&widget, gesture)?,
             Some(Order::Screenshot { name, tolerance }) => {
                 let simulation = &mut self.session.simulation;
                 let screen = match &mut self.screen {
@@ -130,6 +135,8 @@ impl Stage {
         self.session.grant_wishes();
         self.session.take_in_loads();
         self.session.step(|| 0)?;
+        let Session { simulation, input, .. } = &mut self.session;
+        simulation.wishes.requests.iter().for_each(|request| self.clipboard.obey(request, &mut input.events));
         self.check_errors()
     }
 

@@ -83,6 +83,7 @@ fn font(font: &Font) -> Facts {
         ("baked_glyphs", font.baked_glyphs().into()),
         ("characters", font.characters().count().into()),
         ("units_per_em", u32::from(font.units_per_em()).into()),
+        ("axes", wigeon_core::reflect::to_value(&font.axes(), &wigeon_core::reflect::NoLinks)),
         ("ascent", rounded(metrics.ascent.into(), 3)),
         ("descent", rounded(metrics.descent.into(), 3)),
         ("line_height", rounded(metrics.line_height.into(), 3)),
