@@ -7,6 +7,7 @@ use wigeon::{App, AppDesc};
 use wigeon_assets::Memory;
 use wigeon_cook::processors::animation::ClipProcessor;
 use wigeon_cook::processors::scene::SceneProcessor;
+use wigeon_cook::processors::tilemap::MapProcessor;
 use wigeon_cook::{Processor, Processors};
 use wigeon_core::Result;
 use wigeon_scene::Registry;
@@ -73,6 +74,7 @@ impl Tools {
 
         self.processors.add(SceneProcessor::new(self.registry.clone()));
         self.processors.add(ClipProcessor::new(self.registry.clone()));
+        self.processors.add(MapProcessor::new(self.registry.clone()));
         self.processors.enable_workers(&[]);
         Arguments::parse().command.run(&self)
     }

@@ -1,6 +1,6 @@
 //! Cooks one file, without any cache.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use wigeon_assets::{AssetPath, Cooked};
@@ -16,8 +16,10 @@ use crate::{Processors, Project};
 /// What one source file cooks to.
 #[derive(Clone, Debug)]
 pub struct CookedFile {
-    /// Its path in its project, or else its name.
+    /// Its path in its project, or else from `folder`.
     pub path: AssetPath,
+    /// What stood for `assets/`, if it is in no project.
+    pub folder: Option<PathBuf>,
     /// The name of the processor that took it.
     pub processor: &'static str,
     /// Its own asset.
@@ -31,7 +33,7 @@ pub struct CookedFile {
 /// Cooks one file just as a whole cook would, and writes nothing.
 ///
 /// In a project's input folder it gets that project's rules. Elsewhere it gets only its `.meta`,
-/// and the folder that it lies in stands for `assets/`.
+/// and `assets/` is the folder that it lies in, or the nearest above that holds all it names.
 pub fn cook_file(
     file: impl AsRef<Path>,
     processors: &Processors,
@@ -45,14 +47,30 @@ pub fn cook_file(
             .in_file(file.display())
             .into());
     }
-    let (project, mut survey, position) = match in_project(file, target)? {
-        Some(found) => found,
-        None => {
-            let project = Project::bare(file.parent().unwrap_or(file))?;
-            let (survey, position) = Survey::around(file, project.root())?;
-            (project, survey, position)
+    if let Some((project, survey, position)) = in_project(file, target)? {
+        return cook_among(&project, survey, position, processors, target);
+    }
+    let mut project = Project::bare(file.parent().unwrap_or(file))?;
+    let file = project.root().join(file.file_name().unwrap_or_default());
+    loop {
+        let (survey, position) = Survey::around(&file, project.root())?;
+        let cooked = cook_among(&project, survey, position, processors, target);
+        let climbs =
+            |errors: &Errors| errors.iter().any(|it| it.cause().contains("leads out of the assets folder"));
+        match project.root().parent().filter(|_| cooked.as_ref().is_err_and(climbs)) {
+            Some(above) => project = Project::bare(above)?,
+            None => return cooked.map(|it| CookedFile { folder: Some(project.root().into()), ..it }),
         }
-    };
+    }
+}
+
+fn cook_among(
+    project: &Project,
+    mut survey: Survey,
+    position: usize,
+    processors: &Processors,
+    target: &str,
+) -> Result<CookedFile, Errors> {
     survey.read_sidecars(|_| None);
     let sources = Arc::new(survey.sources);
     let source = &sources.files[position];
@@ -61,7 +79,7 @@ pub fn cook_file(
         return Err(error.in_file(&source.path).into());
     }
     Errors(source.errors.clone()).or(())?;
-    let mut planner = Planner::new(&project, processors, target)?;
+    let mut planner = Planner::new(project, processors, target)?;
     planner.plan_all(&sources);
     let plan = planner.plan(&source.path, source.sidecar.as_deref())?;
 
@@ -89,7 +107,7 @@ pub fn cook_file(
     let unpacked = product.outputs.into_iter().map(|(path, stored)| Ok((path, stored.unpack()?)));
     let mut parts: Vec<_> = unpacked.collect::<Result<_>>()?;
     let (path, cooked) = parts.remove(0);
-    Ok(CookedFile { path, processor, cooked, parts, warnings: product.warnings })
+    Ok(CookedFile { path, folder: None, processor, cooked, parts, warnings: product.warnings })
 }
 
 /// The project whose sources `file` is among, and its position there.

@@ -85,7 +85,7 @@ impl Survey {
     /// Lists only `file` and its sidecar. The rest of `folder` may be huge, so it is looked into
     /// only for what a step asks. Also gives the position of `file`.
     pub(crate) fn around(file: &Path, folder: &Path) -> Result<(Self, usize)> {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let name = file.strip_prefix(folder).unwrap_or(file).to_string_lossy();
         let path = AssetPath::new(&name).map_err(|error| error.in_file(file.display()))?;
         let sidecar = SourceFile::loose(AssetPath::new(&sidecar::name(&path))?, sidecar::beside(file));
         let own = SourceFile::loose(path, file.into());

@@ -114,6 +114,15 @@ impl Color {
     }
 }
 
+/// Channel by channel, as a tint.
+impl std::ops::Mul for Color {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self::linear(self.r * other.r, self.g * other.g, self.b * other.b, self.a * other.a)
+    }
+}
+
 impl Default for Color {
     fn default() -> Self {
         Self::WHITE

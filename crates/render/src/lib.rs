@@ -41,6 +41,7 @@ mod sprite;
 mod stream;
 mod targets;
 mod text;
+mod tiles;
 mod timing;
 mod ui;
 
@@ -56,6 +57,7 @@ pub use meshes::{DrawOrder, KeyField};
 pub use renderer::{FrameStats, Renderer};
 pub use sprite::Sprite;
 pub use text::Text;
+pub use tiles::show_animated_tiles;
 pub use timing::PassStats;
 pub use wigeon_text::Align;
 

@@ -26,6 +26,7 @@ use crate::recipes::Pipelines;
 use crate::reports::Reports;
 use crate::shot::{Shot, ShotId};
 use crate::stream::{Order, Stage, Uploader};
+use crate::tiles::TileFollower;
 use crate::ui::UiFollower;
 use crate::{Canvas, FrameStats};
 
@@ -41,6 +42,7 @@ pub(crate) struct Quads {
     gpu: Gpu,
     shader: Handle<Shader>,
     entities: WorldFollower,
+    tiles: TileFollower,
     world_calls: CallFollower,
     screen_calls: CallFollower,
     /// For materials.
@@ -81,6 +83,7 @@ impl Quads {
             gpu: gpu.clone(),
             shader,
             entities: WorldFollower::default(),
+            tiles: TileFollower::default(),
             world_calls: CallFollower::default(),
             screen_calls: CallFollower::default(),
             time: 0.0,
@@ -171,6 +174,7 @@ impl Quads {
         stats: &mut FrameStats,
     ) {
         self.entities.fill_views(world, blend, &self.shots, &mut self.world, &mut self.painter);
+        self.tiles.follow(world, blend, &self.shots, &mut self.world, &mut self.painter);
         self.painter.textures.end_frame();
         self.painter.glyphs.end_frame();
         stats.texture_bytes += self.painter.textures.bytes() + self.painter.glyphs.bytes();

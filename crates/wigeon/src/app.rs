@@ -64,6 +64,8 @@ impl App {
         wigeon_physics::register_api(&mut api);
         wigeon_ui::register(&mut world);
         wigeon_ui::register_api(&mut api);
+        wigeon_tiles::register(&mut world, &assets);
+        wigeon_tiles::register_api(&mut api);
         wigeon_script::register(&mut world, &assets, &mut api);
         let (systems, notice) = Default::default();
         Ok(Self { world, assets, api, settings, options, title, systems, notice, print: None })

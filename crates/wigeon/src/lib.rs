@@ -45,7 +45,8 @@ pub use wigeon_gpu::{Backend, Picture};
 pub use {
     wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_model as model,
     wigeon_particles as particles, wigeon_physics as physics, wigeon_platform as platform,
-    wigeon_render as render, wigeon_scene as scene, wigeon_script as script, wigeon_text as text, wigeon_ui as ui,
+    wigeon_render as render, wigeon_scene as scene, wigeon_script as script, wigeon_text as text,
+    wigeon_tiles as tiles, wigeon_ui as ui,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -71,6 +72,7 @@ pub mod prelude {
     };
     pub use wigeon_scene::{Scene, Transform, World};
     pub use wigeon_text::Font;
+    pub use wigeon_tiles::{MapAsset, MapObject, Tile, Tilemap, Tiles};
 
     pub use crate::{App, AppDesc, Draw, Tick};
 }

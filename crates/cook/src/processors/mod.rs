@@ -14,6 +14,7 @@ pub mod sound;
 pub mod strings;
 pub mod texture;
 pub mod theme;
+pub mod tilemap;
 
 use crate::Processors;
 
@@ -37,5 +38,6 @@ impl Processors {
             .with(strings::StringsProcessor)
             .with(theme::ThemeProcessor)
             .with(texture::TextureProcessor::default())
+            .with(tilemap::MapProcessor::new(wigeon_scene::Registry::new()))
     }
 }

@@ -70,6 +70,6 @@ impl Files for &mut Context<'_> {
     }
 
     fn import(&mut self, path: &AssetPath) -> Option<Result<Vec<u8>>> {
-        model::prefab(path, self)
+        model::prefab(path, self).or_else(|| super::tilemap::import_prefab(path, self))
     }
 }

@@ -16,6 +16,7 @@ use super::rapier::{
 use super::shapes::{self, Stretch};
 use super::space::tag;
 use super::sync::{Sync, active};
+use super::tiles::Mount;
 use crate::faults::{Fault, check, fingerprint, label};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -25,11 +26,12 @@ pub(super) struct ColliderLink {
     /// The fingerprint of the component that it was made from.
     made_from: u64,
     stretch: Stretch,
-    pub(super) one_way: bool,
+    /// Whether it is many colliders, which `tiles` keeps.
+    is_tiles: bool,
 }
 
 impl ColliderLink {
-    const ABSENT: Self = Self { handle: None, made_from: 0, stretch: Stretch::NONE, one_way: false };
+    const ABSENT: Self = Self { handle: None, made_from: 0, stretch: Stretch::NONE, is_tiles: false };
 
     /// Has the collider replaced when it is next looked at as edited, although its component is the same.
     pub(super) fn outdated(self) -> Self {
@@ -37,7 +39,12 @@ impl ColliderLink {
     }
 }
 
-fn groups(collider: &Collider, settings: &PhysicsSettings) -> Result<InteractionGroups, Fault> {
+/// Only a one-way collider has its contacts modified.
+pub(super) fn is_one_way(collider: &super::rapier::Collider) -> bool {
+    collider.active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+}
+
+pub(super) fn groups(collider: &Collider, settings: &PhysicsSettings) -> Result<InteractionGroups, Fault> {
     let bit = |field, layer: &String| settings.layer_bit(layer).map_err(|error| Fault::of(&[field], error));
     let ignored =
         collider.ignore.iter().try_fold(0, |mask, layer| bit("ignore", layer).map(|bit| mask | bit))?;
@@ -45,8 +52,8 @@ fn groups(collider: &Collider, settings: &PhysicsSettings) -> Result<Interaction
     Ok(InteractionGroups::new(own, others, InteractionTestMode::And))
 }
 
-fn builder(collider: &Collider, shape: SharedShape, pose: Pose) -> ColliderBuilder {
-    let one_way = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
+pub(super) fn builder(collider: &Collider, shape: SharedShape, pose: Pose, one_way: bool) -> ColliderBuilder {
+    let hooks = ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS;
     let unmet =
         if collider.sensor { ActiveCollisionTypes::empty() } else { ActiveCollisionTypes::FIXED_FIXED };
     ColliderBuilder::new(shape)
@@ -59,12 +66,17 @@ fn builder(collider: &Collider, shape: SharedShape, pose: Pose) -> ColliderBuild
         .restitution_combine_rule(CoefficientCombineRule::Max)
         .active_events(ActiveEvents::COLLISION_EVENTS)
         .active_collision_types(ActiveCollisionTypes::all() - unmet)
-        .active_hooks(if collider.one_way { one_way } else { ActiveHooks::empty() })
+        .active_hooks(if collider.one_way || one_way { hooks } else { ActiveHooks::empty() })
 }
 
 impl Sync<'_> {
     pub(super) fn forget_collider(&mut self, entity: Entity) {
-        let Some(handle) = self.space.colliders.remove(entity).and_then(|link| link.handle) else { return };
+        if let Some(handle) = self.space.colliders.remove(entity).and_then(|link| link.handle) {
+            self.remove_collider(handle);
+        }
+    }
+
+    pub(super) fn remove_collider(&mut self, handle: ColliderHandle) {
         let collider = self.space.rapier.remove_collider(handle).expect("only its link removes a collider");
         self.space.departed.push((handle, collider.user_data));
         self.reshaped.extend(collider.parent());
@@ -85,6 +97,9 @@ impl Sync<'_> {
         if self.space.colliders.get(entity).is_some_and(|old| old.handle != link.handle) {
             self.forget_collider(entity);
         }
+        if !link.is_tiles {
+            self.forget_tiles(entity);
+        }
         self.space.colliders.insert(entity, link);
     }
 
@@ -102,7 +117,13 @@ impl Sync<'_> {
             return Ok(ColliderLink::ABSENT);
         }
 
+        if collider.shape.is_tiles() {
+            self.update_tiles(entity, Mount { body: body.unwrap_or(entity), parent, pose, stretch }, edited)?;
+            return Ok(ColliderLink { is_tiles: true, ..ColliderLink::ABSENT });
+        }
+
         if let Some((&link, held)) = self.space.colliders.get(entity).zip(self.space.collider(entity))
+            && !link.is_tiles
             && held.parent() == parent
             && (collider.sensor || stretch.is_like(link.stretch))
             && (!edited
@@ -117,21 +138,16 @@ impl Sync<'_> {
         }
 
         check(collider)?;
-        let made = builder(collider, shapes::build(&collider.shape, stretch, self.assets)?, pose)
+        let made = builder(collider, shapes::build(&collider.shape, stretch, self.assets)?, pose, false)
             .collision_groups(groups(collider, self.settings)?)
             .user_data(tag(entity, body.unwrap_or(entity)));
         let handle = self.space.rapier.insert_collider(made, parent);
         self.moved.push(handle);
         self.reshaped.extend(parent);
-        Ok(ColliderLink {
-            handle: Some(handle),
-            made_from: fingerprint(collider),
-            stretch,
-            one_way: collider.one_way,
-        })
+        Ok(ColliderLink { handle: Some(handle), made_from: fingerprint(collider), stretch, is_tiles: false })
     }
 
-    fn adjust(
+    pub(super) fn adjust(
         &mut self,
         handle: ColliderHandle,
         parent: Option<RigidBodyHandle>,

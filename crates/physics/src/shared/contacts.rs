@@ -6,7 +6,7 @@ use wigeon_core::Entity;
 use wigeon_core::math::Vec3;
 
 use super::Vector;
-use super::colliders::ColliderLink;
+use super::colliders::is_one_way;
 use super::dimension::lift;
 use super::rapier::{
     ActiveHooks, Collider, ColliderHandle, ColliderSet, CollisionEvent, ContactModificationContext,
@@ -16,7 +16,6 @@ use super::rapier::{
 use super::seams::is_arriving;
 use super::space::{Space, tagged_body, tagged_entity};
 use crate::events::{Touch, Transition};
-use crate::table::Table;
 
 /// A one-way collider's top faces within 45° of its own up.
 pub(super) const TOP_COSINE: f32 = 0.7;
@@ -28,10 +27,11 @@ impl Space {
     pub(super) fn simulate(&mut self) -> Vec<Transition> {
         self.departed.sort_unstable_by_key(|(handle, _)| handle.into_raw_parts());
         let seconds = self.rapier.integration_parameters.dt;
-        let rules = Rules { links: &self.colliders, exemptions: self.exemptions(), seconds };
+        let rules = Rules { exemptions: self.exemptions(), seconds };
         let listener = Listener { departed: &self.departed, heard: Mutex::default() };
         self.rapier.step_with_events(&rules, &listener);
-        let heard = listener.heard.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut heard = listener.heard.into_inner().unwrap_or_else(PoisonError::into_inner);
+        heard.retain(|transition| self.tiles.is_news(transition));
         self.departed.clear();
         heard
     }
@@ -65,17 +65,12 @@ pub(super) fn velocity_at(bodies: &RigidBodySet, collider: &Collider, point: Vec
     collider.parent().map_or(Vector::ZERO, |body| bodies[body].velocity_at_point(point))
 }
 
-struct Rules<'a> {
-    links: &'a Table<ColliderLink>,
+struct Rules {
     exemptions: Vec<(Entity, (u32, u32))>,
     seconds: f32,
 }
 
-impl Rules<'_> {
-    fn is_one_way(&self, collider: &Collider) -> bool {
-        self.links.get(tagged_entity(collider.user_data)).is_some_and(|link| link.one_way)
-    }
-
+impl Rules {
     fn is_exempt(&self, fixture: &Collider, other: &Collider) -> bool {
         let pair = other.parent().map(|body| (tagged_entity(fixture.user_data), body.into_raw_parts()));
         pair.is_some_and(|pair| self.exemptions.binary_search(&pair).is_ok())
@@ -84,7 +79,7 @@ impl Rules<'_> {
     /// Whether `other` is on its way up from under a one-way collider. The sweep of a fast body asks
     /// only about pairs, not about contacts, and would stop it.
     fn rises_through(&self, bodies: &RigidBodySet, platform: &Collider, other: &Collider) -> bool {
-        if !self.is_one_way(platform) {
+        if !is_one_way(platform) {
             return false;
         }
         let at = other.translation();
@@ -95,7 +90,7 @@ impl Rules<'_> {
     }
 }
 
-impl PhysicsHooks for Rules<'_> {
+impl PhysicsHooks for Rules {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let (first, second) = (&pair.colliders[pair.collider1], &pair.colliders[pair.collider2]);
         let passes = |a, b| {
@@ -121,7 +116,7 @@ impl PhysicsHooks for Rules<'_> {
             });
             outward.dot(platform.rotation() * Vector::Y) > TOP_COSINE && (was_holding || landed)
         };
-        let counts = match (self.is_one_way(first), self.is_one_way(second)) {
+        let counts = match (is_one_way(first), is_one_way(second)) {
             (false, false) => true,
             (a, b) => (a && holds(first, second, normal)) || (b && holds(second, first, -normal)),
         };

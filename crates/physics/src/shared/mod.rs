@@ -26,6 +26,7 @@ pub(super) mod shapes;
 mod space;
 mod step;
 mod sync;
+mod tiles;
 mod walk;
 mod watch;
 mod write_back;

@@ -85,6 +85,7 @@ impl Physics {
         self.watch.read_poses(world, space, None);
         let (settings, assets, faults) = (&self.settings, self.assets.as_ref(), &mut self.faults);
         assets.inspect(|assets| self.watch.read_assets(world, space, assets));
+        self.watch.suspects.extend(space.reloaded_maps(world, assets));
         let mut sync =
             Sync { world, space, settings, assets, faults, moved: Vec::new(), reshaped: Vec::new() };
         sync.run(&mut self.watch);

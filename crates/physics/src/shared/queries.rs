@@ -95,6 +95,7 @@ fn ray_hit(ray: &Ray, collider: &rapier::Collider, found: rapier::RayIntersectio
 fn entities<'a>(colliders: impl Iterator<Item = (ColliderHandle, &'a rapier::Collider)>) -> Vec<Entity> {
     let mut entities: Vec<_> = colliders.map(|(_, collider)| tagged_entity(collider.user_data)).collect();
     entities.sort_unstable();
+    entities.dedup();
     entities
 }
 
@@ -180,8 +181,9 @@ impl Queries<'_> {
     /// The colliders that the last step found touching or overlapping an entity's own, or its body's.
     pub fn touching(&self, entity: Entity) -> Vec<Entity> {
         let Some(space) = self.space else { return Vec::new() };
-        let own = space.colliders.get(entity).and_then(|link| link.handle);
-        let parts = space.body(entity).map_or(own.as_slice(), |body| body.colliders());
+        let parts = space
+            .body(entity)
+            .map_or_else(|| space.parts(entity).collect(), |body| body.colliders().to_vec());
         let (pairs, colliders) = (&space.rapier.narrow_phase, &space.rapier.colliders);
         let others = parts.iter().flat_map(|&part| {
             let contacts = pairs.contact_pairs_with(part).filter(|pair| pair.has_any_active_contact());
@@ -190,17 +192,14 @@ impl Queries<'_> {
             let both = contacts.map(|pair| (pair.collider1, pair.collider2)).chain(overlaps);
             both.map(move |(first, second)| if first == part { second } else { first })
         });
-        let mut others = entities(others.filter_map(|other| Some((other, colliders.get(other)?))));
-        others.dedup();
-        others
+        entities(others.filter_map(|other| Some((other, colliders.get(other)?))))
     }
 
     /// The least and the greatest corner of the box around an entity's collider, in the world.
     pub fn bounds(&self, entity: Entity) -> Option<[Vector; 2]> {
-        self.space?
-            .collider(entity)
-            .map(rapier::Collider::compute_aabb)
-            .map(|bounds| [bounds.mins, bounds.maxs])
+        let space = self.space?;
+        let boxes = space.parts(entity).map(|part| space.rapier.colliders[part].compute_aabb());
+        boxes.map(|it| [it.mins, it.maxs]).reduce(|[a, b], [c, d]| [a.min(c), b.max(d)])
     }
 
     /// The body that an entity's collider is a part of.

@@ -15,12 +15,13 @@ use super::dimension::flatten;
 use super::frames::ancestry;
 use super::joints::JointLink;
 use super::rapier::{self, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
+use super::tiles::TileColliders;
 use crate::events::{PhysicsEvent, Transition};
 use crate::kinds::MOST;
 use crate::table::{Table, bits};
 
 /// Of the snapshot's layout. It seeds the checksum, with the number of dimensions.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// An entity that can be a key in a snapshot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -33,6 +34,7 @@ pub(super) struct Space {
     pub(super) ground: RigidBodyHandle,
     pub(super) bodies: Table<BodyLink>,
     pub(super) colliders: Table<ColliderLink>,
+    pub(super) tiles: TileColliders,
     pub(super) joints: BTreeMap<Key, JointLink>,
     /// Bodies under other bodies, whose transforms must undo their parents' moves.
     pub(super) nested: BTreeSet<Key>,
@@ -63,6 +65,7 @@ impl Default for Space {
             rapier,
             bodies: Table::default(),
             colliders: Table::default(),
+            tiles: TileColliders::default(),
             joints: BTreeMap::new(),
             nested: BTreeSet::new(),
             retired: Vec::new(),
@@ -87,8 +90,13 @@ impl Space {
         self.rapier.bodies.get(self.bodies.get(entity)?.handle)
     }
 
+    /// An entity's collider, or the many of a tile map, which all have one pose.
+    pub(super) fn parts(&self, entity: Entity) -> impl Iterator<Item = ColliderHandle> {
+        self.colliders.get(entity).and_then(|link| link.handle).into_iter().chain(self.tiles.parts(entity))
+    }
+
     pub(super) fn collider(&self, entity: Entity) -> Option<&rapier::Collider> {
-        self.rapier.colliders.get(self.colliders.get(entity)?.handle?)
+        self.rapier.colliders.get(self.parts(entity).next()?)
     }
 
     /// Sets up the coming step.

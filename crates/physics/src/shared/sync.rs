@@ -19,6 +19,7 @@ use crate::table::Marks;
 pub(super) struct Sync<'a> {
     pub(super) world: &'a mut World,
     pub(super) space: &'a mut Space,
+    pub(super) assets: Option<&'a Assets>,
     pub(super) settings: &'a PhysicsSettings,
     pub(super) assets: Option<&'a Assets>,
     pub(super) faults: &'a mut Faults,
@@ -58,6 +59,7 @@ impl Sync<'_> {
             watch.stirred.mark(entity);
             if active::<Collider>(self.world, entity).is_none() {
                 self.forget_collider(entity);
+                self.forget_tiles(entity);
             }
             if !self.wants_body(entity) {
                 self.forget_body(entity);

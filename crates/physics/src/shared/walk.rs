@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use wigeon_core::Entity;
 use wigeon_core::math::cos;
 
+use super::colliders::is_one_way;
 use super::contacts::TOP_COSINE;
 use super::parry::bounding_volume::{Aabb, BoundingVolume};
 use super::parry::query::{ShapeCastOptions, cast_shapes, contact};
@@ -136,7 +137,7 @@ impl<'a> Walk<'a> {
             let mut deepest: Option<(f32, Vector)> = None;
             self.each_near(Vector::ZERO, &mut |solid, pose, other| {
                 if self.dynamic_body(other).is_none()
-                    && !self.is_one_way(other)
+                    && !is_one_way(other)
                     && let Ok(Some(touch)) =
                         contact(pose, solid.shape(), other.position(), other.shape(), SKIN / 2.0)
                     && deepest.is_none_or(|(gap, _)| touch.dist < gap)
@@ -286,7 +287,7 @@ impl<'a> Walk<'a> {
             // A grazing approach would have to stop far back to keep the whole gap.
             let room = found.time_of_impact - SKIN / closing.max(0.25);
             if closing > 1e-3
-                && (on_top || !self.is_one_way(other))
+                && (on_top || !is_one_way(other))
                 && room <= first.as_ref().map_or(length, |hit| hit.room)
             {
                 first = Some(Hit { collider: other, room, point: other.position() * found.witness1, normal });
@@ -312,9 +313,5 @@ impl<'a> Walk<'a> {
 
     fn dynamic_body(&self, collider: &Collider) -> Option<RigidBodyHandle> {
         collider.parent().filter(|&body| self.space.rapier.bodies[body].is_dynamic())
-    }
-
-    fn is_one_way(&self, collider: &Collider) -> bool {
-        self.space.colliders.get(tagged_entity(collider.user_data)).is_some_and(|link| link.one_way)
     }
 }

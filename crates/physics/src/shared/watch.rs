@@ -6,6 +6,7 @@
 use wigeon_assets::{Assets, Change as AssetChange, EventCursor};
 use wigeon_core::Entity;
 use wigeon_scene::{Change, Component, Cursor, PoseCursor, World};
+use wigeon_tiles::Tilemap;
 
 use super::space::Space;
 use super::{Character, Collider, Joint, RigidBody, Shape};
@@ -17,6 +18,7 @@ pub(super) struct Watch {
     characters: Cursor<Character>,
     colliders: Cursor<Collider>,
     joints: Cursor<Joint>,
+    tilemaps: Cursor<Tilemap>,
     poses: PoseCursor,
     assets: EventCursor,
     /// Whether it has looked before, and so hears of removals.
@@ -46,6 +48,9 @@ impl Watch {
         changes(&mut self.colliders, world, |entity| {
             self.suspects.push(entity);
             self.edited.mark(entity);
+        });
+        changes(&mut self.tilemaps, world, |entity| {
+            self.suspects.extend(world.has::<Collider>(entity).then_some(entity));
         });
         changes(&mut self.joints, world, |entity| self.edited_joints.push(entity));
         !self.suspects.is_empty() || !self.edited_joints.is_empty()

@@ -27,6 +27,9 @@ type TurnAxes = [bool; 3];
 /// The length of the rows with which a joint locks turning. They are of a quaternion, which has half angles.
 const LOCKED_TURN_SCALE: f32 = 0.5;
 
+/// A line in space has no sides.
+const ONE_SIDED: parry::shape::PolylineFlags = parry::shape::PolylineFlags::empty();
+
 fn flatten(vector: Vec3) -> Vector {
     vector
 }

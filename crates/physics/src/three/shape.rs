@@ -108,6 +108,10 @@ impl Shape {
         matches!(self, Self::Model { .. })
     }
 
+    pub(super) fn is_tiles(&self) -> bool {
+        false
+    }
+
     pub(super) fn build(&self, stretch: Stretch, assets: Option<&Assets>) -> Result<SharedShape, Fault> {
         match self {
             Self::Box { size } => shapes::cuboid(*size, stretch),

@@ -28,6 +28,9 @@ type TurnAxes = bool;
 /// The length of the rows with which a joint locks turning.
 const LOCKED_TURN_SCALE: f32 = 1.0;
 
+/// Makes only the right side of a polyline a surface.
+const ONE_SIDED: parry::shape::PolylineFlags = parry::shape::PolylineFlags::ORIENTED;
+
 fn flatten(vector: Vec3) -> Vector {
     vector.truncate()
 }

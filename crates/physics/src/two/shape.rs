@@ -74,6 +74,8 @@ pub enum Shape {
         #[reflect(range = LEAST..=LARGEST, unit = "m", default = 1.0)]
         width: f32,
     },
+    /// The outlines of the solid tiles of this entity's `Tilemap`, which follow its edits.
+    Tiles,
 }
 
 impl Default for Shape {
@@ -90,8 +92,13 @@ impl Shape {
         false
     }
 
+    pub(super) fn is_tiles(&self) -> bool {
+        matches!(self, Self::Tiles)
+    }
+
     pub(super) fn build(&self, stretch: Stretch, _: Option<&Assets>) -> Result<SharedShape, Fault> {
         match self {
+            Self::Tiles => Err(Fault::new(&[], "only a collider can have this shape", "use another")),
             Self::Box { size } => shapes::cuboid(*size, stretch),
             Self::Circle { radius } => shapes::capsule(*radius, 0.0, stretch),
             Self::Capsule { radius, height } => shapes::capsule(*radius, *height, stretch),
@@ -118,7 +125,7 @@ fn polyline(points: &[Vec2], closed: bool, one_sided: bool, stretch: Stretch) ->
     if stretch.mirrors() {
         segments.iter_mut().for_each(|ends| ends.reverse());
     }
-    let flags = if one_sided { PolylineFlags::ORIENTED } else { PolylineFlags::empty() };
+    let flags = if one_sided { super::ONE_SIDED } else { PolylineFlags::empty() };
     Ok(SharedShape::new(Polyline::with_flags(points, Some(segments), flags)))
 }
 

@@ -171,6 +171,8 @@ impl Simulation {
         self.finish_animating();
         self.end_ui();
         let Self { world, assets, state, .. } = self;
+        wigeon_tiles::animate(world, assets, state.time.delta);
+        wigeon_render::show_animated_tiles(world, assets);
         world.update_poses();
         state.effects.step(world, state.time.delta);
         // In real time: music goes on in a pause, and keeps its pitch in slow motion.

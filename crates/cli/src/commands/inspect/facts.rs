@@ -12,6 +12,7 @@ use wigeon_core::data::{Map, Value};
 use wigeon_model::{Clip, ModelAsset};
 use wigeon_scene::Scene;
 use wigeon_text::Font;
+use wigeon_tiles::MapAsset;
 
 use super::model::Inspected;
 use super::sheet;
@@ -34,6 +35,7 @@ pub(super) fn of(file: &CookedFile) -> Result<Map> {
         Sound::KIND => sound(&cooked.decode()?),
         ModelAsset::KIND => Inspected::new(file)?.facts()?,
         Scene::KIND => scene(&cooked.decode()?),
+        MapAsset::KIND => super::map::facts(&cooked.decode()?),
         Shader::KIND => shader(&cooked.decode()?),
         _ => Facts::new(),
     });

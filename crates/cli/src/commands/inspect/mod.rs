@@ -1,6 +1,8 @@
 //! `wigeon inspect`: what one source file becomes.
 
 mod facts;
+mod map;
+mod map_objects;
 mod model;
 mod picture;
 mod sheet;

@@ -14,9 +14,10 @@ use wigeon_core::{Error, Errors, Result};
 use wigeon_model::ModelAsset;
 use wigeon_scene::{Files, Library, Scene};
 use wigeon_text::Font;
+use wigeon_tiles::MapAsset;
 
-use super::Inspect;
 use super::model::{Inspected, pictures_beside};
+use super::{Inspect, map};
 use crate::Tools;
 use crate::cooking::cook_with_progress;
 
@@ -34,6 +35,10 @@ impl Inspect {
                 Ok(Picture { width: specimen.width, height: specimen.height, rgba: black_on_white.collect() })
             }
             ModelAsset::KIND => self.draw_model(file, tools),
+            MapAsset::KIND => {
+                let surroundings = self.surroundings(file, map::assets_named(file)?, tools)?;
+                Ok(map::draw(file, mountable(file), surroundings, tools)?)
+            }
             Scene::KIND => self.draw_scene(file, tools),
             other => Err(Error::new(format!("{other} assets have no picture"))
                 .with_fix("leave out `--png`")

@@ -9,7 +9,7 @@ use wigeon_core::data::{decode_text, parse_json, parse_toml};
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Error, Result};
 
-use crate::{Context, Processor};
+use crate::{Context, Mending, Processor};
 
 const MOST_BYTES: usize = 32 << 20;
 
@@ -59,5 +59,9 @@ impl Processor for DataProcessor {
             _ => parse_json(source)?.value,
         };
         Ok(Data { value }.encode())
+    }
+
+    fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {
+        super::tilemap::mend_tiled_json(file)
     }
 }
