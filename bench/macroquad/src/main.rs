@@ -3,15 +3,18 @@
 //! macroquad has no entities, no depth and no device that draws nothing. So its sprites lie in a
 //! plain array, already grouped by texture, and only moving them and recording the calls is timed.
 
-#[path = "../../sprite_work.rs"]
-mod work;
+#[expect(dead_code, reason = "macroquad runs only the sprites")]
+#[path = "../../work/mod.rs"]
+mod shared;
 
 use std::time::Instant;
 
 use macroquad::prelude::*;
 
+use crate::shared::sprites as work;
+
 fn window() -> Conf {
-    let [window_width, window_height] = work::SCREEN.map(|side| side as i32);
+    let [window_width, window_height] = shared::SCREEN.map(|side| side as i32);
     Conf { window_width, window_height, window_resizable: false, ..Default::default() }
 }
 
@@ -26,10 +29,10 @@ async fn main() {
     let textures: Vec<_> =
         (0..work::TEXTURES).map(|index| Texture2D::from_rgba8(side, side, &work::texels(index))).collect();
     let mut sprites: Vec<_> = work::starts(sprites, false).collect();
-    let [left, top] = work::SCREEN.map(|side| (side as f32 - work::SPRITE_SIDE) / 2.0);
+    let [left, top] = shared::SCREEN.map(|side| (side as f32 - work::SPRITE_SIDE) / 2.0);
 
     let mut times = Vec::new();
-    while times.len() < work::WARM_UP_FRAMES + frames {
+    while times.len() < shared::WARM_UP_FRAMES + frames {
         next_frame().await;
         let start = Instant::now();
         clear_background(BLACK);
@@ -42,5 +45,5 @@ async fn main() {
         }
         times.push(start.elapsed());
     }
-    work::report(&mut times, || get_screen_data().bytes);
+    shared::report(&mut times, || get_screen_data().bytes, work::covers);
 }

@@ -1,8 +1,10 @@
 //! Measures Wigeon beside its peers, in one run, and prints the ratios. Start it with `scripts/bench`.
 
 mod cook;
+mod frames;
 mod loading;
 mod maths;
+mod models;
 mod physics;
 mod programs;
 mod scenes;
@@ -10,6 +12,8 @@ mod scripts;
 mod sprites;
 mod table;
 mod timing;
+#[path = "../../work/mod.rs"]
+mod work;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
@@ -23,6 +27,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("cook", cook::measure),
     ("loading", loading::measure),
     ("maths", maths::measure),
+    ("models", models::measure),
     ("physics", physics::measure),
     ("scenes", scenes::measure),
     ("scripts", scripts::measure),
@@ -46,6 +51,8 @@ enum Child {
     #[command(hide = true)]
     SpriteGame(sprites::Game),
     #[command(hide = true)]
+    ModelGame(models::Game),
+    #[command(hide = true)]
     ReadScene(scenes::Reading),
 }
 
@@ -54,6 +61,7 @@ fn main() -> Result {
     let Arguments { subjects, child } = Arguments::parse();
     match child {
         Some(Child::SpriteGame(game)) => return game.run(),
+        Some(Child::ModelGame(game)) => return game.run(),
         Some(Child::ReadScene(reading)) => return reading.run(),
         None => {}
     }

@@ -1,12 +1,11 @@
 //! The sprite benchmark as a Wigeon game.
 
-use std::sync::mpsc;
-use std::time::Instant;
-
+use wigeon::assets::Memory;
 use wigeon::prelude::*;
-use wigeon::{Backend, Error, Result, RunOptions};
+use wigeon::{Backend, Result};
 
-use super::work;
+use crate::frames;
+use crate::work::{SCREEN, sprites as work};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Work {
@@ -31,32 +30,12 @@ struct Velocity([f32; 2]);
 
 impl Game {
     pub(crate) fn run(self) -> Result {
-        let options = RunOptions {
-            backend: Some(self.backend),
-            size: Some(work::SCREEN.into()),
-            headless: true,
-            frames: Some((work::WARM_UP_FRAMES + self.frames + 1) as u64),
-            ..Default::default()
-        };
-        let content = Box::new(wigeon::assets::Memory::new("the benchmark"));
-        let mut app = App::new(AppDesc { options, content: Some(content), ..Default::default() })?;
+        let mut app = frames::game(self.backend, self.frames, Memory::new("the benchmark"))?;
         self.populate(&mut app)?;
         if self.work != Work::Still {
             app.on_step(move_sprites);
         }
-        // From one step to the next is a whole frame, waiting for the GPU included.
-        let (mark, marks) = mpsc::channel();
-        app.on_step(move |_| mark.send(Instant::now()).map_err(Error::new));
-
-        let platform = Box::new(app.headless());
-        let finished = app.play_on(platform, self.backend != Backend::Null)?;
-        if finished.errors > 0 || finished.stats.backend != self.backend.name() {
-            return Err(Error::new(format!("the game did not run cleanly on {}", self.backend)));
-        }
-        let marks: Vec<Instant> = marks.try_iter().collect();
-        let mut times: Vec<_> = marks.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        work::report(&mut times, || finished.picture.map(|picture| picture.rgba).unwrap_or_default());
-        Ok(())
+        frames::play(app, work::covers)
     }
 
     fn populate(&self, app: &mut App) -> Result {
@@ -64,7 +43,7 @@ impl Game {
             |index| Texture::from_rgba8(work::TEXTURE_SIDE, work::TEXTURE_SIDE, work::texels(index));
         let textures: Vec<_> =
             (0..work::TEXTURES).map(|index| Ok(app.assets.add(texture(index)?))).collect::<Result<_>>()?;
-        app.world.spawn((Camera::orthographic(work::SCREEN[1] as f32),));
+        app.world.spawn((Camera::orthographic(SCREEN[1] as f32),));
         for start in work::starts(self.sprites, self.work != Work::Grouped) {
             let sprite = Sprite {
                 size: Vec2::splat(work::SPRITE_SIDE),
