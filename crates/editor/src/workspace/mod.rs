@@ -1,0 +1,112 @@
+//! The state that all panels share.
+
+mod editing;
+mod live;
+mod opening;
+
+use wigeon::assets::{AssetPath, Assets};
+use wigeon::scene::{Entity, World};
+use wigeon::{Error, Result};
+
+use self::editing::Gesture;
+pub(crate) use self::live::{Live, LiveGame};
+use crate::console::{Console, Severity};
+use crate::graphics::Graphics;
+use crate::project::{FileHistory, OpenProject};
+use crate::scene::{OpenScene, Scenes, Selection};
+use crate::shell::Requests;
+
+/// An open project, its open scenes, and what is selected.
+///
+/// Panels look at one [`world`](Self::world): the active scene's preview, or the game while it is
+/// played. They change it only through [`edit`](Self::edit).
+pub struct Workspace {
+    pub(crate) ctx: egui::Context,
+    pub(crate) graphics: Graphics,
+    pub(crate) project: OpenProject,
+    pub(crate) scenes: Scenes,
+    pub(crate) live: Option<Live>,
+    pub(crate) console: Console,
+    pub(crate) requests: Requests,
+    /// While there is one, the inspector shows it and undo works on the project's files.
+    pub(crate) asset: Option<AssetPath>,
+    pub(crate) files: FileHistory,
+    /// Where new entities go. The viewport keeps it at the middle of what it shows.
+    pub(crate) spawn_point: wigeon::math::Vec3,
+    gesture: Gesture,
+}
+
+impl Workspace {
+    pub(crate) fn new(ctx: egui::Context, graphics: Graphics, project: OpenProject, console: Console) -> Self {
+        Self {
+            scenes: Scenes::new(&project),
+            ctx,
+            graphics,
+            project,
+            console,
+            live: None,
+            requests: Requests::default(),
+            asset: None,
+            files: FileHistory::default(),
+            spawn_point: Default::default(),
+            gesture: Gesture::None,
+        }
+    }
+
+    /// The scene whose tab is in front. There always is one, though it may have no file yet.
+    pub fn scene(&self) -> &OpenScene {
+        self.scenes.active()
+    }
+
+    /// The playing game's world, or else the active scene's preview.
+    pub fn world(&self) -> &World {
+        self.live.as_ref().map_or(&self.scene().preview.world, |live| live.game.world())
+    }
+
+    /// The store that the handles in [`world`](Self::world) belong to.
+    pub fn assets(&self) -> &Assets {
+        self.live.as_ref().map_or(&self.project.assets, |live| live.game.assets())
+    }
+
+    /// What edits call an entity of the [`world`](Self::world). `None` if it is gone, or is a tool's own.
+    pub fn id_of(&self, entity: Entity) -> Option<String> {
+        match &self.live {
+            Some(live) => live.game.world().contains(entity).then(|| entity.to_bits().to_string()),
+            None => self.scene().preview.id(entity).map(str::to_owned),
+        }
+    }
+
+    /// The entity that edits call `id`.
+    pub fn entity(&self, id: &str) -> Option<Entity> {
+        match &self.live {
+            Some(live) => id.parse().ok().map(Entity::from_bits).filter(|&it| live.game.world().contains(it)),
+            None => self.scene().preview.entity(id),
+        }
+    }
+
+    /// The selected entities of the [`world`](Self::world).
+    pub fn selection(&self) -> &Selection {
+        self.live.as_ref().map_or(&self.scene().selection, |live| &live.selection)
+    }
+
+    /// The selection, to change. The inspector turns from any asset back to it.
+    pub fn selection_mut(&mut self) -> &mut Selection {
+        self.asset = None;
+        self.files.is_in_front = false;
+        self.ctx.request_repaint();
+        match &mut self.live {
+            Some(live) => &mut live.selection,
+            None => &mut self.scenes.active_mut().selection,
+        }
+    }
+
+    /// Shows an error in a corner of the window, and in the console.
+    pub(crate) fn report(&self, error: &Error) {
+        self.console.announce(Severity::Error, error);
+    }
+
+    /// The value, or `None` after a [`report`](Self::report).
+    pub(crate) fn checked<T>(&self, outcome: Result<T, impl Into<Error>>) -> Option<T> {
+        outcome.map_err(|error| self.report(&error.into())).ok()
+    }
+}
