@@ -21,7 +21,6 @@ pub(super) struct Sync<'a> {
     pub(super) space: &'a mut Space,
     pub(super) assets: Option<&'a Assets>,
     pub(super) settings: &'a PhysicsSettings,
-    pub(super) assets: Option<&'a Assets>,
     pub(super) faults: &'a mut Faults,
     /// Colliders that were made or moved, and that queries cannot find yet.
     pub(super) moved: Vec<ColliderHandle>,

@@ -36,7 +36,7 @@ impl Inspect {
             }
             ModelAsset::KIND => self.draw_model(file, tools),
             MapAsset::KIND => {
-                let surroundings = self.surroundings(file, map::assets_named(file)?, tools)?;
+                let surroundings = self.surroundings(map::assets_named(file)?, tools)?;
                 Ok(map::draw(file, mountable(file), surroundings, tools)?)
             }
             Scene::KIND => self.draw_scene(file, tools),
