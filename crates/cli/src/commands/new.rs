@@ -29,6 +29,9 @@ enum Template {
     /// A small 2D game in Luau, with sound and a play test
     #[value(name = "2d")]
     Flat,
+    /// A lit island with a character to walk around, in Luau, with a play test
+    #[value(name = "3d")]
+    Solid,
     /// A game in Rust, with its own tools and player
     Rust,
 }
@@ -64,6 +67,20 @@ impl Template {
                 "assets/round.luau",
                 "tests/round.luau",
             ),
+            Self::Solid => files!("3d":
+                "wigeon.toml",
+                "assets/crate.scene.json",
+                "assets/duck.glb",
+                "assets/duck.luau",
+                "assets/gem.luau",
+                "assets/gem.material.json",
+                "assets/gem.scene.json",
+                "../2d/assets/gulp.wav" as "assets/gulp.wav",
+                "assets/hint.luau",
+                "assets/main.scene.json",
+                "assets/tree.scene.json",
+                "tests/walk.luau",
+            ),
             Self::Rust => files!("rust":
                 "cargo-config.toml" as ".cargo/config.toml",
                 "cargo-manifest.toml" as "Cargo.toml",
@@ -79,7 +96,7 @@ impl Template {
 
     fn how_to_play(self, folder: &Path) -> String {
         match self {
-            Self::Flat => format!("wigeon run {folder:?}"),
+            Self::Flat | Self::Solid => format!("wigeon run {folder:?}"),
             Self::Rust => format!("cd {folder:?} && cargo run -- run"),
         }
     }

@@ -95,3 +95,31 @@ fn the_rust_game_swims_and_its_manifest_leads_to_the_engine() {
         assert!(theirs.contains(&format!("name = \"{engine}\"")));
     }
 }
+
+#[test]
+fn the_3d_game_passes_its_play_tests_and_has_shadows() {
+    let sandbox = cooked("3d");
+    sandbox.expect(0, &["check"]);
+    sandbox.expect(0, &["fmt", "--check"]);
+    sandbox.expect(0, &["test"]);
+
+    let brightness = |sandbox: &Sandbox| {
+        sandbox.expect(
+            0,
+            &["run", "--headless", "--frames", "2", "--size", "160x90", "--screenshot", "shot.png"],
+        );
+        let picture = image::open(sandbox.path("shot.png")).unwrap().into_luma8();
+        picture.into_raw()
+    };
+    let shadowed = brightness(&sandbox);
+    let scene = sandbox.read("assets/main.scene.json");
+    sandbox.write(
+        "assets/main.scene.json",
+        scene.replace("\"directional\"", "\"directional\", \"shadows\": false"),
+    );
+    let darker = shadowed
+        .iter()
+        .zip(brightness(&sandbox))
+        .filter(|&(&with, without)| with < without.saturating_sub(15));
+    assert!((100..3000).contains(&darker.count()));
+}
