@@ -245,6 +245,7 @@ impl Album<'_> {
             mipmaps: Some(true),
             color_space: if is_linear { SourceColorSpace::Linear } else { SourceColorSpace::Srgb },
             normal_map: print.role == Role::Normals,
+            flip_green: print.role == Role::Normals && model.flip_green,
             alpha_is_data: matches!(print.role, Role::Solid | Role::Numbers),
             alpha_cutoff: cutoff.map(|cutoff| cutoff.clamp(0.01, 1.0)),
             mag_filter: lay.filter.unwrap_or(TextureFilter::Linear),

@@ -23,6 +23,8 @@ pub struct ModelSettings {
     pub flip_normals: bool,
     /// Turns pictures upside down on the mesh. Default: false.
     pub flip_uv: bool,
+    /// For normal maps inside the file whose green points down, as DirectX tools bake them. Default: false.
+    pub flip_green: bool,
     /// Replaces the file's normals: faces that meet at up to this angle are shaded as one. Default: none.
     #[reflect(range = 0.0..=180.0, unit = "degrees")]
     pub smoothing_angle: Option<f32>,
@@ -74,6 +76,7 @@ impl Default for ModelSettings {
             flip_winding: false,
             flip_normals: false,
             flip_uv: false,
+            flip_green: false,
             smoothing_angle: None,
             lods: true,
             flatten: false,

@@ -44,8 +44,8 @@ pub(super) fn convert(
     context: &mut Context,
 ) -> Result<Texture> {
     settings.validate()?;
-    let plain = texture.decompressed();
-    let source = source::Source { texture, is_vector: false };
+    let source = source::Source::new(texture, false, settings)?;
+    let plain = source.texture.decompressed();
     let plan = plan::plan(&source, &plain, settings);
     plan.warnings.iter().for_each(|warning| context.warn(warning.clone()));
     Texture::new(plan.desc, levels::build(&source.texture, &plain, &plan, settings))

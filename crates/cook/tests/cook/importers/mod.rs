@@ -4,10 +4,12 @@ mod animation;
 mod aseprite;
 mod compression;
 mod containers;
+mod materials;
 mod mips;
 mod models;
 mod pictures;
 mod shader;
+mod skies;
 mod sound;
 mod svg;
 

@@ -1,11 +1,12 @@
 //! Typed arrays out of a glTF file's buffers, with every offset checked.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use bytemuck::{Pod, pod_read_unaligned};
 use wigeon_core::Result;
 
+use super::compression;
 use super::container::{Container, Target, target};
 use super::json::Json;
 use crate::Context;
@@ -75,12 +76,17 @@ impl Component {
 
 pub(super) struct Buffers<'a> {
     buffers: Vec<Cow<'a, [u8]>>,
+    /// By view, for those that are compressed and have been read.
+    unpacked: Vec<OnceCell<Vec<u8>>>,
     numbers_read: Cell<usize>,
 }
 
 impl<'a> Buffers<'a> {
     pub(super) fn load(container: &Container<'a>, context: &Context) -> Result<Self> {
         let load = |(index, buffer): (usize, &Json)| {
+            if compression::extension(buffer).get("fallback").is_true()? {
+                return Ok(Cow::default());
+            }
             let uri = buffer.get("uri");
             let bytes: Cow<[u8]> = match target(&uri)? {
                 Some(Target::Data(bytes)) => bytes.into(),
@@ -101,7 +107,8 @@ impl<'a> Buffers<'a> {
         };
         let buffers =
             container.root().get("buffers").items()?.iter().enumerate().map(load).collect::<Result<_>>()?;
-        Ok(Self { buffers, numbers_read: Cell::new(0) })
+        let unpacked = vec![OnceCell::new(); container.root().get("bufferViews").items()?.len()];
+        Ok(Self { buffers, unpacked, numbers_read: Cell::new(0) })
     }
 
     /// Counts work against the file's limit.
@@ -116,15 +123,27 @@ impl<'a> Buffers<'a> {
 
     /// The bytes of the view that `holder` names, and their stride.
     pub(super) fn view(&self, holder: &Json) -> Result<(&[u8], Option<usize>)> {
-        let view = holder.get("bufferView").required(|it| it.follow("bufferViews"))?;
+        let index = holder.get("bufferView").required(|it| it.index("bufferViews"))?;
+        let (view, unpacked) = (holder.top("bufferViews").item(index), &self.unpacked[index]);
+        let (how, stride) =
+            (compression::extension(&view), view.get("byteStride").whole()?.filter(|&stride| stride > 0));
+        if how.exists() && unpacked.get().is_none() {
+            let (count, size) = compression::shape(&how)?;
+            self.spend(count.saturating_mul(size.max(size_of::<f32>())) / size_of::<f32>())?;
+            _ = unpacked.set(compression::unpack(&how, self.stored(&how)?)?);
+        }
+        Ok((unpacked.get().map_or_else(|| self.stored(&view), |bytes| Ok(&bytes[..]))?, stride))
+    }
+
+    /// The run of a buffer that `view` names.
+    fn stored(&self, view: &Json) -> Result<&[u8]> {
         let buffer = &self.buffers[view.get("buffer").required(|it| it.index("buffers"))?];
         let (start, length) =
             (view.get("byteOffset").whole()?.unwrap_or(0), view.get("byteLength").required(Json::whole)?);
         let bytes = buffer.get(start..).and_then(|rest| rest.get(..length));
-        let bytes = bytes.ok_or_else(|| {
+        bytes.ok_or_else(|| {
             view.fault(format_args!("it reaches past the {} bytes of its buffer", buffer.len()))
-        })?;
-        Ok((bytes, view.get("byteStride").whole()?.filter(|&stride| stride > 0)))
+        })
     }
 
     /// `count` items of `size` bytes, where `holder` says they are.

@@ -2,6 +2,7 @@
 
 mod accessor;
 mod animation;
+mod compression;
 mod container;
 mod json;
 mod material;
@@ -19,7 +20,9 @@ use super::import::Import;
 use crate::Context;
 
 /// Those that a file may require.
-const EXTENSIONS: [&str; 11] = [
+const EXTENSIONS: [&str; 14] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
@@ -29,6 +32,7 @@ const EXTENSIONS: [&str; 11] = [
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
     "MSFT_texture_dds",
 ];

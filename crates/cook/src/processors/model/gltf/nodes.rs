@@ -89,8 +89,31 @@ impl Reader<'_> {
             }
             self.import.nodes.push(node);
             self.positions[index] = Some(position);
+            self.spread_copies(json, position).map_err(|error| about("node", json, error))?;
             pending.extend(tree.children[index].iter().rev().map(|&child| (child, Some(position))));
         }
+        Ok(())
+    }
+
+    /// Hands a node's mesh to a child for each copy of it, if the file lists any.
+    fn spread_copies(&mut self, json: &Json, parent: usize) -> Result {
+        let lists = json.extension("EXT_mesh_gpu_instancing").get("attributes");
+        let positions: Vec<Vec3> = self.buffers.floats(&lists.get("TRANSLATION"), None)?;
+        let rotations: Vec<Quat> = self.buffers.floats(&lists.get("ROTATION"), None)?;
+        let scales: Vec<Vec3> = self.buffers.floats(&lists.get("SCALE"), None)?;
+        let (count, nodes) = (positions.len().max(rotations.len()).max(scales.len()), &mut self.import.nodes);
+        if nodes.len() + count > MAX_NODES {
+            return Err(too_large(MAX_NODES, "nodes"));
+        }
+        let Some(instance) = nodes[parent].instance.take_if(|_| count > 0) else { return Ok(()) };
+        nodes.extend((0..count).map(|at| {
+            let rest = LocalPose {
+                position: positions.get(at).copied().unwrap_or_default(),
+                rotation: unit(rotations.get(at).copied().unwrap_or_default()),
+                scale: scales.get(at).copied().unwrap_or(Vec3::ONE),
+            };
+            Node { parent: Some(parent), rest, instance: Some(instance.clone()), ..Node::default() }
+        }));
         Ok(())
     }
 
@@ -98,14 +121,9 @@ impl Reader<'_> {
         let rest = if json.get("matrix").exists() {
             affine(Mat4::from_cols_array(&json.get("matrix").numbers_or([0.0; 16])?)).into()
         } else {
-            let rotation = Quat::from_array(json.get("rotation").numbers_or([0.0; 4])?);
             LocalPose {
                 position: json.get("translation").numbers_or([0.0; 3])?.into(),
-                rotation: if rotation.length_squared().is_normal() {
-                    rotation.normalize()
-                } else {
-                    Quat::IDENTITY
-                },
+                rotation: unit(Quat::from_array(json.get("rotation").numbers_or([0.0; 4])?)),
                 scale: json.get("scale").numbers_or([1.0; 3])?.into(),
             }
         };
@@ -177,6 +195,10 @@ fn camera(json: &Json) -> Result<FixtureKind> {
         Lens::Orthographic { height: 2.0 * json.get("ymag").required(Json::number)?.abs() }
     };
     Ok(FixtureKind::Camera { lens, near: json.get("znear").number_or(0.0)?, far: json.get("zfar").number()? })
+}
+
+fn unit(rotation: Quat) -> Quat {
+    if rotation.length_squared().is_normal() { rotation.normalize() } else { Quat::IDENTITY }
 }
 
 fn affine(matrix: Mat4) -> Affine {

@@ -25,6 +25,15 @@ pub(super) struct Source {
     pub(super) is_vector: bool,
 }
 
+impl Source {
+    pub(super) fn new(mut texture: Texture, is_vector: bool, settings: &TextureSettings) -> Result<Self> {
+        if settings.flip_green {
+            texture = edit::map_texels(&texture, |[r, g, b, a]| [r, 1.0 - g, b, a])?;
+        }
+        Ok(Self { texture, is_vector })
+    }
+}
+
 /// Reads the step's source.
 pub(super) fn read(settings: &TextureSettings, context: &Context) -> Result<Source> {
     let (bytes, name) = (context.source(), context.path().as_str());
@@ -34,10 +43,7 @@ pub(super) fn read(settings: &TextureSettings, context: &Context) -> Result<Sour
     if settings.cube || settings.layers > 1 {
         texture = edit::cut(&texture, settings)?;
     }
-    if settings.flip_green {
-        texture = edit::map_texels(&texture, |[r, g, b, a]| [r, 1.0 - g, b, a])?;
-    }
-    Ok(Source { texture, is_vector })
+    Source::new(texture, is_vector, settings)
 }
 
 /// Reads a picture of any format but SVG. Its first bytes tell which, since files are often misnamed;

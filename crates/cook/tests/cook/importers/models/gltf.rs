@@ -170,3 +170,15 @@ fn bad_skin_weights_keep_the_largest_and_hold_their_shape_far_from_the_origin() 
     assert_eq!(influences, expected);
     assert_spans(far.bounds(), [1000.0, 0.0, 0.0], [1001.0, 1.0, 0.0]);
 }
+
+#[test]
+fn each_listed_copy_of_a_mesh_is_placed_under_its_node() {
+    let mut file = Gltf::with_triangle();
+    file.floats(&[[0.0; 3], [5.0, 0.0, 0.0]]);
+    file.floats(&[[1.0; 3], [2.0; 3]]);
+    let node = r#"{"mesh": 0, "translation": [0, 0, 3],
+        "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1, "SCALE": 2}}}}"#;
+    let imported = Imported::gltf(&file.text(&ONE_MESH.replace(r#"{"mesh": 0}"#, node)));
+    assert_eq!(imported.model().parts.len(), 2);
+    assert_spans(imported.bounds(), [0.0, 0.0, 3.0], [7.0, 2.0, 3.0]);
+}

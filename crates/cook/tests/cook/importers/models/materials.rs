@@ -126,3 +126,11 @@ fn a_picture_file_is_shared_and_takes_its_meaning_from_the_slot_unless_it_is_exc
     project.configure("exclude = [\"grey.png\"]");
     assert_eq!(slots()[1], ("a.gltf#grey.normal.texture".into(), ColorSpace::Linear));
 }
+
+#[test]
+fn flip_green_turns_over_only_the_normal_maps_inside_a_file() {
+    let text = with_material(THREE_USES, &data_uri(&png(|_| [128, 204, 230, 255])));
+    let imported = Imported::new("a.gltf", &text, r#"{"flip_green": true}"#);
+    let green = |role| imported.part::<Texture>(&format!("grey.{role}.texture")).level(0).bytes[1];
+    assert_eq!(["normal", "color", "linear"].map(green), [51, 204, 204]);
+}

@@ -1,6 +1,7 @@
 //! The model processor, on files that are written here.
 
 mod broken;
+mod compressed;
 mod fbx;
 mod files;
 mod geometry;
