@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use wigeon_assets::Handle;
+use wigeon_assets::{Assets, Handle};
 use wigeon_core::math::Vec4;
 use wigeon_core::{Color, Reflect};
 
-use crate::ModelAsset;
 use crate::material::Material;
+use crate::{Mesh, ModelAsset};
 
 /// A 3D model, one mesh of one, or a primitive.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -19,7 +19,7 @@ pub struct Model {
     pub material: Handle<Material>,
     /// Multiplies the materials' colour. Default: white.
     pub color: Color,
-    /// Four numbers for a game's own shader. Default: zeros.
+    /// Four numbers for the shader. The standard one gives off the first three as light. Default: zeros.
     pub params: Vec4,
     /// Default: on.
     pub cast_shadows: bool,
@@ -40,5 +40,11 @@ impl Model {
     pub fn new(source: Handle<ModelAsset>) -> Self {
         let (material, params, morphs) = Default::default();
         Self { source, material, color: Color::WHITE, params, cast_shadows: true, morphs, layer: 0 }
+    }
+
+    /// A mesh that was built in code, with the default material. Clones of the result share it.
+    pub fn of_mesh(mesh: Mesh, assets: &Assets) -> Self {
+        let bounds = mesh.bounds();
+        Self::new(assets.add(ModelAsset::from_mesh(assets.add(mesh), bounds)))
     }
 }

@@ -235,9 +235,8 @@ impl Recorder<'_, '_> {
             self.stats.state_changes += 1;
         }
         // Something must be in the slots, but unless the draw reads them, anything will do.
-        let wanted = [need.slot, need.normal_map.filter(|_| is_lit)];
-        let slots = wanted.map(|slot| slot.filter(|_| slot != self.shot.drawn_into));
-        if self.bound.slots.is_none_or(|bound| wanted != [None; 2] && bound != slots) {
+        let slots = [need.slot, need.normal_map.filter(|_| is_lit)];
+        if self.bound.slots.is_none_or(|bound| slots != [None; 2] && bound != slots) {
             self.pass.set_bind_group(2, self.painter.textures.slots(slots), &[]);
             self.bound.slots = Some(slots);
             self.stats.state_changes += 1;

@@ -2,7 +2,9 @@
 
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::LoadOp;
+use wigeon_assets::Handle;
 use wigeon_gpu::Gpu;
+use wigeon_model::Material;
 
 use crate::lens::{ViewId, Views};
 use crate::materials::{PipelineCache, ShaderId};
@@ -28,6 +30,8 @@ pub(crate) struct Sheets {
     pub(crate) samples: u32,
     pub(crate) depth: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
+    /// Stands in for a multisampled `depth`, which OpenGL cannot read.
+    plain_depth: Option<wgpu::TextureView>,
     depth_group: wgpu::BindGroup,
     /// The scene, and a second picture for a game's passes to go back and forth with.
     pictures: Vec<Sheet>,
@@ -89,18 +93,39 @@ impl Post {
             resources::texture(&self.gpu, "camera", format, size, samples, usage)
         };
         let depth = texture(DEPTH_FORMAT, size, samples);
-        // OpenGL cannot read a multisampled depth buffer.
         let readable = if samples > 1 { texture(COLOR_FORMAT, [1, 1], 1) } else { depth.clone() };
         Sheets {
             size,
             samples,
             depth,
             multisampled: (samples > 1).then(|| texture(COLOR_FORMAT, size, samples)),
+            plain_depth: None,
             depth_group: bind(&self.gpu, &self.depth_layout, [TextureView(&readable)]),
             pictures: vec![self.sheet(size)],
             bloom: Vec::new(),
             result: Default::default(),
         }
+    }
+
+    /// Where depth must be drawn again for the camera's passes to read it, if anywhere.
+    pub(crate) fn plain_depth<'a>(
+        &self,
+        sheets: &'a mut Sheets,
+        effects: &PostProcess,
+        frame: &mut Frame<'_>,
+    ) -> Option<&'a wgpu::TextureView> {
+        let reads_depth = |pass: &Handle<Material>| {
+            let shader = frame.materials.get(pass.index()).map(|material| material.shader);
+            shader.is_some_and(|it| frame.materials.shaders.reads_depth(it, &mut frame.quads.painter.reports))
+        };
+        (sheets.samples > 1 && effects.passes.iter().any(reads_depth)).then(|| {
+            &*sheets.plain_depth.get_or_insert_with(|| {
+                let depth =
+                    resources::texture(&self.gpu, "depth", DEPTH_FORMAT, sheets.size, 1, DRAWN_AND_SAMPLED);
+                sheets.depth_group = bind(&self.gpu, &self.depth_layout, [TextureView(&depth)]);
+                depth
+            })
+        })
     }
 
     fn sheet(&self, size: [u32; 2]) -> Sheet {

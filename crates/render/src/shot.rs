@@ -32,8 +32,6 @@ pub(crate) struct Shot {
     pub(crate) facing: [Vec3; 2],
     /// From the middle of the view to a corner, at a distance of one metre if there is perspective.
     radius: f32,
-    /// The handle index of the texture that the shot draws into, which it therefore cannot show.
-    pub(crate) drawn_into: Option<u32>,
 }
 
 impl Shot {
@@ -61,7 +59,6 @@ impl Shot {
             eye,
             facing: [axes.x_axis, axes.y_axis].map(Vec3::normalize_or_zero),
             radius: scale * view.area.size().length() / (2.0 * view.zoom),
-            drawn_into: None,
         })
     }
 
@@ -81,7 +78,6 @@ impl Shot {
             eye: Vec3::ZERO,
             facing: [Vec3::X, Vec3::NEG_Y],
             radius: 0.0,
-            drawn_into: None,
         }
     }
 

@@ -199,6 +199,20 @@ impl Spatial {
         self.draw_scene(encoder, id, shot, frame);
         let (film, plain) = (&self.films[id], default_effects(self.films[id].has_meshes));
         let effects = film.camera.and_then(|camera| frame.world.get(camera)).unwrap_or(&plain);
+        if let Some(depth) = self.post.plain_depth(&mut self.kept[id].0, effects, frame) {
+            frame.timer.turn_to(Phase::Passes, frame.stats);
+            let (mut pass, reports) =
+                (frame.timer.pass(encoder, None, Some(depth)), &mut frame.quads.painter.reports);
+            self.views.bind(&mut pass, film.view, frame.stats);
+            self.meshes.draw(
+                &mut pass,
+                film.solid.clone(),
+                Purpose::Depth,
+                frame.materials,
+                reports,
+                frame.stats,
+            );
+        }
         self.post.run(encoder, &mut self.kept[id].0, effects, (&self.views, film.view), frame);
     }
 

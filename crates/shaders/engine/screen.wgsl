@@ -22,7 +22,7 @@ fn color_at(uv: vec2f) -> vec4f {
     return textureSampleLevel(screen_picture, screen_sampler, uv, 0.0);
 }
 
-// How far ahead of the camera the nearest opaque mesh is, in metres. With multisampling, always `far`.
+// How far ahead of the camera the nearest opaque mesh is, in metres.
 fn distance_at(uv: vec2f) -> f32 {
     let size = textureDimensions(screen_depth);
     let depth = textureLoad(screen_depth, min(vec2u(saturate(uv) * vec2f(size)), size - 1u), 0).x - view.depth_curve.y;

@@ -60,7 +60,7 @@ pub mod prelude {
     pub use wigeon_core::input::{Input, Key, PlatformRequest};
     pub use wigeon_core::math::{Ease, Quat, Rect, Rng, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
     pub use wigeon_core::{Blend, Color, Entity, Reflect};
-    pub use wigeon_model::{Material, Model, StandardMaterial};
+    pub use wigeon_model::{Material, MeshBuilder, Model, StandardMaterial};
     pub use wigeon_particles::{Particles, Trail};
     pub use wigeon_physics::{
         BodyKind, Character2d, Character3d, Collider2d, Collider3d, Joint2d, Joint3d, JointKind, QueryFilter,

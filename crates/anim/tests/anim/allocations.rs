@@ -1,34 +1,9 @@
 //! What must not allocate.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use wigeon_anim::{Animator, Attachment, Poser, RootMotion, animated_models};
 
+use crate::counting::allocations_in;
 use crate::support::{Stage, fading};
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every request goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 #[test]
 fn stepping_and_posing_a_crowd_allocates_nothing() {
@@ -56,7 +31,5 @@ fn stepping_and_posing_a_crowd_allocates_nothing() {
         }
     };
     frames(2);
-    let before = ALLOCATIONS.get();
-    frames(30);
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(allocations_in(|| frames(30)), 0);
 }

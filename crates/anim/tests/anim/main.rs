@@ -4,6 +4,8 @@ mod allocations;
 mod bones;
 mod cameras;
 mod clips;
+#[path = "../../../scene/tests/scene/counting.rs"]
+mod counting;
 mod events;
 mod fields;
 mod flipbooks;

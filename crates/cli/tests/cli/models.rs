@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::run::{play, screenshot};
 use crate::sandbox::Sandbox;
 
 /// A floor of two triangles and a flat one, a wall that faces away from +Z, and a collider that is not drawn.
@@ -99,4 +100,20 @@ fn check_knows_the_primitives_and_the_parts_of_a_model() {
         stderr.contains("did you mean `engine/cube`?") && stderr.contains("did you mean `room.obj#Wall`?"),
         "{stderr}"
     );
+}
+
+#[test]
+fn the_stats_file_counts_each_pass_and_the_overlay_shows_only_when_asked_for() {
+    let camera = json!({ "Camera": { "projection": "perspective", "clear_color": "#ffffff" }, "PostProcess": { "bloom": 0 } });
+    let cube = json!({ "Transform": { "position": [0, -2, -6] }, "Model": { "source": "engine/cube" } });
+    let sandbox =
+        project(json!([{ "id": "camera", "components": camera }, { "id": "cube", "components": cube }]));
+    play(&sandbox, 0, &["--stats", "stats.json"]);
+    let stats: Value = serde_json::from_str(&sandbox.read("stats.json")).unwrap();
+    let scene = stats["passes"].as_array().unwrap().iter().find(|pass| pass["name"] == "scene").unwrap();
+    assert_eq!([&stats["meshes"], &scene["draw_calls"], &scene["triangles"]], [1, 1, 12]);
+    assert_eq!(screenshot(&sandbox).pixel(12, 12), [255; 4]);
+
+    play(&sandbox, 0, &["--overlay"]);
+    assert!(screenshot(&sandbox).pixel(12, 12)[0] < 128);
 }

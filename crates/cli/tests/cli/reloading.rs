@@ -121,6 +121,48 @@ fn a_shader_changes_when_a_file_that_it_includes_does() {
 }
 
 #[test]
+fn a_material_its_shader_and_a_model_each_change_the_mesh_that_shows_them() {
+    let wall = |x: f32| format!("v {} -1 0\nv {} -1 0\nv {x} 2 0\nf 1 2 3\n", x - 1.0, x + 1.0);
+    let paint = |color| json!({ "shader": "flat.wgsl", "values": { "color": hex(color) } }).to_string();
+    let shader = |channels: &str| {
+        format!(
+            "#include \"engine/mesh.wgsl\"
+            struct Values {{ color: vec3f }}
+            @group(3) @binding(0) var<uniform> values: Values;
+            fn surface(in: Fragment) -> Surface {{
+                var out = plain_surface(in);
+                out.color = values.color.{channels};
+                out.unlit = true;
+                return out;
+            }}"
+        )
+    };
+    let model = json!({ "source": "wall.obj", "material": "paint.material.json" });
+    let sandbox = project(&[entity("wall", MIDDLE, "Model", model), marker()]);
+    sandbox.write("assets/wall.obj", wall(LEFT)).write("assets/flat.wgsl", shader("rgb"));
+    sandbox.write("assets/paint.material.json", paint(RED));
+    let game = start(sandbox);
+    game.wait_for(LEFT, RED);
+
+    game.save("assets/paint.material.json", paint(GREEN));
+    game.wait_for(LEFT, GREEN);
+    survives(
+        &game,
+        "assets/paint.material.json",
+        paint(RED).replace("color", "colour"),
+        "paint.material.json:1:",
+    );
+    game.save("assets/paint.material.json", paint(RED));
+    game.save("assets/flat.wgsl", shader("bgr"));
+    game.wait_for(LEFT, BLUE);
+
+    survives(&game, "assets/wall.obj", wall(MIDDLE).replace("f 1 2 3", "f 1 2 9"), "wall.obj:4:");
+    game.save("assets/wall.obj", wall(MIDDLE));
+    game.wait_for(MIDDLE, BLUE);
+    assert_eq!(game.square(LEFT), BLACK);
+}
+
+#[test]
 fn a_scene_gains_loses_and_changes_entities() {
     let game = start(project(&[plain("a", LEFT, RED), marker()]));
     game.save(

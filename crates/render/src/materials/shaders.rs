@@ -49,6 +49,7 @@ struct Entry {
     /// The last that compiled.
     module: Option<wgpu::ShaderModule>,
     is_compiled: bool,
+    reads_depth: bool,
     /// The clock when this shader came, and when its module did.
     born: u64,
     version: u64,
@@ -85,6 +86,11 @@ impl Shaders {
         entry.path.clone_from(&event.path);
     }
 
+    /// Whether a full-screen pass asks how far away things are.
+    pub(crate) fn reads_depth(&mut self, id: ShaderId, reports: &mut Reports) -> bool {
+        self.compiled(id, reports).reads_depth
+    }
+
     fn entry(&mut self, index: u32) -> &mut Entry {
         self.clock += 1;
         self.entries.entry(index).or_insert(Entry {
@@ -115,8 +121,12 @@ impl Shaders {
             let (gpu, shader, version) =
                 (self.gpu.clone(), self.assets.get_at::<Shader>(index), self.clock + 1);
             let entry = self.entry(index);
-            match shader.map(|shader| compile(&gpu, &shader.wgsl)) {
-                Some(Ok(module)) => (entry.module, entry.version) = (Some(module), version),
+            match shader.map(|shader| compile(&gpu, &shader.wgsl).map(|module| (module, shader))) {
+                Some(Ok((module, shader))) => {
+                    (entry.module, entry.version) = (Some(module), version);
+                    // Once is where `engine/screen.wgsl` defines it.
+                    entry.reads_depth = shader.wgsl.matches("distance_at").count() > 1;
+                }
                 Some(Err(error)) => reports.report(error.in_file(entry.name())),
                 None => {}
             }

@@ -170,7 +170,7 @@ impl Meshes {
             let entry = &draws.entries[batch.draw()];
             let (variant, material) = match purpose {
                 Purpose::Shadow => entry.variant.for_shadow(entry.draw.material).unwrap_or_default(),
-                Purpose::Picture { .. } => (entry.variant, entry.draw.material),
+                Purpose::Depth | Purpose::Picture { .. } => (entry.variant, entry.draw.material),
             };
             if bound_variant != Some((variant, batch.is_mirrored())) {
                 let Some(pipeline) =

@@ -147,11 +147,14 @@ impl Objects {
         self.states[object] = self.states[object] & !1 | u32::from(is_mirrored != marks.is_mirrored_in_model);
         *self.spheres.write(object) = (pose.translation() + middle).extend(bounds.w * scale);
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
-        *self.rows.write(object) = [
+        let rows = [
             Vec4::new(x.x, y.x, z.x, origin.x),
             Vec4::new(x.y, y.y, z.y, origin.y),
             Vec4::new(x.z, y.z, z.z, origin.z),
         ];
+        if self.rows[object] != rows {
+            *self.rows.write(object) = rows;
+        }
     }
 
     pub(super) fn flush(&mut self, uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder) {

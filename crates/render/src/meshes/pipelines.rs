@@ -72,7 +72,12 @@ impl Variant {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Purpose {
     Shadow,
-    Picture { samples: u32, features: Features },
+    /// How far away what a camera sees is, and nothing else.
+    Depth,
+    Picture {
+        samples: u32,
+        features: Features,
+    },
 }
 
 pub(super) struct Pipelines {
@@ -105,7 +110,7 @@ impl Pipelines {
     ) -> Option<wgpu::RenderPipeline> {
         let features = match purpose {
             Purpose::Picture { features, .. } => features,
-            Purpose::Shadow => Features::default(),
+            Purpose::Shadow | Purpose::Depth => Features::default(),
         };
         let [a, b, c, d] = features.constants();
         let constants = [
@@ -120,7 +125,7 @@ impl Pipelines {
             c,
             d,
         ];
-        let lighting = (purpose != Purpose::Shadow).then_some(&self.lighting);
+        let lighting = matches!(purpose, Purpose::Picture { .. }).then_some(&self.lighting);
         let groups = [Some(&self.view), Some(&self.objects), lighting, Some(&materials.layout)];
         let mut desc = PipelineDesc {
             groups: &groups,
@@ -131,18 +136,19 @@ impl Pipelines {
             ..PipelineDesc::default()
         };
         match purpose {
-            // Both sides cast, so that a plane or an open mesh does too.
-            Purpose::Shadow if variant.blend == BlendMode::Cutout => desc.fragment = Some("shadow_fragment"),
-            Purpose::Shadow => desc.vertex = "shadow_vertex",
             Purpose::Picture { samples, .. } => {
                 let blend = variant.is_translucent.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
                 desc.target = Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() });
                 (desc.fragment, desc.samples) = (Some("mesh_fragment"), samples);
-                desc.primitive.cull_mode = (!variant.two_sided).then_some(wgpu::Face::Back);
-                // Not by culling the other face, which would leave the shader thinking that fronts are backs.
-                desc.primitive.front_face =
-                    if is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
             }
+            _ if variant.blend == BlendMode::Cutout => desc.fragment = Some("shadow_fragment"),
+            _ => desc.vertex = "shadow_vertex",
+        }
+        // Both sides cast shadows, so that a plane or an open mesh does too.
+        if purpose != Purpose::Shadow {
+            desc.primitive.cull_mode = (!variant.two_sided).then_some(wgpu::Face::Back);
+            // Not by culling the other face, which would leave the shader thinking that fronts are backs.
+            desc.primitive.front_face = if is_mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
         }
         [variant.shader, ShaderId::BROKEN].into_iter().find_map(|shader| {
             self.cache.get((shader, (variant, purpose, is_mirrored)), &desc, &mut materials.shaders, reports)

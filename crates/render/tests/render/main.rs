@@ -5,6 +5,8 @@
 mod arranging;
 mod batching;
 mod cameras;
+#[path = "../../../scene/tests/scene/counting.rs"]
+mod counting;
 mod lights2d;
 #[path = "../../../text/tests/text/made_font.rs"]
 mod made_font;

@@ -6,6 +6,7 @@ mod check;
 mod clipboard;
 mod comments;
 mod cooked;
+mod counting;
 mod edits;
 mod files;
 mod hierarchy;

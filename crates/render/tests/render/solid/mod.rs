@@ -81,9 +81,7 @@ impl Studio {
     }
 
     fn source(&self, builder: MeshBuilder) -> Handle<ModelAsset> {
-        let mesh = builder.build().unwrap();
-        let bounds = mesh.bounds();
-        self.assets.add(ModelAsset::from_mesh(self.assets.add(mesh), bounds))
+        Model::of_mesh(builder.build().unwrap(), &self.assets).source
     }
 
     /// White, with no highlights, and then changed.

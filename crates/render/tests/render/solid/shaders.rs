@@ -108,8 +108,11 @@ fn a_cameras_passes_run_in_order_and_can_read_depth() {
         let picture = studio.shoot();
         assert_eq!([1.0, -1.0].map(|y| studio.seen(&picture, [0.0, y, 0.0])), [GREEN, BLACK]);
         studio.edit_camera(|it: &mut PostProcess| it.passes.extend([Handle::default(), depth]));
-        let picture = studio.shoot();
-        assert_near(studio.light_at(&picture, [0.0, 1.0, 0.0]), 0.5, 0.01);
+        for kind in [AntiAliasing::None, AntiAliasing::Msaa] {
+            studio.edit_camera(|it: &mut PostProcess| it.anti_aliasing = kind);
+            let picture = studio.shoot();
+            assert_near(studio.light_at(&picture, [0.0, 1.0, 0.0]), 0.5, 0.01);
+        }
         assert_eq!(studio.renderer.errors(), []);
     });
 }

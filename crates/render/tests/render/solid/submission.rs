@@ -4,6 +4,7 @@ use wigeon_core::math::Rng;
 use wigeon_render::{DrawOrder, KeyField, Sprite};
 
 use super::*;
+use crate::counting::allocations_in;
 use crate::studio::{BLACK, WHITE};
 
 /// The draws and binds of the pass with this name.
@@ -110,7 +111,9 @@ fn a_coarser_level_is_used_once_its_error_is_under_a_pixel() {
 fn a_still_world_sends_only_its_list_and_a_moving_one_a_sphere_for_each_object() {
     let mut studio = null();
     let model = studio.model(Primitive::Cube, &Handle::default());
-    (0..2048).for_each(|_| _ = studio.world.spawn((at([0.0; 3]), model.clone())));
+    for degrees in [0.0, 30.0].repeat(1024) {
+        studio.world.spawn((posed([0.0; 3], [degrees; 3], [1.0; 3]), model.clone()));
+    }
     studio.draw();
     let still = studio.draw().buffer_upload_bytes;
     assert!(still <= 2048 * 4 + 1024, "{still}");
@@ -119,6 +122,26 @@ fn a_still_world_sends_only_its_list_and_a_moving_one_a_sphere_for_each_object()
         .query::<(&mut Transform, &Model)>()
         .for_each(|(mut transform, _)| transform.position.x += 0.1);
     assert_eq!(studio.draw().buffer_upload_bytes - still, 2048 * 16);
+}
+
+/// wgpu allocates as it records and submits a frame, so the count is never zero.
+#[test]
+fn a_steady_frame_allocates_no_more_for_a_large_crowd_than_for_a_small_one() {
+    let [small, large] = [300, 3000].map(|count| {
+        let mut studio = null();
+        crowd(&mut studio, count);
+        studio.world.spawn((at([0.0; 3]), Light::new(LightKind::Directional)));
+        studio.world.spawn((at([0.0, 0.0, 6.0]), Light::new(LightKind::Spot)));
+        let frame = |_| {
+            allocations_in(|| {
+                let moving = studio.world.query::<(&mut Transform, &Model)>();
+                moving.for_each(|(mut transform, _)| transform.position.x += 1e-6);
+                studio.draw();
+            })
+        };
+        (0..8).map(frame).min().unwrap()
+    });
+    assert!(large <= small + 2, "{small} and {large}");
 }
 
 #[test]
