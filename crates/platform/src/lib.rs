@@ -17,7 +17,7 @@ mod seats;
 mod threads;
 
 pub use clipboard::LocalClipboard;
-pub use desktop::{Desktop, has_display};
+pub use desktop::{Desktop, Gamepads, has_display};
 pub use drivers::{hush_graphics_driver, hush_sound_driver};
 pub use file_stamp::FileStamp;
 pub use folders::user_data_folder;

@@ -144,6 +144,9 @@ impl View {
     /// As [`main`](Self::main), but as a frame shows it: at `blend` between two steps, or where
     /// `canvas` has [put](Canvas::set_camera_pose) it.
     pub fn drawn(world: &World, canvas: &Canvas, blend: f32, screen: Vec2) -> Option<Self> {
+        if let Some((camera, pose)) = &canvas.own_camera {
+            return Self::new(camera, *pose, screen);
+        }
         let Some(camera) = Camera::main(world) else { return Self::of_default(screen) };
         Self::new(world.get(camera)?, canvas.camera_pose(world, camera, blend), screen)
     }

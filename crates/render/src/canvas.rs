@@ -8,7 +8,7 @@ use wigeon_core::math::{Affine, Mat3, Rect, Vec2, Vec3};
 use wigeon_core::{Color, Entity};
 use wigeon_scene::World;
 
-use crate::{Align, Circle, Line, Rectangle, Sprite, Text};
+use crate::{Align, Camera, Circle, Line, Rectangle, Sprite, Text};
 
 /// What one call draws.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,8 @@ pub struct Canvas {
     pub(crate) screen: Vec<Call>,
     pub(crate) time: f32,
     camera_poses: Vec<(Entity, Affine)>,
+    pub(crate) own_camera: Option<(Camera, Affine)>,
+    pub(crate) ui_area: Option<Rect>,
     /// The strings of cleared calls, so that steady drawing allocates nothing.
     spare_strings: Vec<String>,
 }
@@ -48,6 +50,7 @@ impl Canvas {
     /// Forgets every call.
     pub fn clear(&mut self) {
         self.camera_poses.clear();
+        (self.own_camera, self.ui_area) = (None, None);
         // Backwards, so that each call of the next frame gets the buffer it had in this one.
         for call in self.world.drain(..).chain(self.screen.drain(..)).rev() {
             if let Figure::Text(text) = call.figure {
@@ -72,6 +75,17 @@ impl Canvas {
     pub fn set_camera_pose(&mut self, camera: Entity, pose: Affine) {
         self.camera_poses.retain(|&(other, _)| other != camera);
         self.camera_poses.push((camera, pose));
+    }
+
+    /// Shows the world through `camera` at `pose`, in place of the cameras that it has for the screen, until
+    /// the canvas is cleared. The sky and the effects are still the main camera's. This is how an editor looks.
+    pub fn look_through(&mut self, camera: Camera, pose: Affine) {
+        self.own_camera = Some((camera, pose));
+    }
+
+    /// Fits the widgets into these pixels, and not the whole target, until the canvas is cleared.
+    pub fn set_ui_area(&mut self, area: Rect) {
+        self.ui_area = Some(area);
     }
 
     pub(crate) fn camera_pose(&self, world: &World, camera: Entity, blend: f32) -> Affine {

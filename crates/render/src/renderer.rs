@@ -217,6 +217,7 @@ impl Renderer {
                 match world.get::<RenderTarget>(entity).map(|target| self.targets.find(target, &self.assets))
                 {
                     Some(None) => continue,
+                    None if canvas.own_camera.is_some() => continue,
                     found => found.flatten(),
                 };
             has_any |= texture.is_none();
@@ -225,8 +226,9 @@ impl Renderer {
             self.cameras.extend(view.map(|view| viewer(Some(entity), view, texture)));
         }
         if !has_any {
-            self.cameras
-                .extend(View::of_default(UVec2::from(screen).as_vec2()).map(|view| viewer(None, view, None)));
+            let (camera, pose) = canvas.own_camera.unwrap_or_default();
+            let view = View::new(&camera, pose, UVec2::from(screen).as_vec2());
+            self.cameras.extend(view.map(|view| viewer(Camera::main(world), view, None)));
         }
         self.cameras.sort_unstable_by_key(|Viewer { entity, view, texture, .. }| {
             (texture.is_none(), entity.map(|entity| camera_rank(world, entity, &view.camera)))

@@ -26,8 +26,8 @@ pub(crate) struct UiFollower {
     /// Those of the drawings that were last shown.
     revision: u64,
     screen: Vec2,
-    /// That of the last frame.
-    target: Vec2,
+    /// What the widgets were fitted into in the last frame.
+    area: Option<Rect>,
     is_stale: bool,
     /// The slots that follow an entity.
     pinned: Vec<usize>,
@@ -61,11 +61,12 @@ impl UiFollower {
         painter: &mut Painter,
     ) {
         // A replay in another window shows what was recorded, as large as fits.
-        let scale = (target / self.screen).min_element();
-        let is_resized = std::mem::replace(&mut self.target, target) != target;
+        let area = canvas.ui_area.unwrap_or(Rect { min: Vec2::ZERO, max: target });
+        let scale = (area.size() / self.screen).min_element();
+        let is_resized = self.area.replace(area) != Some(area);
         let has_new_assets = painter.glyphs.have_changed() || painter.textures.have_changed();
         if std::mem::take(&mut self.is_stale) || is_resized || has_new_assets {
-            let corner = ((target - self.screen * scale) / 2.0).round();
+            let corner = (area.min + (area.size() - self.screen * scale) / 2.0).round();
             self.pinned.clear();
             for (index, slot) in self.slots.iter_mut().enumerate() {
                 if std::mem::take(&mut slot.is_stale) || (has_new_assets && slot.drawing.is_stale(painter)) {

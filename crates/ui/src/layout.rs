@@ -106,7 +106,7 @@ pub enum Anchor {
 
 impl Anchor {
     /// From (0, 0) at the top left to (1, 1).
-    pub(crate) fn share(self) -> Vec2 {
+    pub fn share(self) -> Vec2 {
         let place = self as u8 % 9;
         Vec2::new(f32::from(place % 3), f32::from(place / 3)) / 2.0
     }

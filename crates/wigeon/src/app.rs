@@ -9,7 +9,7 @@ use wigeon_scene::api::Api;
 
 use crate::clock::Clock;
 use crate::frame::Game;
-use crate::systems::Systems;
+use crate::systems::{StepSystem, Systems};
 use crate::{Draw, Finished, Notice, Outcome, RunOptions, Tick, content};
 
 /// What to make an [`App`] from.
@@ -72,14 +72,14 @@ impl App {
     }
 
     /// Calls `system` in the first step of the run, and of each scene after it, before the rest.
-    pub fn on_start<O: Outcome>(&mut self, mut system: impl FnMut(&mut Tick) -> O + 'static) -> &mut Self {
-        self.systems.start.push(Box::new(move |tick| system(tick).into_result()));
+    pub fn on_start<O: Outcome>(&mut self, system: impl FnMut(&mut Tick) -> O + 'static) -> &mut Self {
+        self.systems.start.push(StepSystem::new(system));
         self
     }
 
     /// Calls `system` in every step, after those added before it.
-    pub fn on_step<O: Outcome>(&mut self, mut system: impl FnMut(&mut Tick) -> O + 'static) -> &mut Self {
-        self.systems.step.push(Box::new(move |tick| system(tick).into_result()));
+    pub fn on_step<O: Outcome>(&mut self, system: impl FnMut(&mut Tick) -> O + 'static) -> &mut Self {
+        self.systems.step.push(StepSystem::new(system));
         self
     }
 

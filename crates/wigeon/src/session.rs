@@ -22,8 +22,10 @@ pub(crate) struct Session {
     playback: Option<Playback>,
     /// Then the replay is to take today's outcome, not to be held against the old one.
     records_over_playback: bool,
-    seed: u64,
-    scene: Option<String>,
+    /// The input of every step, for whoever asks by making it `Some`.
+    pub(crate) kept_inputs: Option<Vec<TickInput>>,
+    pub(crate) seed: u64,
+    pub(crate) scene: Option<String>,
     /// Under a virtual clock a load takes no time, so that the run is the same on any disk.
     loads_at_once: bool,
     reloads: EventCursor,
@@ -59,6 +61,7 @@ impl Session {
             recorder: options.record.as_deref().map(record).transpose()?,
             playback,
             records_over_playback: options.record == options.replay,
+            kept_inputs: None,
             seed,
             scene,
             loads_at_once: options.headless,
@@ -83,6 +86,7 @@ impl Session {
             None => input.unloaded = self.simulation.state.scenes.unloaded(not_on_gpu),
         }
         self.record(|recorder| recorder.before_step(&mut input));
+        self.kept_inputs.iter_mut().for_each(|kept| kept.push(input.clone()));
         self.simulation.step(&input)?;
         input.events.clear();
         self.input.events = input.events;
@@ -151,8 +155,8 @@ impl Session {
         }
     }
 
-    /// Makes finished loads and reloads visible. Call it between steps.
-    pub(crate) fn take_in_loads(&mut self) {
+    /// Makes finished loads and reloads visible. Call it between steps. Says whether steps may now go another way.
+    pub(crate) fn take_in_loads(&mut self) -> bool {
         let simulation = &mut self.simulation;
         simulation.assets.update();
         simulation.world.reload_scenes(&simulation.assets);
@@ -165,9 +169,11 @@ impl Session {
         let reloads = reloads
             .filter(|it| !only_drawn.contains(&it.kind) || simulation.ui.is_sized_by(it.index))
             .count();
-        if (self.reload_settings() || reloads > 0) && self.recorder.is_some() {
+        let has_changed = self.reload_settings() || reloads > 0;
+        if has_changed && self.recorder.is_some() {
             self.record_anew();
         }
+        has_changed
     }
 
     fn reload_settings(&mut self) -> bool {

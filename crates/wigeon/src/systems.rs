@@ -159,7 +159,19 @@ impl Outcome for Result {
     }
 }
 
-pub(crate) type StepSystem = Box<dyn FnMut(&mut Tick) -> Result>;
+pub(crate) struct StepSystem {
+    /// For the profiler: the function's path.
+    pub(crate) name: &'static str,
+    pub(crate) run: Box<dyn FnMut(&mut Tick) -> Result>,
+}
+
+impl StepSystem {
+    pub(crate) fn new<O: Outcome>(mut system: impl FnMut(&mut Tick) -> O + 'static) -> Self {
+        let name = std::any::type_name_of_val(&system).trim_end_matches("::{{closure}}");
+        Self { name, run: Box::new(move |tick| system(tick).into_result()) }
+    }
+}
+
 pub(crate) type DrawSystem = Box<dyn FnMut(&mut Draw) -> Result>;
 
 /// A game's functions, each list in the order they were added.

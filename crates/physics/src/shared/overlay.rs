@@ -8,6 +8,7 @@ use super::dimension::lift;
 use super::dimension::shape::outline;
 use super::frames::split;
 use super::parry::shape::TypedShape;
+use super::shapes::{self, Stretch};
 use super::space::{Space, tagged_entity};
 use super::{Collider, Vector, rapier};
 use crate::overlay::{self, DebugLine};
@@ -42,6 +43,26 @@ impl<'a> Pen<'a> {
     }
 }
 
+fn edges(shape: &dyn super::parry::shape::Shape, mut line: impl FnMut(Vector, Vector)) {
+    match shape.as_typed_shape() {
+        TypedShape::Polyline(path) => path.segments().for_each(|edge| line(edge.a, edge.b)),
+        TypedShape::TriMesh(mesh) => {
+            mesh.triangles().flat_map(|triangle| triangle.edges()).for_each(|edge| line(edge.a, edge.b));
+        }
+        other => outline(other, &mut line),
+    }
+}
+
+impl Collider {
+    /// Its edges in its entity's own space, for a tool to draw. A shape made from a model or tiles gives none.
+    pub fn outline(&self, mut line: impl FnMut(Vec3, Vec3)) {
+        if let Ok(shape) = shapes::build(&self.shape, Stretch::NONE, None) {
+            let place = |point: Vector| lift(point + self.offset, Vec3::ZERO);
+            edges(&*shape.0, |from, to| line(place(from), place(to)));
+        }
+    }
+}
+
 impl Space {
     pub(super) fn draw(&self, world: &World, blend: f32, out: &mut Vec<DebugLine>) {
         let rapier::PhysicsWorld { bodies, colliders, narrow_phase, impulse_joints, .. } = &self.rapier;
@@ -51,16 +72,7 @@ impl Space {
             // Where the entity is drawn, which is up to a step behind Rapier.
             let (pose, _) = split(&world.poses().blended(entity, blend), component.offset);
             let mut pen = Pen::new(out, self.color(collider), world, entity);
-            let mut line = |from: Vector, to: Vector| pen.line(pose * from, pose * to);
-            match collider.shape().as_typed_shape() {
-                TypedShape::Polyline(path) => path.segments().for_each(|edge| line(edge.a, edge.b)),
-                TypedShape::TriMesh(mesh) => {
-                    mesh.triangles()
-                        .flat_map(|triangle| triangle.edges())
-                        .for_each(|edge| line(edge.a, edge.b));
-                }
-                other => outline(other, &mut line),
-            }
+            edges(collider.shape(), |from, to| pen.line(pose * from, pose * to));
         }
 
         for pair in narrow_phase.contact_pairs() {

@@ -10,7 +10,8 @@ use crate::Seats;
 
 const MAX_RUMBLE_SECONDS: f32 = 60.0;
 
-pub(super) struct Gamepads {
+/// The machine's gamepads, for a program with a window of its own. [`Desktop`](crate::Desktop) has them already.
+pub struct Gamepads {
     gilrs: Gilrs,
     seats: Seats<GamepadId>,
     /// An effect stops when it is dropped.
@@ -20,7 +21,8 @@ pub(super) struct Gamepads {
 }
 
 impl Gamepads {
-    pub(super) fn open() -> Option<Self> {
+    /// `None`, after a warning, if the system will not give them.
+    pub fn open() -> Option<Self> {
         let gilrs = GilrsBuilder::new().with_default_filters(false).set_update_state(false).build();
         let gilrs = gilrs.inspect_err(|cause| log::warn!("gamepads will not work: {cause}")).ok()?;
         let unannounced = gilrs.gamepads().map(|(id, _)| id).collect();
@@ -28,7 +30,7 @@ impl Gamepads {
     }
 
     /// Every program hears every gamepad, so without focus only plugging and unplugging are ours.
-    pub(super) fn poll(&mut self, focused: bool, events: &mut Vec<InputEvent>) {
+    pub fn poll(&mut self, focused: bool, events: &mut Vec<InputEvent>) {
         for id in std::mem::take(&mut self.unannounced) {
             events.extend(self.connect(id));
         }
@@ -43,7 +45,8 @@ impl Gamepads {
         }
     }
 
-    pub(super) fn rumble(&mut self, player: u8, strong: f32, weak: f32, seconds: f32) {
+    /// Does what [`PlatformRequest::Rumble`](wigeon_core::input::PlatformRequest::Rumble) asks.
+    pub fn rumble(&mut self, player: u8, strong: f32, weak: f32, seconds: f32) {
         self.rumbles.retain(|(owner, _)| *owner != player);
         let Some(&id) = self.seats.gamepad(player) else { return };
         let milliseconds = (seconds.clamp(0.0, MAX_RUMBLE_SECONDS) * 1000.0) as u32;

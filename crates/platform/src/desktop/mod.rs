@@ -17,7 +17,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use self::clipboard::Clipboard;
-use self::gamepads::Gamepads;
+pub use self::gamepads::Gamepads;
 use self::window::GameWindow;
 use crate::{Application, Display, Flow, Frame, Platform, WindowDesc, user_data_folder};
 

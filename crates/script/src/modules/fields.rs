@@ -219,9 +219,14 @@ impl Scripts {
     /// Copies the live values of declared fields into each entity's [`Script`], as a saved scene or
     /// an inspector should show them. That changes the world's hash.
     pub fn write_fields(&mut self, world: &mut World) {
+        self.write_fields_of(world, |_| true);
+    }
+
+    /// The same, for the entities that are wanted.
+    pub fn write_fields_of(&mut self, world: &mut World, is_wanted: impl Fn(wigeon_core::Entity) -> bool) {
         let (stack, runtime) = (&mut self.luau.stack, &mut self.runtime);
         runtime.refresh(stack, world);
-        for instance in runtime.instances.iter().filter(|instance| instance.is_attached()) {
+        for instance in runtime.instances.iter().filter(|it| it.is_attached() && is_wanted(it.entity)) {
             let Some(mut script) = world.get_mut::<Script>(instance.entity) else { continue };
             let Some(attached) = Arc::make_mut(&mut script.0).get_mut(instance.slot) else { continue };
             let this = stack.open(instance.this);
@@ -229,7 +234,7 @@ impl Scripts {
             attached.fields.extend(declared.filter_map(|it| Some((it.name.clone(), it.live(stack, this)?))));
             stack.pop(1);
         }
-        for instance in runtime.instances.iter_mut().filter(|instance| instance.is_attached()) {
+        for instance in runtime.instances.iter_mut().filter(|it| it.is_attached() && is_wanted(it.entity)) {
             instance.script = world.get::<Script>(instance.entity).cloned().unwrap_or_default();
         }
     }

@@ -1,9 +1,9 @@
 //! Hands what animation works out to the subjects that it cannot name: characters, sprites and cameras.
 
-use wigeon_anim::{Animator, CameraFollow, CameraShake, Flipbook, SheetHandle, Stride, model_of};
+use wigeon_anim::{Animation, Animator, CameraFollow, CameraShake, Flipbook, SheetHandle, Stride, model_of};
 use wigeon_assets::Assets;
-use wigeon_core::Entity;
 use wigeon_core::math::{Quat, Vec2, Vec3};
+use wigeon_core::{Entity, Error};
 use wigeon_physics::Character3d;
 use wigeon_render::{Sprite, View};
 use wigeon_scene::{Transform, World};
@@ -48,11 +48,18 @@ impl Simulation {
 
     /// Shows the first pose or frame of whatever has just appeared or been changed.
     pub(super) fn settle_animation(&mut self) {
-        find_sheets(&mut self.world, &self.assets);
-        self.animation.settle(&mut self.world, &self.assets);
-        show_frames(&mut self.world);
-        self.animation.take_errors().iter().for_each(|error| self.report(error));
+        settle(&mut self.animation, &mut self.world, &self.assets)
+            .iter()
+            .for_each(|error| self.report(error));
     }
+}
+
+/// Gives the mistakes in content that it meets.
+pub(crate) fn settle(animation: &mut Animation, world: &mut World, assets: &Assets) -> Vec<Error> {
+    find_sheets(world, assets);
+    animation.settle(world, assets);
+    show_frames(world);
+    animation.take_errors()
 }
 
 fn follow(world: &mut World, seconds: Option<f32>, screen: Vec2) {

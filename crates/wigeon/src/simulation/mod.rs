@@ -1,8 +1,9 @@
 //! The part of a game that replays: its state, and the step that moves it on.
 
-mod animation;
+pub(crate) mod animation;
 mod digest;
 mod hosts;
+mod laps;
 mod menus;
 mod saved_game;
 mod scenes;
@@ -26,6 +27,8 @@ use wigeon_text::Locale;
 use wigeon_ui::Ui;
 
 pub(crate) use self::digest::{Digest, Sums};
+pub use self::laps::Lap;
+use self::laps::Laps;
 pub(crate) use self::scenes::Scenes;
 pub use self::snapshot::Snapshot;
 pub use self::storage::Storage;
@@ -78,6 +81,7 @@ pub struct Simulation {
     systems: Systems,
     overlay: PhysicsOverlay,
     notice: Notice,
+    pub(crate) laps: Laps,
 }
 
 /// The state that is neither in the world nor in a library's hands.
@@ -137,6 +141,7 @@ impl Simulation {
             systems,
             overlay: PhysicsOverlay::default(),
             notice,
+            laps: Laps::default(),
         };
         simulation.start_animating();
         Ok(simulation)
@@ -147,36 +152,50 @@ impl Simulation {
     /// # Errors
     /// The first that one of the game's systems returns.
     pub fn step(&mut self, outside: &TickInput) -> Result {
+        self.laps.start();
         self.wishes.clear();
         self.world.begin_step();
         let scene_starts = self.take_in(outside);
         if scene_starts {
             self.settle_animation();
         }
+        self.laps.end("input");
         self.begin_ui();
+        self.laps.end("UI");
         CameraShake::undo_all(&mut self.world);
         self.run_systems(scene_starts)?;
         let (scripts, mut host) = self.stepping();
         scripts.update(&mut host);
+        self.laps.end("scripts");
         self.animate();
+        self.laps.end("animation");
 
         self.physics2d.step(&mut self.world, &mut self.events, self.state.time.delta);
+        self.laps.end("physics 2D");
         self.physics3d.step(&mut self.world, &mut self.events, self.state.time.delta);
+        self.laps.end("physics 3D");
         let (scripts, mut host) = self.stepping();
         scripts.late_update(&mut host);
         for error in [self.physics2d.take_errors(), self.physics3d.take_errors()].iter().flatten() {
             self.report(error);
         }
+        self.laps.end("scripts");
 
         self.finish_animating();
+        self.laps.end("animation");
         self.end_ui();
-        let Self { world, assets, state, .. } = self;
+        self.laps.end("UI");
+        let Self { world, assets, state, laps, .. } = self;
         wigeon_tiles::animate(world, assets, state.time.delta);
         wigeon_render::show_animated_tiles(world, assets);
+        laps.end("animation");
         world.update_poses();
+        laps.end("transforms");
         state.effects.step(world, state.time.delta);
+        laps.end("particles");
         // In real time: music goes on in a pause, and keeps its pitch in slow motion.
         state.audio.step(world, assets, Camera::main(world).unwrap_or_default(), state.time.step);
+        laps.end("sound");
         state.time.advance();
         Ok(())
     }
@@ -205,7 +224,7 @@ impl Simulation {
     }
 
     fn run_systems(&mut self, scene_starts: bool) -> Result {
-        let Self { world, ui, assets, physics2d, physics3d, wishes, systems, .. } = self;
+        let Self { world, ui, assets, physics2d, physics3d, wishes, systems, laps, .. } = self;
         let State { time, rng, input, locale, audio, animation_events, scenes, storage, .. } =
             &mut self.state;
         let seconds = time.delta;
@@ -227,7 +246,10 @@ impl Simulation {
             wishes,
         };
         let starting = if scene_starts { &mut systems.start[..] } else { &mut [] };
-        starting.iter_mut().chain(&mut systems.step).try_for_each(|system| system(&mut tick))
+        starting
+            .iter_mut()
+            .chain(&mut systems.step)
+            .try_for_each(|system| (system.run)(&mut tick).map(|()| laps.end(system.name)))
     }
 
     /// Tells both the log and the game that saving or loading has failed.
