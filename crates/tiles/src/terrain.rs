@@ -151,9 +151,19 @@ impl<'a> Brush<'a> {
         area: Area,
         get: impl Fn(IVec2) -> Tile,
     ) -> Vec<(IVec2, Tile)> {
+        Self::erase_cells(map, layout, &area.cells().collect::<Vec<_>>(), get)
+    }
+
+    /// The same, for any cells.
+    pub fn erase_cells(
+        map: &MapAsset,
+        layout: &Layout,
+        cells: &[IVec2],
+        get: impl Fn(IVec2) -> Tile,
+    ) -> Vec<(IVec2, Tile)> {
         let brushes = sets(map).map(|(tileset, set)| Brush::of(tileset, set, 0));
-        let mended = brushes.flat_map(|brush| brush.paint(layout, area.cells(), &get));
-        mended.chain(area.cells().map(|cell| (cell, Tile::EMPTY))).collect()
+        let mended = brushes.flat_map(|brush| brush.paint(layout, cells.iter().copied(), &get));
+        mended.chain(cells.iter().map(|&cell| (cell, Tile::EMPTY))).collect()
     }
 
     /// The changes that paint `cells` of a layer whose tiles `get` gives, row by row. A tile that

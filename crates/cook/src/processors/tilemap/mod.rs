@@ -24,7 +24,7 @@ use wigeon_scene::{Library, Registry, Scene, Severity};
 use self::level::Level;
 pub(super) use self::mend::mend_tiled_json;
 use self::node::Source;
-pub use self::own::TileFile;
+pub use self::own::{Stroke, TileFile};
 use crate::sources::split_part;
 use crate::{Context, Mending, Processor};
 

@@ -1,6 +1,7 @@
 //! The engine's own maps and tilesets: JSON, with a line of text for each row of cells.
 
 mod file;
+mod painting;
 mod rows;
 mod tileset;
 
@@ -12,6 +13,7 @@ use wigeon_tiles::limits::{MAX_TILESETS, REACH};
 use wigeon_tiles::{Area, Layer, Layout, MapAsset, Properties};
 
 pub use self::file::TileFile;
+pub use self::painting::Stroke;
 use self::rows::Reader;
 use super::level::Level;
 use crate::Context;
