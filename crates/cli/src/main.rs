@@ -1,5 +1,5 @@
 //! The `wigeon` program.
 
 fn main() -> std::process::ExitCode {
-    wigeon_cli::Tools::new().main()
+    wigeon_cli::Tools::new().handing_over().main()
 }

@@ -14,6 +14,7 @@ use wigeon_scene::Registry;
 use wigeon_scene::api::Api;
 
 use crate::commands::Arguments;
+use crate::rust_game::RustGame;
 
 /// The `wigeon` program, with whatever a Rust game adds to it.
 pub struct Tools {
@@ -22,6 +23,7 @@ pub struct Tools {
     pub(crate) registry: Registry,
     pub(crate) api: Api,
     pub(crate) register: fn(&mut App),
+    pub(crate) hands_over: bool,
 }
 
 impl Default for Tools {
@@ -31,6 +33,7 @@ impl Default for Tools {
             registry: Registry::new(),
             api: Api::default(),
             register: |_| {},
+            hands_over: false,
         }
     }
 }
@@ -55,6 +58,13 @@ impl Tools {
         self
     }
 
+    /// In a Rust game's project, builds the game's own tools and leaves to them the commands that need its
+    /// code. This is for the installed program: those tools must not ask it of themselves.
+    #[must_use]
+    pub fn handing_over(self) -> Self {
+        Self { hands_over: true, ..self }
+    }
+
     /// Runs the command that the process's arguments name.
     pub fn main(self) -> ExitCode {
         wigeon::init_logging();
@@ -76,6 +86,12 @@ impl Tools {
         self.processors.add(ClipProcessor::new(self.registry.clone()));
         self.processors.add(MapProcessor::new(self.registry.clone()));
         self.processors.enable_workers(&[]);
-        Arguments::parse().command.run(&self)
+        let Arguments { command, no_build } = Arguments::parse();
+        self.hands_over &= !no_build;
+        let project = command.project_that_needs_code().filter(|_| self.hands_over);
+        match project.map(|project| RustGame::find(project.root())).transpose()?.flatten() {
+            Some(game) => game.take_over(),
+            None => command.run(&self),
+        }
     }
 }

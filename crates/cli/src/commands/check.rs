@@ -22,7 +22,7 @@ use crate::output::{counted, print, status};
 #[derive(clap::Args)]
 pub(crate) struct Check {
     /// The project's folder [default: the one you are in]
-    project: Option<PathBuf>,
+    pub(super) project: Option<PathBuf>,
     /// Checks one target of wigeon.toml [default: all]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,

@@ -16,7 +16,7 @@ use crate::cooking::open_project;
 #[derive(Args)]
 pub(crate) struct Describe {
     /// A project's folder [default: the project that the working folder is in]
-    project: Option<PathBuf>,
+    pub(super) project: Option<PathBuf>,
 }
 
 impl Describe {

@@ -16,9 +16,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use wigeon_cook::Project;
 use wigeon_core::Result;
 
 use crate::Tools;
+use crate::cooking::open_project;
 
 /// Makes, cooks, checks and runs Wigeon games.
 #[derive(Parser)]
@@ -26,6 +28,9 @@ use crate::Tools;
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
+    /// In a Rust game, do not build its code, and know only the engine's components
+    #[arg(long, global = true)]
+    pub(crate) no_build: bool,
 }
 
 #[derive(Subcommand)]
@@ -44,6 +49,19 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// The project that it works on, if the outcome depends on a game's components and systems. One
+    /// that cannot be opened is left for the command to tell of.
+    pub(crate) fn project_that_needs_code(&self) -> Option<Project> {
+        let named = match self {
+            Self::Run(command) => &command.game,
+            Self::Test(command) => &command.project,
+            Self::Check(command) => &command.project,
+            Self::Describe(command) => &command.project,
+            _ => return None,
+        };
+        open_project(named.as_deref()).ok()
+    }
+
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         match self {
             Self::New(command) => command.run(tools),

@@ -90,15 +90,14 @@ impl Template {
                 "src/lib.rs",
                 "src/bin/dev.rs",
                 "src/bin/player.rs",
+                "tests/swim.luau",
             ),
         }
     }
 
-    fn how_to_play(self, folder: &Path) -> String {
-        match self {
-            Self::Flat | Self::Solid => format!("wigeon run {folder:?}"),
-            Self::Rust => format!("cd {folder:?} && cargo run -- run"),
-        }
+    /// A Rust game starts with the versions of all libraries that the engine was tested with.
+    fn lock_file(self) -> Option<Vec<u8>> {
+        fs::read(engine_crates().with_file_name("Cargo.lock")).ok().filter(|_| matches!(self, Self::Rust))
     }
 }
 
@@ -113,6 +112,7 @@ impl New {
         let files: Vec<_> = (COMMON.iter().chain(self.template.files()))
             .map(|(path, bytes)| (folder.join(path), named(bytes)))
             .chain(descriptions(tools).map(|(name, text)| (folder.join(name), text.into_bytes())))
+            .chain(self.template.lock_file().map(|bytes| (folder.join("Cargo.lock"), bytes)))
             .collect();
         if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
             let error = Error::new("this file is already there, and would be overwritten");
@@ -121,10 +121,9 @@ impl New {
         files.iter().try_for_each(|(path, text)| write_atomic(path, text))?;
 
         log::info!(
-            "Made `{name}`. Play it with:\n\n    {}\n\n\
+            "Made `{name}`. Play it with:\n\n    wigeon run {folder:?}\n\n\
              To have git merge scenes by entity and field, run this once in each clone:\n\n    \
-             {ENABLE_DRIVER}\n",
-            self.template.how_to_play(folder)
+             {ENABLE_DRIVER}\n"
         );
         Ok(ExitCode::SUCCESS)
     }
@@ -136,16 +135,19 @@ impl New {
     }
 }
 
+/// The engine is on no registry, so a Rust game links the sources that this program was built from.
+fn engine_crates() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."))
+}
+
 /// Replaces the placeholders in a template's strings. A JSON string is a TOML string too.
 fn fill_in(text: &str, name: &str) -> String {
     let escaped = |text: &str| {
         let quoted = Value::from(text).to_string();
         quoted[1..quoted.len() - 1].to_owned()
     };
-    // The engine is on no registry, so a Rust game links the sources that this program was built from.
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."));
     // The name comes last, so that nothing in it is taken for a placeholder.
-    text.replace("{crates}", &escaped(&crates.to_string_lossy()))
+    text.replace("{crates}", &escaped(&engine_crates().to_string_lossy()))
         .replace("{package}", &package_name(name))
         .replace("\"{name}\"", &format!("\"{}\"", escaped(name)))
 }

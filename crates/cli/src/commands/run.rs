@@ -20,7 +20,7 @@ use crate::output::counted;
 pub(crate) struct Run {
     /// A project's folder, or a pack or its extracted folder [default: the project that the working folder is in]
     #[arg(value_name = "PROJECT|PAK")]
-    game: Option<PathBuf>,
+    pub(super) game: Option<PathBuf>,
     #[command(flatten)]
     options: RunOptions,
 }

@@ -16,6 +16,7 @@ mod play_tests;
 mod playground;
 mod reloading;
 mod run;
+mod rust_games;
 mod sandbox;
 mod sprite_materials;
 mod templates;

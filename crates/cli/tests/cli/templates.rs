@@ -4,6 +4,7 @@ use wigeon::assets::Pack;
 use wigeon::input::InputEvent;
 use wigeon::platform::Headless;
 use wigeon::prelude::*;
+use wigeon::testing::PlayTest;
 use wigeon::{Backend, RunOptions, Simulation, TickInput};
 use wigeon_core::data::parse_toml;
 
@@ -87,6 +88,20 @@ fn the_rust_game_swims_and_its_manifest_leads_to_the_engine() {
     let world = app.play_on(platform, false).unwrap().world;
     let (duck, _) = world.read::<(&Transform, &rust_game::Swimmer)>().next().unwrap();
     assert!((4.5..5.5).contains(&duck.position.y), "{}", duck.position);
+
+    let (source, nowhere) = (sandbox.read("tests/swim.luau"), sandbox.path("screenshots"));
+    let case = Some("the_duck_swims_as_fast_as_its_component_says");
+    let test = PlayTest {
+        file: "swim.luau",
+        source: &source,
+        case,
+        expected: &nowhere,
+        differing: &nowhere,
+        update: false,
+    };
+    let mut fresh = self::app(&sandbox);
+    rust_game::register(&mut fresh);
+    test.run(fresh).unwrap();
 
     let manifest = parse_toml(sandbox.read("Cargo.toml").as_bytes()).unwrap().value;
     for engine in ["wigeon", "wigeon-cli"] {

@@ -25,7 +25,7 @@ use crate::{Tools, output};
 #[derive(Args)]
 pub(crate) struct Test {
     /// A project's folder [default: the project that the working folder is in]
-    project: Option<PathBuf>,
+    pub(super) project: Option<PathBuf>,
     /// Run only the tests whose names have this in them
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     filter: String,

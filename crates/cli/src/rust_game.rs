@@ -1,0 +1,60 @@
+//! Hands a command on to a Rust game's own tools, which know its components, after building them.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use wigeon_core::data::{Value, parse_json, parse_toml};
+use wigeon_core::{Error, Result};
+
+/// A project with a crate of its own, which depends on `wigeon-cli`.
+pub(crate) struct RustGame {
+    manifest: PathBuf,
+    /// The name of the program that has the tools.
+    program: String,
+}
+
+impl RustGame {
+    /// The crate in a project's folder, if there is one.
+    pub(crate) fn find(root: &Path) -> Result<Option<Self>> {
+        let manifest = root.join("Cargo.toml");
+        let Ok(bytes) = std::fs::read(&manifest) else { return Ok(None) };
+        let fields = parse_toml(&bytes).map_err(|error| error.in_file(manifest.display()))?.value;
+        if fields.get("dependencies").and_then(|all| all.get("wigeon-cli")).is_none() {
+            return Ok(None);
+        }
+        let package = |key| fields.get("package")?.get(key)?.as_str();
+        let program = package("default-run").or(package("name")).map(str::to_owned);
+        Ok(program.map(|program| Self { manifest, program }))
+    }
+
+    /// Builds the tools, and runs them with this process's arguments and working folder.
+    pub(crate) fn take_over(&self) -> Result<ExitCode> {
+        let program = self.build()?;
+        let status = Command::new(&program).args(std::env::args_os().skip(1)).status();
+        let status = status.map_err(|error| Error::io(&program, &error))?;
+        Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+    }
+
+    fn build(&self) -> Result<PathBuf> {
+        let error = |cause: &str, fix: &str| {
+            let fix = format!("{fix}, or add `--no-build` to go on without the game's own code");
+            Error::new(cause).with_fix(fix).in_file(self.manifest.display())
+        };
+        log::info!(
+            "Building the game's Rust code. The first time, that includes the engine, and takes a while."
+        );
+        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        cargo.args(["build", "--bin", &self.program, "--message-format", "json-render-diagnostics"]);
+        // Cargo looks for its settings and its toolchain from the working folder.
+        cargo.current_dir(self.manifest.parent().unwrap_or(Path::new("."))).stderr(Stdio::inherit());
+        let built = cargo.output().map_err(|cause| {
+            error(&format!("cargo cannot be run: {cause}"), "install Rust from https://rustup.rs")
+        })?;
+        let messages =
+            built.stdout.split(|&byte| byte == b'\n').rev().filter_map(|line| parse_json(line).ok());
+        let mut programs =
+            messages.filter_map(|it| it.value.get("executable").and_then(Value::as_str).map(PathBuf::from));
+        let program = programs.next().filter(|_| built.status.success());
+        program.ok_or_else(|| error("the game's Rust code does not build", "mend what cargo has reported"))
+    }
+}

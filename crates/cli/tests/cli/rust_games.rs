@@ -1,0 +1,64 @@
+//! `wigeon` in a Rust game's project. Real cargo builds a game whose `wigeon-cli` is a few lines, since
+//! the engine takes minutes; the template's own code is played in `templates`.
+
+use std::process::Output;
+
+use crate::sandbox::Sandbox;
+
+const TOOLS: &str = r#"pub fn main() -> std::process::ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    println!("{arguments:?}, sees the game: {}", std::path::Path::new("my game").is_dir());
+    7.into()
+}"#;
+
+/// The template, with its manifest as it is but for where the engine lies.
+fn game() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.expect(0, &["new", "my game", "--template", "rust"]);
+    let crates = env!("CARGO_MANIFEST_DIR").strip_suffix("cli").unwrap().trim_end_matches(['/', '\\']);
+    let manifest = sandbox.read("my game/Cargo.toml").replace(&crates.replace('\\', "\\\\"), "..");
+    for (folder, name, code) in [("wigeon", "wigeon", ""), ("cli", "wigeon-cli", TOOLS)] {
+        sandbox.write(
+            &format!("{folder}/Cargo.toml"),
+            format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n"),
+        );
+        sandbox.write(&format!("{folder}/src/lib.rs"), code);
+    }
+    sandbox.write("my game/Cargo.toml", manifest).write("my game/src/lib.rs", "");
+    sandbox.write("my game/src/bin/dev.rs", "fn main() -> std::process::ExitCode { wigeon_cli::main() }");
+    sandbox
+}
+
+fn run(sandbox: &Sandbox, arguments: &[&str]) -> (Option<i32>, String, String) {
+    let mut command = sandbox.command(arguments);
+    command.env("CARGO_TARGET_DIR", sandbox.path("target")).env("CARGO_NET_OFFLINE", "true");
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    (status.code(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+#[test]
+fn commands_that_need_the_games_code_build_it_and_hand_over() {
+    let sandbox = game();
+    for arguments in [&["run", "my game", "--seed", "3"][..], &["edit", "my game"], &["test", "my game"]] {
+        let (status, stdout, stderr) = run(&sandbox, arguments);
+        assert_eq!((status, stdout), (Some(7), format!("{arguments:?}, sees the game: true\n")), "{stderr}");
+    }
+
+    sandbox.write("my game/src/lib.rs", "pub fn swim() -> u32 { \"far\" }");
+    let (status, stdout, stderr) = run(&sandbox, &["run", "my game"]);
+    assert_eq!((status, &*stdout), (Some(1), ""), "an older build must not be run");
+    assert!(stderr.contains("mismatched types") && stderr.contains("does not build"), "{stderr}");
+}
+
+#[test]
+fn with_no_cargo_it_says_so_and_no_build_goes_on_without_the_games_code() {
+    let sandbox = game();
+    let without_cargo = |arguments: &[&str]| {
+        let output = sandbox.command(arguments).env("CARGO", sandbox.path("no cargo")).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    let (status, stderr) = without_cargo(&["check", "my game"]);
+    assert!(status == Some(1) && stderr.contains("install Rust"), "{stderr}");
+    let (_, stderr) = without_cargo(&["check", "my game", "--no-build"]);
+    assert!(stderr.contains("Swimmer") && !stderr.contains("cargo"), "{stderr}");
+}
