@@ -55,15 +55,15 @@ pub(super) fn chained(texture: &Texture) -> Texture {
     if desc == *texture.desc() {
         return texture.clone();
     }
-    let (mut bytes, mut start) = (Vec::with_capacity(desc.total_bytes()), 0);
+    let mut bytes = Vec::with_capacity(desc.total_bytes());
     for level in 0..desc.mip_count {
-        let above = std::mem::replace(&mut start, bytes.len());
         if level < texture.desc().mip_count {
             bytes.extend_from_slice(&texture.level(level).bytes[..desc.level_bytes(level)]);
             continue;
         }
-        let above = bytes[above..].as_chunks().0;
-        let [from, to] = [level - 1, level].map(|level| desc.level_size(level));
+        let parent = parent(&desc, level);
+        let above = bytes[(0..parent).map(|level| desc.level_bytes(level)).sum()..].as_chunks().0;
+        let [from, to] = [parent, level].map(|level| desc.level_size(level));
         for color in shrink(|index| tables.premultiply(above[index]), from, to) {
             let alpha = color.to_array()[3];
             let [r, g, b, _] = tables.encode(color / alpha.max(f32::MIN_POSITIVE));
@@ -71,6 +71,13 @@ pub(super) fn chained(texture: &Texture) -> Texture {
         }
     }
     Texture::new(desc, bytes).expect("every level was added")
+}
+
+/// The level that `level` is made from: the smallest whose texels each lie within one of its own, or
+/// else the first. Texels that straddle would bring colour from further away with every level, and a
+/// tile would show its neighbours in the sheet.
+fn parent(desc: &TextureDesc, level: u32) -> u32 {
+    (1..level).rfind(|&above| desc.level_size(above) % desc.level_size(level) == UVec2::ZERO).unwrap_or(0)
 }
 
 /// Where a level starts. `level_origin` in the shader does the same sum.
@@ -88,14 +95,16 @@ pub(super) fn stacked(texture: &Texture) -> (UVec2, Vec<[u8; 4]>) {
     let cell = (0..count).map(end).fold(UVec2::ZERO, UVec2::max);
     let mut texels = vec![[0; 4]; cell.element_product() as usize];
 
-    let mut linear: Vec<f32x4> = Vec::new();
+    let mut levels: Vec<Vec<f32x4>> = Vec::new();
     for level in 0..count {
         let size = desc.level_size(level);
-        linear = if level < desc.mip_count {
+        let linear = if level < desc.mip_count {
             let picture = &texture.level(level).bytes.as_chunks().0[..size.element_product() as usize];
             picture.iter().map(|&texel| tables.premultiply(texel)).collect()
         } else {
-            shrink(|index| linear[index], desc.level_size(level - 1), size)
+            let parent = parent(desc, level);
+            let above = &levels[parent as usize];
+            shrink(|index| above[index], desc.level_size(parent), size)
         };
         let corner = corner(desc.stored_size, level);
         let rows = texels.chunks_exact_mut(cell.x as usize).skip(corner.y as usize);
@@ -104,6 +113,7 @@ pub(super) fn stacked(texture: &Texture) -> (UVec2, Vec<[u8; 4]>) {
                 *texel = tables.encode(color);
             }
         }
+        levels.push(linear);
     }
     (cell, texels)
 }
@@ -140,11 +150,8 @@ pub(super) fn shrink(source: impl Fn(usize) -> f32x4, from: UVec2, to: UVec2) ->
 
 /// The texels of the longer side that texel `index` of the shorter one covers, and their shares.
 fn taps(index: u32, from: u32, to: u32) -> impl Iterator<Item = (usize, f32)> {
-    let shares = match from {
-        1 => [1, 0, 0],
-        _ if from.is_multiple_of(2) => [to, to, 0],
-        _ => [to - index, to, index + 1],
-    };
-    let covered = (2 * index as usize..).zip(shares).take_while(|&(_, share)| share > 0);
-    covered.map(move |(texel, share)| (texel, share as f32 / from as f32))
+    // In units of which a texel of the longer side has `to`, and one of the shorter `from`.
+    let (start, end) = (index * from, (index + 1) * from);
+    let covered = move |texel: u32| end.min((texel + 1) * to) - start.max(texel * to);
+    (start / to..end.div_ceil(to)).map(move |texel| (texel as usize, covered(texel) as f32 / from as f32))
 }

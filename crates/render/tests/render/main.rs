@@ -20,3 +20,4 @@ mod sprites;
 mod studio;
 mod text;
 mod textures;
+mod tiles;
