@@ -67,7 +67,8 @@ pub(crate) fn metrics(font: &FontRef<'_>, location: &Location) -> Metrics {
     let (ascent, descent) =
         if metrics.ascent > 0.0 { (metrics.ascent / em, metrics.descent.abs() / em) } else { (0.9, 0.3) };
     let line_height = ascent + descent + metrics.leading.max(0.0) / em;
-    let underline = metrics.underline.filter(|line| line.thickness > 0.0);
+    // Some give an underline no thickness, and some a third of an em.
+    let underline = metrics.underline.filter(|line| line.thickness > 0.0 && line.thickness <= 0.15 * em);
     let (underline_depth, underline_thickness) =
         underline.map_or((0.1, 0.05), |line| (line.offset.abs() / em, line.thickness / em));
     Metrics { ascent, descent, line_height, underline_depth, underline_thickness }
