@@ -44,10 +44,10 @@ end
 
 function Tests.a_crystal_that_is_touched_is_counted()
 	start_at(18, 10)
-	test.equal(test.read("score"), "6 crystals left")
+	test.equal(test.read("score"), "Crystals left: 6")
 	test.hold("right")
 	test.wait(0.4)
-	test.equal(test.read("score"), "5 crystals left")
+	test.equal(test.read("score"), "Crystals left: 5")
 end
 
 return Tests

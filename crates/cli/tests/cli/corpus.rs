@@ -12,7 +12,7 @@ use crate::sandbox::{Sandbox, say_skipped};
 /// The encodings that the cook refuses by name.
 const MAY_BE_REFUSED: [&str; 2] = ["Basis Universal", "KHR_draco_mesh_compression"];
 
-fn corpus(kind: &str) -> Option<PathBuf> {
+pub(crate) fn corpus(kind: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("WIGEON_CORPUS").filter(|folder| !folder.is_empty());
     if folder.is_none() {
         say_skipped(&format!("the {kind} corpus, because WIGEON_CORPUS is not set"));
@@ -77,6 +77,11 @@ fn every_corpus_picture_has_its_expected_facts() {
 #[test]
 fn every_corpus_aseprite_file_has_its_expected_facts() {
     check("sprite_sheet");
+}
+
+#[test]
+fn every_corpus_map_has_its_expected_facts() {
+    check("tilemap");
 }
 
 #[test]

@@ -4,4 +4,5 @@
 
 mod models;
 mod three;
+mod tiles;
 mod two;

@@ -11,8 +11,9 @@ use wigeon_core::Result;
 use wigeon_core::data::{Map, Value};
 use wigeon_model::{Clip, ModelAsset};
 use wigeon_scene::Scene;
-use wigeon_text::Font;
+use wigeon_text::{Font, Strings};
 use wigeon_tiles::MapAsset;
+use wigeon_ui::Theme;
 
 use super::model::Inspected;
 use super::sheet;
@@ -36,6 +37,8 @@ pub(super) fn of(file: &CookedFile) -> Result<Map> {
         ModelAsset::KIND => Inspected::new(file)?.facts()?,
         Scene::KIND => scene(&cooked.decode()?),
         MapAsset::KIND => super::map::facts(&cooked.decode()?),
+        Strings::KIND => strings(cooked.decode()?),
+        Theme::KIND => theme(cooked.decode()?),
         Shader::KIND => shader(&cooked.decode()?),
         _ => Facts::new(),
     });
@@ -75,6 +78,14 @@ fn texture(texture: &Texture) -> Facts {
             mean_rgba(texture).map_or(Value::Null, |mean| Value::list(mean.map(|part| rounded(part, 2)))),
         ),
     ]
+}
+
+fn strings(strings: Strings) -> Facts {
+    vec![("languages", Value::list(strings.languages)), ("keys", strings.rows.len().into())]
+}
+
+fn theme(theme: Theme) -> Facts {
+    vec![("styles", Value::list(theme.styles.into_keys())), ("tags", Value::list(theme.tags.into_keys()))]
 }
 
 fn font(font: &Font) -> Facts {

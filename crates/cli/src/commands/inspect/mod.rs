@@ -25,7 +25,7 @@ use crate::output::{print, status};
 pub(crate) struct Inspect {
     /// The source file, in a project or not
     file: PathBuf,
-    /// Draw the cooked texture, font, model or scene
+    /// Draw the cooked texture, sheet, font, map, model or scene
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
     /// The target whose settings apply

@@ -36,7 +36,7 @@ impl Inspect {
             }
             ModelAsset::KIND => self.draw_model(file, tools),
             MapAsset::KIND => {
-                let surroundings = self.surroundings(map::assets_named(file)?, tools)?;
+                let surroundings = self.surroundings(file, map::assets_named(file)?, tools)?;
                 Ok(map::draw(file, mountable(file), surroundings, tools)?)
             }
             Scene::KIND => self.draw_scene(file, tools),
@@ -62,24 +62,31 @@ impl Inspect {
             size: Some(UVec2::splat(SIDE)),
             ..RunOptions::default()
         };
-        self.first_frame(options, own, pictures_beside(file)?.into_iter().collect(), tools)
+        self.first_frame(file, options, own, pictures_beside(file)?.into_iter().collect(), tools)
     }
 
     fn draw_scene(&self, file: &CookedFile, tools: &Tools) -> Result<Picture, Errors> {
         let options = RunOptions { scene: Some(file.path.to_string()), ..RunOptions::default() };
-        self.first_frame(options, mountable(file), file.cooked.decode::<Scene>()?.assets().into(), tools)
+        self.first_frame(
+            file,
+            options,
+            mountable(file),
+            file.cooked.decode::<Scene>()?.assets().into(),
+            tools,
+        )
     }
 
     /// A scene before its first step, so no game code runs. `own` holds it, and names the assets `named`.
     fn first_frame(
         &self,
+        file: &CookedFile,
         options: RunOptions,
         own: Memory,
         named: Vec<AssetPath>,
         tools: &Tools,
     ) -> Result<Picture, Errors> {
         let options = RunOptions { headless: true, frames: Some(0), ..options };
-        let content = Some(self.surroundings(named, tools)?);
+        let content = Some(self.surroundings(file, named, tools)?);
         let mut app = App::new(AppDesc { content, options, ..AppDesc::default() })?;
         app.assets.vfs().mount(own, Vfs::GAME);
         (tools.register)(&mut app);
@@ -87,21 +94,27 @@ impl Inspect {
         Ok(app.play_on(platform, true)?.picture.ok_or_else(|| Error::new("nothing was drawn"))?)
     }
 
-    /// The file's project or, if it has none, the files beside it that are `named`.
-    fn surroundings(&self, mut named: Vec<AssetPath>, tools: &Tools) -> Result<Box<dyn Source>, Errors> {
+    /// The file's project or, if it has none, the files around it that are `named`.
+    fn surroundings(
+        &self,
+        file: &CookedFile,
+        mut named: Vec<AssetPath>,
+        tools: &Tools,
+    ) -> Result<Box<dyn Source>, Errors> {
         if let Some(project) = Project::find(&self.file)? {
             let desc = CookDesc { target: self.target.clone(), ..CookDesc::default() };
             let mut cook = Cook::new(project, &tools.processors, desc);
             cook_with_progress(&mut cook)?;
             return Ok(Box::new(cook.assets()));
         }
+        let folder = file.folder.clone().unwrap_or_else(|| self.file.with_file_name(""));
         let (beside, mut seen) = (Memory::new("the file's folder"), BTreeSet::new());
         while let Some(path) = named.pop() {
             let source = path.as_str().rsplit_once('#').map_or(path.as_str(), |(source, _)| source);
             if source.starts_with("engine/") || !seen.insert(source.to_owned()) {
                 continue;
             }
-            match cook_file(self.file.with_file_name(source), &tools.processors, &self.target) {
+            match cook_file(folder.join(source), &tools.processors, &self.target) {
                 Ok(file) => {
                     named.extend(pictures_beside(&file)?);
                     file.parts.into_iter().for_each(|(path, cooked)| beside.insert(path, cooked));

@@ -74,8 +74,10 @@ fn tags(tags: &[(&str, u8, u16)]) -> Vec<u8> {
 }
 
 /// The first frame, as a sprite shows it.
+/// Without the colour that is bled under what is transparent.
 fn first_frame(bytes: &[u8], meta: &str) -> Vec<[u8; 4]> {
-    texels(&cook_files(&[("duck.aseprite", bytes)], meta).unwrap().cooked.decode().unwrap(), 0)
+    let texture = cook_files(&[("duck.aseprite", bytes)], meta).unwrap().cooked.decode().unwrap();
+    texels(&texture, 0).into_iter().map(|texel| if texel[3] == 0 { [0; 4] } else { texel }).collect()
 }
 
 fn sheet_and_frames(bytes: &[u8]) -> (SpriteSheet, Texture) {

@@ -4,6 +4,7 @@ mod animation;
 mod aseprite;
 mod compression;
 mod containers;
+mod maps;
 mod materials;
 mod mips;
 mod models;
@@ -11,7 +12,9 @@ mod pictures;
 mod shader;
 mod skies;
 mod sound;
+mod strings;
 mod svg;
+mod theme;
 
 use std::io::Cursor;
 

@@ -138,12 +138,14 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+        // A terrain's border may spill from the rows, but not past the map's edge.
+        let (own, whole) = (area(layer), map.area);
         for ((_, meaning), cells) in self.legend.iter().zip(painted).filter(|(_, cells)| !cells.is_empty()) {
             let changes = Brush::new(map, &meaning.terrain)?
                 .paint(&map.layout, cells.into_iter(), |cell| grid.get(cell));
             changes
                 .into_iter()
-                .filter(|(cell, _)| map.area.contains(*cell))
+                .filter(|(cell, _)| own.contains(*cell) || whole.contains(*cell))
                 .for_each(|(cell, tile)| grid.set(cell, tile));
         }
         Ok((grid, objects))

@@ -1,0 +1,51 @@
+//! The examples that are plain projects have no faults, and pass their own play tests.
+
+use std::fs;
+use std::path::Path;
+
+use crate::sandbox::Sandbox;
+
+fn copy(from: &Path, to: &str, sandbox: &Sandbox) {
+    if from.is_file() {
+        sandbox.write(to, fs::read(from).unwrap());
+        return;
+    }
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        copy(&entry.path(), &format!("{to}/{}", entry.file_name().display()), sandbox);
+    }
+}
+
+fn passes(example: &str, tests: usize) -> Sandbox {
+    let (example, sandbox) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(example), Sandbox::new());
+    for part in ["wigeon.toml", "assets", "tests"] {
+        copy(&example.join(part), part, &sandbox);
+    }
+    sandbox.expect(0, &["check", "--strict"]);
+    let ran = sandbox.expect(0, &["test"]);
+    assert!(
+        ran.stdout.contains(&format!("ok. {tests} passed")) && !ran.stderr.contains("warning"),
+        "{ran:?}"
+    );
+    sandbox
+}
+
+#[test]
+fn the_physics_playground_passes() {
+    passes("playground", 13);
+}
+
+#[test]
+fn the_menus_pass_and_a_page_over_its_backdrop_takes_at_most_three_draw_calls() {
+    let sandbox = passes("menus", 5);
+    let page = sandbox.read("assets/settings.scene.json").replace(r#""enabled": false, "#, "");
+    sandbox.write("assets/settings.scene.json", page);
+    sandbox.expect(0, &["run", "--headless", "--frames", "2", "--backend", "null", "--stats", "stats.json"]);
+    let stats: serde_json::Value = serde_json::from_str(&sandbox.read("stats.json")).unwrap();
+    assert!(stats["triangles"].as_u64() > Some(400) && stats["draw_calls"].as_u64() <= Some(3), "{stats}");
+}
+
+#[test]
+fn the_cavern_passes() {
+    passes("cavern", 4);
+}

@@ -1,0 +1,100 @@
+//! Maps in a project: their objects, the script library, and the commands that touch their files.
+
+use crate::content::{BLACK, GREEN, RED, placed, prefab, project, square};
+use crate::run::{play, screenshot};
+use crate::sandbox::Sandbox;
+
+const LEVEL: &str = r#"<map orientation="orthogonal" width="4" height="3" tilewidth="8" tileheight="8">
+ <tileset firstgid="1" source="land.tsx"/>
+ <layer name="Ground" width="4" height="3"><data encoding="csv">0,0,0,0, 0,1,0,0, 1,1,1,1</data></layer>
+ <objectgroup name="Things" offsetx="80">
+  <object id="1" name="Door" type="door" x="8" y="8" width="16" height="8" rotation="90">
+   <properties><property name="to" type="object" value="2"/><property name="sensor" type="bool" value="true"/></properties>
+  </object>
+  <object id="2" template="coin.tx" x="32" y="16"/>
+  <object id="3" name="Torch" gid="2147483650" x="0" y="32" width="16" height="16"/>
+  <object id="4" name="Ramp" type="rock" x="0" y="80"><polygon points="0,0 32,0 32,-32 16,-8"/></object>
+ </objectgroup>
+</map>"#;
+
+const LAND: &str = r#"<tileset name="land" tilewidth="8" tileheight="8">
+ <tile id="0" type="rock"><image source="art/red.svg"/><properties><property name="hardness" type="int" value="3"/></properties></tile>
+ <tile id="1"><image source="art/red.svg"/><animation><frame tileid="1" duration="500"/><frame tileid="2" duration="500"/></animation></tile>
+ <tile id="2" type="moss"><image source="art/green.svg"/></tile>
+</tileset>"#;
+
+const COIN: &str = r#"<template><object type="coin"><properties><property name="worth" type="int" value="5"/></properties><point/></object></template>"#;
+
+/// The map's top left corner is in the middle of the picture.
+fn game() -> Sandbox {
+    let sandbox = project(&[placed("level", 0.0, "level.tmx")]);
+    sandbox.write("assets/level.tmx", LEVEL).write("assets/land.tsx", LAND).write("assets/coin.tx", COIN);
+    sandbox
+        .write("assets/level.tmx.meta", r#"{ "solid": ["rock"], "prefabs": { "coin": "coin.scene.json" } }"#);
+    sandbox.write("assets/coin.scene.json", prefab(&[crate::content::plain("disc", 0.0, GREEN)]));
+    sandbox.write("assets/art/red.svg", square(RED)).write("assets/art/green.svg", square(GREEN));
+    sandbox
+}
+
+#[track_caller]
+fn assert_shows_level(sandbox: &Sandbox) {
+    assert!(!play(sandbox, 0, &[]).contains("warning"));
+    let picture = screenshot(sandbox);
+    assert_eq!([[55, 65], [65, 65], [85, 75]].map(|[x, y]| picture.pixel(x, y)), [BLACK, RED, RED]);
+}
+
+#[test]
+fn objects_become_entities_and_scripts_read_edit_and_search_the_map() {
+    let sandbox = game();
+    sandbox.write("tests/maps.luau", include_str!("maps.luau"));
+    sandbox.expect(0, &["check", "--strict"]);
+    assert!(sandbox.expect(0, &["test"]).stdout.contains("6 passed"));
+}
+
+#[test]
+fn a_placed_map_is_drawn_and_follows_a_change_to_its_tileset() {
+    let sandbox = game();
+    assert_shows_level(&sandbox);
+    sandbox.write("assets/land.tsx", LAND.replace("red.svg", "green.svg"));
+    play(&sandbox, 0, &[]);
+    assert_eq!(screenshot(&sandbox).pixel(65, 65), GREEN);
+}
+
+#[test]
+fn moving_a_map_its_tileset_or_a_picture_mends_the_paths_between_them() {
+    let sandbox = game();
+    for [from, to] in [
+        ["level.tmx", "maps/a/one.tmx"],
+        ["land.tsx", "sets/R&D.tsx"],
+        ["art/red.svg", "red.svg"],
+        ["coin.scene.json", "gold.scene.json"],
+    ] {
+        sandbox.expect(0, &["mv", &format!("assets/{from}"), &format!("assets/{to}")]);
+    }
+    let map = sandbox.read("assets/maps/a/one.tmx");
+    assert_eq!(map, LEVEL.replace("land.tsx", "../../sets/R&amp;D.tsx").replace("coin.tx", "../../coin.tx"));
+    assert!(sandbox.read("assets/sets/R&D.tsx").contains(r#"source="../red.svg""#));
+    assert_shows_level(&sandbox);
+}
+
+#[test]
+fn a_map_in_no_project_is_drawn_with_pictures_from_a_folder_above_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("maps/level.tmx", LEVEL.replace("land.tsx", "../land.tsx"))
+        .write("maps/coin.tx", COIN)
+        .write("land.tsx", LAND);
+    sandbox.write("art/red.svg", square(RED)).write("art/green.svg", square(GREEN));
+    sandbox.expect(0, &["inspect", "maps/level.tmx", "--png", "shot.png"]);
+    assert_eq!(screenshot(&sandbox).pixel(12, 12), RED);
+}
+
+#[test]
+fn fmt_gives_each_row_of_a_map_its_own_line_and_lines_up_the_columns() {
+    let sandbox = project(&[]);
+    let map = r#"{ "layers": [{ "cells": ["0 . 0/h", "0/v 0 ."], "name": "A" }], "tilesets": [{ "image": "red.svg", "tile_size": [8, 8] }] }"#;
+    sandbox.write("assets/a.tilemap.json", map).write("assets/red.svg", square(RED)).expect(0, &["fmt"]);
+    let text = sandbox.read("assets/a.tilemap.json");
+    assert!(text.contains("\"  0   . 0/h\",\n") && text.contains("\"0/v   0   .\"\n"), "{text}");
+    sandbox.expect(0, &["check", "--strict"]);
+}
