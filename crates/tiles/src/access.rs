@@ -40,7 +40,7 @@ fn locate(world: &World, assets: &Assets, entity: Entity) -> Result<(Entity, Arc
             .error(&tilemap.source)
             .unwrap_or_else(|| Error::new("its `Tilemap` has no map").with_fix("set `source`"))
     })?;
-    Ok((holder, map, world.pose(holder).unwrap_or(Affine::IDENTITY)))
+    Ok((holder, map, world.fresh_pose(holder)))
 }
 
 impl<'w> Tiles<&'w Tilemap> {

@@ -40,6 +40,11 @@ function Tests.cells_are_found_and_described()
 	test.equal({ about.min, about.max, about.layers }, { cell(0, -3), cell(4, 0), { "Ground" } })
 end
 
+function Tests.a_map_that_has_just_been_spawned_is_where_it_was_put()
+	local level = world.spawn("level.tmx", vector.create(100, 50))
+	test.equal(tilemap.center_of(level, cell(1, 1)), vector.create(101.5, 48.5))
+end
+
 function Tests.an_edit_reaches_paths_and_colliders_at_once()
 	local level = world.find("level")
 	test.equal(#tilemap.find_path(level, cell(0, 1), cell(2, 1)), 4)

@@ -48,7 +48,7 @@ fn objects_become_entities_and_scripts_read_edit_and_search_the_map() {
     let sandbox = game();
     sandbox.write("tests/maps.luau", include_str!("maps.luau"));
     sandbox.expect(0, &["check", "--strict"]);
-    assert!(sandbox.expect(0, &["test"]).stdout.contains("6 passed"));
+    assert!(sandbox.expect(0, &["test"]).stdout.contains("7 passed"));
 }
 
 #[test]

@@ -258,6 +258,14 @@ impl World {
         self.slot(entity).map(|index| self.poses.at(index))
     }
 
+    /// The entity's pose in the world as its own and its ancestors' transforms have it now, even if it
+    /// has just been spawned or moved.
+    pub fn fresh_pose(&self, entity: Entity) -> Affine {
+        let ancestors = std::iter::successors(Some(entity), |&entity| self.parent(entity));
+        let transforms = ancestors.filter_map(|entity| self.get::<Transform>(entity));
+        transforms.fold(Affine::IDENTITY, |below, transform| transform.to_affine() * below)
+    }
+
     /// The poses of all entities, with interpolation, for drawing.
     #[inline]
     pub fn poses(&self) -> &Poses {

@@ -190,10 +190,7 @@ fn set_tag(host: &mut Host, entity: Entity, tag: String, on: Option<bool>) -> Re
 
 /// From the transforms as they are now, since the world's poses are those of its last update.
 fn pose(host: &mut Host, entity: Entity) -> Result<Affine> {
-    let world = host.world()?;
-    let ancestors = std::iter::successors(Some(entity), |&entity| world.parent(entity));
-    let transforms = ancestors.filter_map(|entity| world.get::<Transform>(entity));
-    Ok(transforms.fold(Affine::IDENTITY, |below, transform| transform.to_affine() * below))
+    Ok(host.world()?.fresh_pose(entity))
 }
 
 fn with_room<'a>(host: &'a mut Host) -> Result<&'a mut World> {

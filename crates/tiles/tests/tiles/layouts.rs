@@ -79,7 +79,6 @@ fn cells_and_world_points_agree_on_a_map_that_is_moved_turned_and_scaled() {
         let transform =
             Transform { position: vec3(7.0, -3.0, 1.0), rotation: Quat::from_rotation_z(1.0), scale };
         level.world.insert(level.entity, transform).unwrap();
-        level.world.update_poses();
     };
     place(&mut level, vec3(-2.0, 0.5, 1.0));
     for (cell, layer) in AROUND_ZERO.cells().zip([None, Some(GROUND)].into_iter().cycle()) {

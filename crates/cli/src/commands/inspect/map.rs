@@ -88,6 +88,7 @@ pub(super) fn draw(
 /// Puts the file's levels in `world`, and gives the pixels that they cover.
 fn stage(file: &CookedFile, map: &MapAsset, world: &mut World, assets: &Assets) -> Result<Rect> {
     world.add_scene(assets, &assets.load(format!("{}#{}", file.path, Scene::PREFAB_PART))?)?;
+    world.update_poses();
     // The prefabs of objects may bring cameras of their own.
     let cameras: Vec<_> = world.read::<(Entity, &Camera)>().map(|(entity, _)| entity).collect();
     cameras.into_iter().for_each(|camera| _ = world.remove::<Camera>(camera));
@@ -107,6 +108,7 @@ fn stage(file: &CookedFile, map: &MapAsset, world: &mut World, assets: &Assets) 
         }
         extents.push(extent);
     }
+    world.update_poses();
     Ok(extents.into_iter().reduce(Rect::union).unwrap_or_default())
 }
 

@@ -6,13 +6,16 @@ use wigeon_core::math::Vec2;
 use wigeon_scene::World;
 use wigeon_tiles::{MapAsset, MapObject, ObjectShape};
 
-/// The radius of the pin that marks a point, in pixels.
+/// The radii of the pin that marks a point, and of an outline's dot, in pixels.
 const PIN: f32 = 10.0;
+const DOT: f32 = 4.0;
 
 pub(super) struct Outline {
     pub(super) layer: i16,
     path: Path,
     has_inside: bool,
+    /// Marks the first of a polygon's or a line's points.
+    dot: Option<Path>,
 }
 
 /// From back to front, in pixels from the map's pixel `corner`.
@@ -28,7 +31,10 @@ pub(super) fn outlines(world: &World, map: &MapAsset, corner: Vec2) -> Vec<Outli
         if has_inside {
             path.close();
         }
-        Some(Outline { layer: object.layer, path: path.finish()?, has_inside })
+        let path = path.finish()?;
+        let first = path.points().first().filter(|_| !object.points.is_empty());
+        let dot = first.and_then(|point| PathBuilder::from_circle(point.x, point.y, DOT));
+        Some(Outline { layer: object.layer, path, has_inside, dot })
     };
     let mut outlines: Vec<_> = world.depth_first().filter_map(outline).collect();
     outlines.sort_by_key(|outline| outline.layer);
@@ -63,5 +69,8 @@ impl Outline {
             pixels.fill_path(&self.path, &paint(160, 50), FillRule::EvenOdd, Transform::identity(), None);
         }
         pixels.stroke_path(&self.path, &paint(160, 255), &stroke, Transform::identity(), None);
+        if let Some(dot) = &self.dot {
+            pixels.fill_path(dot, &paint(160, 255), FillRule::EvenOdd, Transform::identity(), None);
+        }
     }
 }
