@@ -5,13 +5,16 @@ mod frames;
 mod loading;
 mod maths;
 mod models;
+mod particles;
 mod physics;
 mod programs;
 mod scenes;
 mod scripts;
 mod sprites;
 mod table;
+mod tiles;
 mod timing;
+mod widgets;
 #[path = "../../work/mod.rs"]
 mod work;
 
@@ -28,10 +31,13 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("loading", loading::measure),
     ("maths", maths::measure),
     ("models", models::measure),
+    ("particles", particles::measure),
     ("physics", physics::measure),
     ("scenes", scenes::measure),
     ("scripts", scripts::measure),
     ("sprites", sprites::measure),
+    ("tiles", tiles::measure),
+    ("widgets", widgets::measure),
 ];
 
 /// Measures Wigeon beside its peers
@@ -53,6 +59,10 @@ enum Child {
     #[command(hide = true)]
     ModelGame(models::Game),
     #[command(hide = true)]
+    ParticleGame(particles::Game),
+    #[command(hide = true)]
+    TileGame(tiles::Game),
+    #[command(hide = true)]
     ReadScene(scenes::Reading),
 }
 
@@ -62,6 +72,8 @@ fn main() -> Result {
     match child {
         Some(Child::SpriteGame(game)) => return game.run(),
         Some(Child::ModelGame(game)) => return game.run(),
+        Some(Child::ParticleGame(game)) => return game.run(),
+        Some(Child::TileGame(game)) => return game.run(),
         Some(Child::ReadScene(reading)) => return reading.run(),
         None => {}
     }

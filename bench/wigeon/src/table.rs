@@ -33,7 +33,6 @@ impl Table {
     /// Adds Wigeon's figure for some `work`, beside that of a `peer` or another baseline.
     pub(crate) fn add(&mut self, work: &str, ours: Figure, peer: &str, theirs: Figure, target: Target) {
         let better = theirs.amount() / ours.amount();
-        let verdict = |target: String, met: bool| format!("{target}: {}", if met { "met" } else { "MISSED" });
         let (ratio, target) = match target {
             Target::None if better < 1.0 => (format!("{:.2}x its cost", better.recip()), String::new()),
             Target::None => (format!("{better:.1}x better"), String::new()),
@@ -54,10 +53,30 @@ impl Table {
                 (format!("{} more", Figure::Seconds(added)), verdict(target, added < limit))
             }
         };
-        let row = [work.into(), ours.to_string(), peer.into(), theirs.to_string(), ratio, target];
+        self.push([work.into(), ours.to_string(), peer.into(), theirs.to_string(), ratio, target]);
+    }
+
+    /// Adds a count that has no peer, and should be at `most` this.
+    pub(crate) fn add_count(&mut self, work: &str, count: u64, most: u64) {
+        let [peer, theirs, ratio] = Default::default();
+        self.push([
+            work.into(),
+            count.to_string(),
+            peer,
+            theirs,
+            ratio,
+            verdict(format!("at most {most}"), count <= most),
+        ]);
+    }
+
+    fn push(&mut self, row: [String; 6]) {
         log::info!("  {}", row.join("  "));
         self.rows.push(row);
     }
+}
+
+fn verdict(target: String, met: bool) -> String {
+    format!("{target}: {}", if met { "met" } else { "MISSED" })
 }
 
 impl Figure {
