@@ -62,14 +62,14 @@ impl Primitive {
         let (top, rim, low_rim) = (vec2(0.0, 0.5), vec2(0.5, 0.5), vec2(0.5, -0.5));
         match self {
             Self::Cube => FACES.into_iter().for_each(|(out, up)| shape.square(out * 0.5, out, up, 1.0)),
-            Self::Sphere => shape.revolve(&rounded_outline(0.0)),
+            Self::Sphere => shape.round(0.0),
             Self::Plane => shape.square(Vec3::ZERO, Vec3::Y, Vec3::NEG_Z, 1.0),
             Self::Cylinder => {
                 shape.revolve(&[(rim, Vec2::X), (low_rim, Vec2::X)]);
                 shape.disc(Vec3::Y);
                 shape.disc(Vec3::NEG_Y);
             }
-            Self::Capsule => shape.revolve(&rounded_outline(0.5)),
+            Self::Capsule => shape.round(0.5),
             Self::Cone => {
                 let out = vec2(2.0, 1.0).normalize();
                 // One ring would shade in streaks, since each triangle has its own normal at the point.
@@ -144,6 +144,25 @@ fn around(segment: u32) -> Vec3 {
     vec3(-sin(angle), 0.0, -cos(angle))
 }
 
+/// The triangles between rings, each its first vertex and its radius, that are `step` segments wide.
+fn bands(rings: &[(u32, f32)], step: u32) -> Vec<u32> {
+    let mut indices = Vec::new();
+    for &[(above, upper_radius), (below, lower_radius)] in rings.array_windows() {
+        for [high, low] in
+            (0..SEGMENTS).step_by(step as usize).map(|segment| [above + segment, below + segment])
+        {
+            // On the axis, a quad is a triangle.
+            if upper_radius > 0.0 {
+                indices.extend([high, low, high + step]);
+            }
+            if lower_radius > 0.0 {
+                indices.extend([high + step, low, low + step]);
+            }
+        }
+    }
+    indices
+}
+
 #[derive(Default)]
 struct Shape(MeshBuilder);
 
@@ -196,17 +215,21 @@ impl Shape {
                 self.vertex(turned(point), turned(normal), uv);
             }
         }
-        for (row, [above, below]) in (0..).zip(outline.array_windows()) {
-            for high in (0..SEGMENTS).map(|segment| first + row * (SEGMENTS + 1) + segment) {
-                let low = high + SEGMENTS + 1;
-                // On the axis, a quad is a triangle.
-                if above.0.x > 0.0 {
-                    self.0.indices.extend([high, low, high + 1]);
-                }
-                if below.0.x > 0.0 {
-                    self.0.indices.extend([high + 1, low, low + 1]);
-                }
-            }
+        let rings: Vec<_> =
+            (0..).zip(outline).map(|(ring, it)| (first + ring * (SEGMENTS + 1), it.0.x)).collect();
+        self.0.indices.extend(bands(&rings, 1));
+    }
+
+    /// A sphere or a capsule, with levels of detail that use every second and every fourth of its lines.
+    fn round(&mut self, offset: f32) {
+        let outline = rounded_outline(offset);
+        self.revolve(&outline);
+        for step in [2, 4] {
+            let from_pole = |ring: u32| ring.min(outline.len() as u32 - 1 - ring);
+            let kept = (0..).zip(&outline).filter(|&(ring, _)| from_pole(ring).is_multiple_of(step));
+            let rings: Vec<_> = kept.map(|(ring, it)| (ring * (SEGMENTS + 1), it.0.x)).collect();
+            let sag = cos(step as f32 * TAU / (2 * SEGMENTS) as f32);
+            self.0.lods.push((bands(&rings, step), 0.5 * (1.0 - sag * sag)));
         }
     }
 }

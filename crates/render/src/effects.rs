@@ -37,7 +37,7 @@ pub struct PostProcess {
     pub exposure: f32,
     /// Default: neutral.
     pub tone_mapping: ToneMapping,
-    /// How much very bright things glow; 0 is off. Default: 0.3.
+    /// How much very bright things glow; 0 is off. Default: 0.5.
     #[reflect(range = 0.0..)]
     pub bloom: f32,
     /// The light above which a mesh or the sky glows; white is 1. Default: 1.5.
@@ -52,7 +52,7 @@ pub struct PostProcess {
 impl Default for PostProcess {
     fn default() -> Self {
         let (tone_mapping, anti_aliasing, passes) = Default::default();
-        Self { exposure: 1.0, tone_mapping, bloom: 0.3, bloom_threshold: 1.5, anti_aliasing, passes }
+        Self { exposure: 1.0, tone_mapping, bloom: 0.5, bloom_threshold: 1.5, anti_aliasing, passes }
     }
 }
 

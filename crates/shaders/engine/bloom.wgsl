@@ -25,5 +25,5 @@ fn screen(in: Pixel) -> vec4f {
         return (corners + 2.0 * color_at(in.uv)) / 6.0;
     }
     // Laid over the larger picture by this share, so the chain neither makes nor loses light.
-    return vec4((corners.rgb + 2.0 * color_at(in.uv).rgb) / 6.0, 1.0) * 0.6;
+    return vec4((corners.rgb + 2.0 * color_at(in.uv).rgb) / 6.0, 1.0) * 0.75;
 }

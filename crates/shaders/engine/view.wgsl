@@ -62,13 +62,12 @@ fn bleaching(excess: f32) -> f32 {
     return 1.0 - 1.0 / (0.15 * excess + 1.0);
 }
 
-// Khronos PBR Neutral: colours stay as they were painted until they near white.
+// The shoulder of Khronos PBR Neutral: colours stay as they were painted until they near white.
+// Its toe is left out, since in dim light it crushes shadows and doubles saturation.
 fn neutral_tones(light: vec3f) -> vec3f {
-    let least = min(light.r, min(light.g, light.b));
-    let color = light - select(0.04, least - 6.25 * least * least, least < 0.08);
-    let peak = max(peak_of(color), 0.76);
+    let peak = max(peak_of(light), 0.76);
     let shown = 1.0 - 0.24 * 0.24 / (peak - 0.52);
-    return mix(color * (shown / peak), vec3(shown), bleaching(peak - shown));
+    return mix(light * (shown / peak), vec3(shown), bleaching(peak - shown));
 }
 
 // Narkowicz's fit of the ACES curve.

@@ -135,7 +135,7 @@ impl Reading<'_> {
         for (at, path) in references(whole) {
             if let Err(error) = context.resolve(&path) {
                 let fix = error.fix().unwrap_or("check the path");
-                self.refuse(&at, Error::new(format!("`{path}`: {}", error.cause())).with_fix(fix));
+                self.refuse(&at, Error::new(error.cause()).with_fix(fix));
             }
         }
         let MaterialFile { shader, blend, two_sided, values, textures, .. } = file;

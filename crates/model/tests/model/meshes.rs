@@ -145,3 +145,16 @@ fn damaged_bytes_are_refused_or_are_safe_to_use() {
         assert!(it.posed_bounds(it.rest_palette()).size().is_finite())
     });
 }
+
+#[test]
+fn a_spheres_coarser_levels_face_out_and_stay_within_their_errors() {
+    let mesh = Primitive::Sphere.mesh();
+    let points: Vec<Vec3> = mesh.indices().iter().map(|at| mesh.vertices()[at as usize].position).collect();
+    assert_eq!(mesh.lods().iter().map(|lod| lod.index_count / 3).collect::<Vec<_>>(), [960, 224, 48]);
+    for lod in &mesh.lods()[1..] {
+        for &[a, b, c] in points[lod.first_index as usize..][..lod.index_count as usize].as_chunks().0 {
+            let height = (b - a).cross(c - a).normalize().dot(a);
+            assert!((0.5 - lod.error..0.5).contains(&height), "{height} with an error of {}", lod.error);
+        }
+    }
+}

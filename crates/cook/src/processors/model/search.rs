@@ -28,7 +28,10 @@ pub(super) fn stem(written: &str) -> &str {
 pub(super) fn route(model: &AssetPath, other: &AssetPath) -> String {
     match other.folder() {
         same if same == model.folder() => String::new(),
-        folder => format!("{}./{folder}/", "../".repeat(model.folder().split_terminator('/').count())),
+        folder => {
+            let up = model.folder().split_terminator('/').map(|_| "..");
+            up.chain(folder.split_terminator('/')).flat_map(|step| [step, "/"]).collect()
+        }
     }
 }
 

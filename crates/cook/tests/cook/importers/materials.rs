@@ -68,7 +68,7 @@ fn every_mistake_in_a_material_is_told_with_its_line() {
         "textures": { "fome": "foam.png",
             "foam": "fom.png" } }"#;
     let told = cooked(own, WATER).unwrap_err();
-    assert_says(&told, &["did you mean `deep`?", "a list of 2", "did you mean `foam`?", "`foam.png`?"]);
+    assert_says(&told, &["did you mean `deep`?", "a list of 2", "texture `fome`", "`foam.png`?"]);
     (2..=6).for_each(|line| assert_says(&told, &[&format!("a.material.json:{line}:")]));
 
     let standard = "{ \"values\": { \"roughness\": 3,\n\"colour\": \"#fff\" } }";

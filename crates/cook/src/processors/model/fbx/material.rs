@@ -37,9 +37,25 @@ pub(super) fn read(scene: &Scene, import: &mut Import) {
 }
 
 fn path_of(texture: &ufbx::Texture) -> &str {
+    if let Some(statement) = ufbx::find_prop(&texture.element.props, "obj|args") {
+        return after_options(&statement.value_str).trim_matches('"');
+    }
     let paths =
         [&texture.relative_filename, &texture.absolute_filename, &texture.filename, &texture.element.name];
     paths.into_iter().find(|path| !path.is_empty()).map_or("", |path| path.trim_matches('"'))
+}
+
+/// The file's name in an MTL map such as `-s 2 2 old oak.png`. ufbx would take `old` for part of the option.
+fn after_options(statement: &str) -> &str {
+    const WORDS: [&str; 9] = ["on", "off", "r", "g", "b", "m", "l", "z", "sphere"];
+    let mut rest = statement;
+    while let Some((word, tail)) = rest.split_once([' ', '\t'])
+        && statement.starts_with('-')
+        && (word.starts_with('-') || word.parse::<f32>().is_ok() || WORDS.contains(&word))
+    {
+        rest = tail.trim_start();
+    }
+    rest
 }
 
 /// The picture file that a map shows, under any layers and shader nodes.
