@@ -7,6 +7,7 @@ use wigeon::{App, AppDesc};
 use wigeon_assets::Memory;
 use wigeon_cook::processors::animation::ClipProcessor;
 use wigeon_cook::processors::scene::SceneProcessor;
+use wigeon_cook::processors::texture::TextureProcessor;
 use wigeon_cook::processors::tilemap::MapProcessor;
 use wigeon_cook::{Processor, Processors};
 use wigeon_core::Result;
@@ -85,6 +86,9 @@ impl Tools {
         self.processors.add(SceneProcessor::new(self.registry.clone()));
         self.processors.add(ClipProcessor::new(self.registry.clone()));
         self.processors.add(MapProcessor::new(self.registry.clone()));
+        // For `check` and for `inspect`.
+        self.processors.expect_variant(SceneProcessor::new(self.registry.clone()).strict());
+        self.processors.expect_variant(TextureProcessor::reference());
         self.processors.enable_workers(&[]);
         let Arguments { command, no_build } = Arguments::parse();
         self.hands_over &= !no_build;

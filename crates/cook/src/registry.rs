@@ -55,6 +55,8 @@ impl<P: Processor> AnyProcessor for Erased<P> {
 pub struct Processors {
     /// The first takes the files that no other does.
     pub(crate) list: Vec<Arc<dyn AnyProcessor>>,
+    /// What workers know besides.
+    pub(crate) variants: Vec<Arc<dyn AnyProcessor>>,
     pub(crate) worker_command: Option<WorkerCommand>,
 }
 
@@ -67,7 +69,7 @@ impl Default for Processors {
 impl Processors {
     /// Only the plain copy.
     pub fn new() -> Self {
-        Self { list: vec![Arc::new(Erased(CopyProcessor))], worker_command: None }
+        Self { list: vec![Arc::new(Erased(CopyProcessor))], variants: Vec::new(), worker_command: None }
     }
 
     /// Adds a processor, or replaces the one with the same name.
@@ -85,6 +87,11 @@ impl Processors {
     pub fn with(mut self, processor: impl Processor) -> Self {
         self.add(processor);
         self
+    }
+
+    /// Lets workers serve a copy of this list in which `processor` has replaced its namesake.
+    pub fn expect_variant(&mut self, processor: impl Processor) {
+        self.variants.push(Arc::new(Erased(processor)));
     }
 
     /// Lets steps [isolate](Context::isolate) themselves in copies of this program, which are

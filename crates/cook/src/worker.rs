@@ -19,7 +19,7 @@ use crate::codec::{Codec, fields};
 use crate::context::{Files, Need, Step};
 use crate::plan::Plan;
 use crate::record::Recipe;
-use crate::registry::Processors;
+use crate::registry::{AnyProcessor, Processors};
 use crate::step::{self, Product, Stop};
 
 /// Set in a worker's environment.
@@ -205,7 +205,11 @@ fn serve_one(processors: &Processors, request: Request, files: &dyn Files) -> Ou
 
 /// `None` if this program would not cook the recipe as the one that sent it would.
 fn rebuild_plan(processors: &Processors, recipe: &Recipe) -> Option<Plan> {
-    let processor = processors.list[processors.position(&recipe.processor).ok()?].clone();
+    let all = processors.list.iter().chain(&processors.variants);
+    all.filter(|it| it.name() == recipe.processor).find_map(|it| plan_with(it.clone(), recipe))
+}
+
+fn plan_with(processor: Arc<dyn AnyProcessor>, recipe: &Recipe) -> Option<Plan> {
     let mut settings = (processor.settings().default)();
     reflect::apply(&mut *settings, &parse_json(recipe.settings.as_bytes()).ok()?.value, &NoLinks).ok()?;
     let plan = Plan::new(processor, settings, &recipe.target);

@@ -201,7 +201,7 @@ fn ambient_light(at: Reflector, roughness: f32, occlusion: f32) -> vec3f {
     return light * (occlusion * view.ambient * view.sky_intensity);
 }
 
-// All the light that leaves `surface` for the camera. `normal` is the mesh's own, before any map.
+// All the light that leaves `surface` for the camera. `normal` is the triangle's own.
 fn shade(surface: Surface, position: vec3f, normal: vec3f, to_camera: vec3f, pixel: vec2f) -> vec3f {
     let roughness = clamp(surface.roughness, 0.045, 1.0);
     let metallic = saturate(surface.metallic);

@@ -211,6 +211,9 @@ fn mesh_fragment(between: MeshOutput, @builtin(front_facing) is_front: bool) -> 
     let bend = dot(dpdx(in.normal), dpdx(in.normal)) + dot(dpdy(in.normal), dpdy(in.normal));
     let spread = it.roughness * it.roughness;
     it.roughness = sqrt(sqrt(spread * spread + min(0.25 * bend, 0.1)));
+    // Shadow maps hold flat triangles, which a smooth normal would make shade themselves in stripes.
+    let face = unit_or_zero(cross(dpdx(in.position), dpdy(in.position)));
+    let face_normal = select(-face, face, dot(face, in.to_camera) > 0.0);
     if BLEND_MODE == 1u && it.alpha < 0.5 {
         discard;
     }
@@ -220,7 +223,7 @@ fn mesh_fragment(between: MeshOutput, @builtin(front_facing) is_front: bool) -> 
         let color = max(it.color + it.emissive, vec3(0.0));
         shown = vec4(saturate(color), tone_map(color).a);
     } else {
-        shown = tone_map(shade(it, in.position, in.normal, in.to_camera, in.pixel) + it.emissive);
+        shown = tone_map(shade(it, in.position, face_normal, in.to_camera, in.pixel) + it.emissive);
     }
     let offset = in.position - view.position;
     let metres = select(dot(offset, view.forward), length(offset), view.has_perspective != 0u);

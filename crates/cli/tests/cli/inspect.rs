@@ -135,3 +135,12 @@ fn the_picture_never_replaces_the_source() {
         .expect(1, &["inspect", "wall.png", "--png", "./wall.png"]);
     assert_eq!(opened(&sandbox, "wall.png"), source);
 }
+
+#[test]
+fn a_compressed_drawing_is_measured_against_an_exact_one() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.svg", crate::content::square([200, 99, 7, 255]))
+        .write("a.svg.meta", r#"{"compression": "bc1"}"#);
+    assert!(sandbox.expect(0, &["inspect", "a.svg"]).stdout.contains("psnr"));
+}

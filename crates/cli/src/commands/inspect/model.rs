@@ -117,16 +117,18 @@ impl<'a> Inspected<'a> {
         };
         let placed = Transform::at(-bounds.center() * scale).with_scale(Vec3::splat(scale));
         let sun = Transform::IDENTITY.with_rotation(facing * rotation_from_degrees(vec3(-30.0, -40.0, 0.0)));
+        // No shadows, since a room would be dark under its own roof.
+        let light = vec![("intensity", 0.75.into()), ("shadows", false.into())];
         let lens = vec![
             ("projection", "perspective".into()),
             ("fov", FOV.into()),
             ("far", 30.into()),
-            ("clear_color", "#4a505c".into()),
+            ("clear_color", "#30343c".into()),
         ];
         let entities = [
             entity("model", placed, "Model", vec![("source", self.file.path.as_str().into())]),
             entity("camera", Transform::at(eye).with_rotation(facing), "Camera", lens),
-            entity("sun", sun, "Light", vec![("kind", "directional".into())]),
+            entity("sun", sun, "Light", light),
             entity("sky", Transform::IDENTITY, "Environment", vec![("show_sky", false.into())]),
         ];
         Ok(Value::map([("format", wigeon_scene::FORMAT.into()), ("entities", Value::list(entities))]))

@@ -79,7 +79,13 @@ fn cook_geometries(
         let about = |error: Error| error.about(format_args!("mesh `{}`", user.name));
         match result.map_err(|error| about(broken(error.cause())))? {
             Some(mesh) => {
-                cooked[geometry] = Some((add_part(context, &format!("{name}.mesh"), mesh.encode())?, mesh))
+                if !settings.flip_winding && !settings.flip_normals && geometry::is_lit_inside_out(&mesh) {
+                    let fix = "set `smoothing_angle` to make new ones, or `flip_normals` or `flip_winding`";
+                    context.warn(about(
+                        Error::new("most of its normals point behind their faces").with_fix(fix),
+                    ));
+                }
+                cooked[geometry] = Some((add_part(context, &format!("{name}.mesh"), mesh.encode())?, mesh));
             }
             None => {
                 context.warn(about(Error::new("none of its triangles has an area").with_fix("remove it")))

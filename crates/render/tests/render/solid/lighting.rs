@@ -253,3 +253,17 @@ fn fog_hides_what_is_far_in_its_own_colour() {
         assert!(pixels(&studio.shoot()).all(|pixel| pixel == fog));
     });
 }
+
+#[test]
+fn a_flat_face_with_smooth_normals_does_not_shade_itself() {
+    in_the_dark(|studio| {
+        let normals = vec![Vec3::new(1.0, 0.0, 0.5).normalize(); 4];
+        let source = studio.source(MeshBuilder { normals, ..square() });
+        studio.world.spawn((posed([0.0; 3], [0.0; 3], [4.0; 3]), Model::new(source)));
+        let sun = studio.shine([0.0, 70.0, 0.0]);
+        let plain = studio.shoot();
+        studio.edit(sun, |light: &mut Light| light.shadows = true);
+        let pictures = [plain, studio.shoot()];
+        assert!(pixels(&pictures[0]).zip(pixels(&pictures[1])).all(|(a, b)| a[0].abs_diff(b[0]) <= 2));
+    });
+}

@@ -50,6 +50,16 @@ pub(super) fn cook(arrays: &MeshBuilder, settings: &ModelSettings) -> Result<Opt
     mesh.build().map(Some)
 }
 
+/// Whether most of its normals point behind their triangles, so that light would seem to come from within.
+pub(super) fn is_lit_inside_out(mesh: &Mesh) -> bool {
+    let agreement = |corners: [u32; 3]| {
+        let [a, b, c] = corners.map(|at| &mesh.vertices()[at as usize]);
+        facing(&[a.position, b.position, c.position], [0, 1, 2]).dot(a.unpacked_normal())
+    };
+    // Foliage has its normals bent any way, and comes to about zero.
+    mesh.triangles().map(agreement).sum::<f32>() < -0.25 * (mesh.lods()[0].index_count / 3) as f32
+}
+
 /// Each array that is about vertices, as bytes. Those that the mesh lacks are empty.
 pub(super) fn streams(mesh: &MeshBuilder) -> impl Iterator<Item = &[u8]> {
     let own = [
