@@ -18,6 +18,7 @@ use crate::commands::Arguments;
 use crate::rust_game::RustGame;
 
 /// The `wigeon` program, with whatever a Rust game adds to it.
+#[derive(Clone)]
 pub struct Tools {
     pub(crate) processors: Processors,
     /// The engine's components and the game's.

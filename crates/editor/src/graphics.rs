@@ -42,7 +42,9 @@ impl Graphics {
     pub fn update_textures(&self, changes: &mut TexturesDelta) {
         let Painter { renderer, unwanted } = &mut *self.painter.borrow_mut();
         for (id, patches) in changes.set.drain() {
-            patches.iter().for_each(|it| renderer.update_texture(self.gpu.device(), self.gpu.queue(), id, it));
+            patches
+                .iter()
+                .for_each(|it| renderer.update_texture(self.gpu.device(), self.gpu.queue(), id, it));
         }
         unwanted.extend(changes.free.drain());
     }
@@ -57,7 +59,8 @@ impl Graphics {
 
     pub(crate) fn paint(&self, ctx: &egui::Context, shapes: Vec<ClippedShape>, target: Target<'_>) {
         let (device, queue, pixels_per_point) = (self.gpu.device(), self.gpu.queue(), ctx.pixels_per_point());
-        let (jobs, renderer) = (ctx.tessellate(shapes, pixels_per_point), &mut self.painter.borrow_mut().renderer);
+        let (jobs, renderer) =
+            (ctx.tessellate(shapes, pixels_per_point), &mut self.painter.borrow_mut().renderer);
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: target.size, pixels_per_point };
         let mut encoder = device.create_command_encoder(&Default::default());
         let before = renderer.update_buffers(device, queue, &mut encoder, &jobs, &screen);
@@ -65,9 +68,13 @@ impl Graphics {
             view: target.view,
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+                store: wgpu::StoreOp::Store,
+            },
         };
-        let desc = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        let desc =
+            wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         renderer.render(&mut encoder.begin_render_pass(&desc).forget_lifetime(), &jobs, &screen);
         queue.submit(before.into_iter().chain([encoder.finish()]));
     }
@@ -97,7 +104,8 @@ impl Graphics {
             usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         });
-        let (view, renderer) = (shown.create_view(&Default::default()), &mut self.painter.borrow_mut().renderer);
+        let (view, renderer) =
+            (shown.create_view(&Default::default()), &mut self.painter.borrow_mut().renderer);
         let id = renderer.register_native_texture(self.gpu.device(), &view, wgpu::FilterMode::Linear);
         Ok(Film { graphics: self.clone(), drawn, shown, id })
     }

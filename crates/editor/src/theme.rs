@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Stroke, TextStyle, vec2};
+use egui::{
+    Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Stroke, TextStyle, vec2,
+};
 
 /// Behind the panels, and inside fields.
 pub(crate) const WELL: Color32 = Color32::from_rgb(0x15, 0x17, 0x1b);
@@ -22,8 +24,12 @@ pub(crate) const WARNING: Color32 = Color32::from_rgb(0xf0, 0xbd, 0x5a);
 pub(crate) const ERROR: Color32 = Color32::from_rgb(0xf2, 0x77, 0x77);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(0x7f, 0xcf, 0x8a);
 /// X, Y, Z and W.
-pub(crate) const AXES: [Color32; 4] =
-    [Color32::from_rgb(0xec, 0x62, 0x6c), Color32::from_rgb(0x86, 0xc9, 0x56), Color32::from_rgb(0x56, 0x9b, 0xf5), WEAK];
+pub(crate) const AXES: [Color32; 4] = [
+    Color32::from_rgb(0xec, 0x62, 0x6c),
+    Color32::from_rgb(0x86, 0xc9, 0x56),
+    Color32::from_rgb(0x56, 0x9b, 0xf5),
+    WEAK,
+];
 
 /// The height of a row, a field or a button, in points.
 pub(crate) const ROW: f32 = 22.0;
@@ -43,7 +49,11 @@ pub(crate) fn icons(size: f32) -> FontId {
 pub fn install_theme(ctx: &egui::Context) {
     ctx.set_fonts(fonts());
     ctx.set_theme(egui::Theme::Dark);
-    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // What was typed into a field is then entered before a click can select something else.
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+    });
     ctx.all_styles_mut(style);
 }
 

@@ -36,11 +36,16 @@ impl Picture {
 }
 
 impl Offscreen {
-    /// The format of every offscreen target.
+    /// The format of an offscreen target, unless it was given another.
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
     /// A target of `size` pixels. Each side is from 1 to [`Gpu::max_texture_size`].
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        Self::with_format(gpu, size, Self::FORMAT)
+    }
+
+    /// Like [`new`](Self::new), in another format of four bytes a pixel.
+    pub fn with_format(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Result<Self> {
         let ([width, height], limit) = (size, gpu.max_texture_size());
         if size.iter().any(|side| !(1..=limit).contains(side)) {
             return Err(Error::new(format!("cannot draw a picture of {width}x{height} pixels"))
@@ -53,7 +58,7 @@ impl Offscreen {
                 mip_level_count: 1,
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
-                format: Self::FORMAT,
+                format,
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
                 view_formats: &[],
             });
@@ -65,7 +70,7 @@ impl Offscreen {
     /// What to hand the renderer.
     pub fn target(&self) -> Target<'_> {
         let texture = self.view.texture();
-        Target { view: &self.view, format: Self::FORMAT, size: [texture.width(), texture.height()] }
+        Target { view: &self.view, format: texture.format(), size: [texture.width(), texture.height()] }
     }
 
     /// Waits for everything drawn so far, and returns the pixels. Fails on the `null` back end.

@@ -41,6 +41,7 @@ pub struct Surface {
     wanted: SurfaceDesc,
     /// What the chain was last set up for; `None` once the system has called that out of date.
     configured: Option<SurfaceDesc>,
+    encodes_srgb: bool,
 }
 
 #[derive(Debug)]
@@ -96,14 +97,25 @@ impl Surface {
             }
             None => Chain::Null(Offscreen::new(&gpu, [1, 1])?),
         };
-        Ok(Self { chain, gpu, window, wanted, configured: None })
+        Ok(Self { chain, gpu, window, wanted, configured: None, encodes_srgb: true })
     }
 
     /// The format of every frame's target.
     pub fn format(&self) -> wgpu::TextureFormat {
         match &self.chain {
+            Chain::Window(_, format) | Chain::Lost(format) if !self.encodes_srgb => *format,
             Chain::Window(_, format) | Chain::Lost(format) => format.add_srgb_suffix(),
             Chain::Null(_) => Offscreen::FORMAT,
+        }
+    }
+
+    /// Has frames store what is drawn as it is, where the window allows it: for a tool whose colours
+    /// are sRGB already. It changes the [`format`](Self::format).
+    pub fn stop_encoding_srgb(&mut self) {
+        if let Chain::Window(raw, format) = &mut self.chain
+            && raw.get_capabilities(&self.gpu.adapter).formats.contains(&format.remove_srgb_suffix())
+        {
+            (*format, self.encodes_srgb, self.configured) = (format.remove_srgb_suffix(), false, None);
         }
     }
 
@@ -180,7 +192,7 @@ impl Surface {
                 present_mode: if self.wanted.vsync { AutoVsync } else { AutoNoVsync },
                 desired_maximum_frame_latency: 2,
                 alpha_mode: wgpu::CompositeAlphaMode::Auto,
-                view_formats: if format.is_srgb() { Vec::new() } else { vec![self.format()] },
+                view_formats: if *format == self.format() { Vec::new() } else { vec![self.format()] },
             };
             raw.configure(self.gpu.device(), &config);
         } else {

@@ -1,7 +1,7 @@
 //! Messages for the person at the terminal.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
@@ -46,6 +46,16 @@ pub fn capture_log<T>(work: impl FnOnce() -> T) -> (T, String) {
     (work(), captured().take().unwrap_or_default())
 }
 
+/// Tells `listener` too of each message that is shown, on the thread that logs it. Only the first
+/// listener of a process is heard.
+pub fn listen_to_log(listener: impl Fn(Level, &str) + Send + Sync + 'static) {
+    _ = LISTENER.set(Box::new(listener));
+}
+
+type Listener = Box<dyn Fn(Level, &str) + Send + Sync>;
+
+static LISTENER: OnceLock<Listener> = OnceLock::new();
+
 fn captured() -> MutexGuard<'static, Option<String>> {
     static CAPTURED: Mutex<Option<String>> = Mutex::new(None);
     CAPTURED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -65,7 +75,9 @@ impl Log for Terminal {
         if !self.enabled(record.metadata()) {
             return;
         }
-        let (message, mut captured) = (record.args().to_string(), captured());
+        let message = record.args().to_string();
+        LISTENER.get().inspect(|listener| listener(record.level(), &message));
+        let mut captured = captured();
         let label = match (record.level(), self.colored && captured.is_none()) {
             (Level::Error, true) => "\x1b[1;31merror:\x1b[0m ",
             (Level::Error, false) => "error: ",

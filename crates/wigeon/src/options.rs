@@ -56,7 +56,8 @@ pub struct RunOptions {
     pub stats: Option<PathBuf>,
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
+/// Reads a size such as `1280x720`.
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
     const LONGEST_SIDE: u32 = 16384;
     let side = |digits: &str| digits.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
     let sides =

@@ -3,6 +3,7 @@
 mod check;
 mod cook;
 mod describe;
+mod edit;
 mod fmt;
 mod inspect;
 mod merge;
@@ -37,6 +38,7 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     New(new::New),
     Run(run::Run),
+    Edit(edit::Edit),
     Cook(cook::Cook),
     Check(check::Check),
     Fmt(fmt::Fmt),
@@ -66,6 +68,7 @@ impl Command {
         match self {
             Self::New(command) => command.run(tools),
             Self::Run(command) => command.run(tools),
+            Self::Edit(command) => command.run(tools),
             Self::Check(command) => command.run(tools),
             Self::Fmt(command) => command.run(),
             Self::Merge(command) => command.run(tools),

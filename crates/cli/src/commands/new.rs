@@ -101,6 +101,19 @@ impl Template {
     }
 }
 
+/// What the editor's project picker offers. A Rust game is left out, since it needs an editor of its own.
+pub(super) fn editor_templates(tools: &Tools) -> Vec<wigeon_editor::Template> {
+    let offer = |&template: &Template| {
+        let (value, tools) = (template.to_possible_value()?, tools.clone());
+        Some(wigeon_editor::Template {
+            name: value.get_name().to_uppercase(),
+            about: value.get_help()?.to_string(),
+            make: Box::new(move |folder| New { folder: folder.into(), template }.run(&tools).map(drop)),
+        })
+    };
+    Template::value_variants().iter().filter(|it| !matches!(it, Template::Rust)).filter_map(offer).collect()
+}
+
 impl New {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         let folder = &self.folder;

@@ -53,6 +53,21 @@ impl From<OwnTexture> for TextureSlot {
     }
 }
 
+/// The `values` and `textures` that a material with this shader may set, as zeros and nulls.
+pub fn blank_material(shader: &Shader) -> Result<Value> {
+    fn blank(shape: &Shape) -> Value {
+        match shape {
+            Shape::Number(_) => 0.into(),
+            Shape::List { item, count, .. } => Value::List(vec![blank(item); *count]),
+            Shape::Struct(fields) => Value::map(fields.iter().map(|(name, _, shape)| (name, blank(shape)))),
+        }
+    }
+    let module = naga::front::wgsl::parse_str(&shader.wgsl).map_err(|error| Error::new(error.message()))?;
+    let interface = Interface::of(&module).map_err(|(error, _)| error)?;
+    let textures = Value::map(interface.textures.iter().map(|(name, _)| (name, Value::Null)));
+    Ok(Value::map([("values", blank(&interface.values)), ("textures", textures)]))
+}
+
 /// Cooks `.material.json` files.
 pub struct MaterialProcessor;
 

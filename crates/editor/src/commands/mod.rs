@@ -8,7 +8,10 @@ mod window;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
-pub(crate) use self::entity::create_menu;
+pub(crate) use self::edit::FOR_ASSETS;
+pub(crate) use self::entity::{APPLY_TO_PREFAB, OPEN_PREFAB, REVERT_TO_PREFAB, create_menu, entity_menu};
+pub(crate) use self::file::MAKING;
+pub(crate) use self::window::PALETTE;
 use crate::{Workspace, widgets};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -37,10 +40,12 @@ pub(crate) struct Command {
 /// Each group has a line above it in its menu. A new group gets a line here.
 pub(crate) const GROUPS: &[&[Command]] = &[
     file::OPENING,
+    file::MAKING,
     file::SAVING,
     file::LEAVING,
     edit::UNDOING,
     edit::CLIPBOARD,
+    edit::FOR_ASSETS,
     edit::SELECTING,
     entity::ARRANGING,
     entity::PREFABS,
@@ -118,10 +123,11 @@ impl Command {
 /// Runs the commands whose keys were pressed. A right button that is held is flying a camera.
 pub(crate) fn run_shortcuts(workspace: &mut Workspace) {
     let ctx = workspace.ctx.clone();
+    workspace.requests.after_typing.take().inspect(|command| command.invoke(workspace));
     let is_busy = ctx.text_edit_focused()
         || ctx.input(|input| input.pointer.any_down())
         || ctx.any_popup_open()
-        || std::mem::take(&mut workspace.requests.keeps_keyboard);
+        || workspace.requests.keeps_keyboard;
     let passes_typing = |shortcut: &KeyboardShortcut| {
         let name = shortcut.logical_key.name();
         name.len() > 1 && name.starts_with('F') && name != "F2"
@@ -139,7 +145,13 @@ pub(crate) fn run_shortcuts(workspace: &mut Workspace) {
             at.map(|at| input.events.remove(at)).is_some()
         };
         if (command.is_enabled)(workspace) && heard.any(|it| ctx.input_mut(|input| is_pressed(input, it))) {
-            command.invoke(workspace);
+            if ctx.text_edit_focused() {
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                workspace.requests.after_typing = Some(command);
+                ctx.request_repaint();
+            } else {
+                command.invoke(workspace);
+            }
         }
     }
     if !is_busy {

@@ -3,10 +3,12 @@
 mod cooking;
 mod files;
 mod index;
+mod scripts;
+mod uses;
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use wigeon::assets::kinds::GameSettings;
 use wigeon::assets::{AssetPath, Assets};
@@ -14,9 +16,12 @@ use wigeon::scene::{Library, Registry};
 use wigeon::{App, AppDesc, Result, RunOptions};
 use wigeon_cook::{CookedAssets, Project};
 
-pub(crate) use self::cooking::{Cooking, Loading};
-pub(crate) use self::files::{FileChange, FileHistory};
-pub(crate) use self::index::{AssetIndex, AssetInfo, Prefabs};
+pub(crate) use self::cooking::{Cooked, Cooking, Progress};
+pub(crate) use self::files::{FileChange, FileHistory, FileStep};
+use self::index::Prefabs;
+pub(crate) use self::index::{AssetIndex, AssetInfo};
+use self::scripts::ScriptFields;
+pub(crate) use self::uses::{Use, find_uses};
 use crate::EditorDesc;
 
 pub(crate) struct OpenProject {
@@ -32,17 +37,49 @@ pub(crate) struct OpenProject {
     pub(crate) settings: GameSettings,
     pub(crate) cooked: CookedAssets,
     pub(crate) cooking: Cooking,
+    pub(crate) scripts: ScriptFields,
     /// The same index, for the library to read.
     shared_index: Arc<RwLock<Arc<AssetIndex>>>,
 }
 
 impl OpenProject {
+    pub(crate) fn new(desc: Rc<EditorDesc>, cooking: Cooking, first: Cooked) -> Result<Self> {
+        let Cooked { source, index, .. } = first;
+        let cooked = cooking.assets.clone();
+        let App { world, assets, api, settings, .. } = new_app(&desc, &cooked, RunOptions::default())?;
+        // The library borrows it for as long as the project is open, and it is a few hundred bytes.
+        let registry = &*Box::leak(Box::new(world.registry().clone()));
+        let shared_index = Arc::new(RwLock::new(index.clone()));
+        let library = Library::new(registry, Prefabs { index: shared_index.clone(), cooked: cooked.clone() });
+        let scripts = ScriptFields::new(api, registry, cooked.clone());
+        Ok(Self {
+            desc,
+            source,
+            registry,
+            assets,
+            library,
+            index,
+            settings,
+            cooked,
+            cooking,
+            scripts,
+            shared_index,
+        })
+    }
+
+    /// Takes in a later cook, and returns whether a prefab that is in use has changed.
+    pub(crate) fn follow(&mut self, Cooked { source, index, changed }: Cooked) -> bool {
+        self.settings = source.settings().clone();
+        *self.shared_index.write().unwrap_or_else(PoisonError::into_inner) = index.clone();
+        (self.source, self.index) = (source, index);
+        self.scripts.forget();
+        let with_wholes = changed.iter().flat_map(|path| [path.clone(), whole(path)]);
+        with_wholes.filter(|path| self.library.forget(path)).count() > 0
+    }
+
     /// The game as `wigeon run` would set it up, with a store of its own that follows the cook.
     pub(crate) fn new_app(&self, options: RunOptions) -> Result<App> {
-        let content = Some(Box::new(self.cooked.clone()) as _);
-        let mut app = App::new(AppDesc { content, options, ..AppDesc::default() })?;
-        (self.desc.register)(&mut app);
-        Ok(app)
+        new_app(&self.desc, &self.cooked, options)
     }
 
     /// Where a source file is, or would be if it were made.
@@ -59,4 +96,24 @@ impl OpenProject {
 /// A file's name without any of its endings.
 pub(crate) fn stem(file_name: &str) -> &str {
     file_name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or(file_name)
+}
+
+/// `fox.glb` for `fox.glb#Run`.
+pub(crate) fn whole(path: &AssetPath) -> AssetPath {
+    path.as_str()
+        .rsplit_once('#')
+        .and_then(|(file, _)| AssetPath::new(file).ok())
+        .unwrap_or_else(|| path.clone())
+}
+
+/// The path of `name` in `folder`, which may be the top.
+pub(crate) fn inside(folder: &str, name: &str) -> Result<AssetPath> {
+    AssetPath::new(format!("{folder}/{name}").trim_start_matches('/'))
+}
+
+fn new_app(desc: &EditorDesc, cooked: &CookedAssets, options: RunOptions) -> Result<App> {
+    let mut app =
+        App::new(AppDesc { content: Some(Box::new(cooked.clone())), options, ..AppDesc::default() })?;
+    (desc.register)(&mut app);
+    Ok(app)
 }

@@ -4,6 +4,7 @@ mod journal;
 mod preview;
 mod selection;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use wigeon::Result;
@@ -12,7 +13,7 @@ use wigeon::platform::FileStamp;
 use wigeon::scene::{Applied, Document, Edit, History};
 
 pub(crate) use self::journal::{Journal, Leftover};
-pub(crate) use self::preview::Preview;
+pub(crate) use self::preview::{Node, Preview};
 pub use self::selection::Selection;
 use crate::project::OpenProject;
 
@@ -28,6 +29,8 @@ pub struct OpenScene {
     pub(crate) journal: Journal,
     /// The file's, when it was last read or written. `None` if it is not there.
     pub(crate) stamp: Option<FileStamp>,
+    /// What the file held when the document last agreed with it.
+    pub(crate) filed: Arc<[u8]>,
 }
 
 impl OpenScene {
@@ -36,6 +39,7 @@ impl OpenScene {
         Self {
             key: KEYS.fetch_add(1, Relaxed),
             journal: Journal::new(project.own_folder()),
+            filed: document.to_bytes().into(),
             history: History::with_trail(document),
             preview: Preview::new(project.registry, &project.assets),
             selection: Selection::default(),
@@ -70,7 +74,11 @@ impl OpenScene {
         let trail = self.history.take_trail();
         let ids: Vec<_> = trail.iter().map(|state| state.id.clone()).collect();
         if !ids.is_empty() {
-            self.preview.follow(ids.iter().map(String::as_str), self.history.document(), &mut project.library);
+            self.preview.follow(
+                ids.iter().map(String::as_str),
+                self.history.document(),
+                &mut project.library,
+            );
             if trail.iter().any(|state| state.entry.as_ref().is_none_or(|entry| entry.prefab.is_some())) {
                 self.selection.drop_gone(&self.preview.world);
             }
@@ -144,7 +152,9 @@ impl Scenes {
 
     /// Adds a tab behind the others. A scene with a file takes the place of a blank one that is alone.
     pub(crate) fn add(&mut self, scene: OpenScene) -> u64 {
-        if matches!(&self.open[..], [only] if only.path.is_none() && !only.is_unsaved()) && scene.path.is_some() {
+        if matches!(&self.open[..], [only] if only.path.is_none() && !only.is_unsaved())
+            && scene.path.is_some()
+        {
             self.open.clear();
         }
         let key = scene.key;

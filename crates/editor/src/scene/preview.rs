@@ -20,7 +20,7 @@ use wigeon::scene::{ComponentType, Document, Entity, Entry, Library, Registry, T
 /// What the editor knows of an entity besides its components.
 #[derive(Clone, Default)]
 pub(crate) struct Node {
-    entity: Entity,
+    pub(crate) entity: Entity,
     pub(crate) id: Arc<str>,
     /// The entity of the document that places the prefab that this one is in.
     pub(crate) placed_by: Option<Entity>,
@@ -37,7 +37,8 @@ pub(crate) struct Placement {
     pub(crate) error: Option<wigeon::Error>,
     /// `None` once the prefab itself has changed.
     overrides: Option<Map>,
-    inner: Vec<String>,
+    /// By id.
+    inner: HashMap<String, Entry>,
 }
 
 /// An entry to bring the world in line with, and the entity that places it.
@@ -77,6 +78,12 @@ impl Preview {
 
     pub(crate) fn placement(&self, entity: Entity) -> Option<&Placement> {
         self.placements.get(&entity)
+    }
+
+    /// An entity of a placed prefab, with all overrides merged.
+    pub(crate) fn placed_entry(&self, entity: Entity) -> Option<&Entry> {
+        let node = self.node(entity)?;
+        self.placement(node.placed_by?)?.inner.get(&*node.id)
     }
 
     /// Rises whenever the world has changed.
@@ -195,14 +202,15 @@ impl Preview {
         if known == entry.prefab.as_ref().map(|prefab| (prefab, Some(&entry.overrides))) {
             return None;
         }
-        let old = self.placements.remove(&entity).into_iter().flat_map(|old| old.inner);
+        let old = self.placements.remove(&entity).into_iter().flat_map(|old| old.inner.into_keys());
         doubtful.extend(old.filter_map(|id| self.entity(&id)));
         let Some(prefab) = entry.prefab.clone() else { return Some(Vec::new()) };
         let expansion = document.expand(&entry.id, library);
         let error = expansion.as_ref().err().cloned();
         let entries = expansion.unwrap_or_default();
-        let inner = entries.iter().map(|entry| entry.id.clone()).collect();
-        self.placements.insert(entity, Placement { prefab, error, overrides: Some(entry.overrides.clone()), inner });
+        let inner = entries.iter().map(|entry| (entry.id.clone(), entry.clone())).collect();
+        self.placements
+            .insert(entity, Placement { prefab, error, overrides: Some(entry.overrides.clone()), inner });
         Some(entries)
     }
 
@@ -211,10 +219,8 @@ impl Preview {
         let parent_of = |entry: &Entry| {
             let (id, parent) = (entry.parent.as_deref()?, self.entity(entry.parent.as_deref()?));
             let is_there = |parent: &Entity| {
-                let placement = || self.placement(self.node(*parent)?.placed_by?);
                 visits.contains_key(parent)
-                    || document.get(id).is_some()
-                    || placement().is_some_and(|it| it.inner.iter().any(|inner| inner == id))
+                    || document.get(id).or_else(|| self.placed_entry(*parent)).is_some()
             };
             parent.filter(is_there).or_else(|| self.entity(&document.holder_of(id)?.id))
         };

@@ -1,11 +1,16 @@
 //! Small pieces of interface that panels share. Each has a label for screen readers and tests.
 
+mod chooser;
+mod fields;
+
 use egui::{
-    Align, Align2, Color32, FontId, Layout, Margin, Rect, Response, RichText, Sense, Ui, WidgetInfo, WidgetType,
+    Align, Align2, Color32, FontId, Layout, Margin, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo,
     vec2,
 };
 use lucide_icons::Icon;
 
+pub(crate) use self::chooser::{Choice, chooser, matches};
+pub(crate) use self::fields::{Number, TextField};
 use crate::theme::{self, ROW};
 
 pub(crate) fn paint_icon(ui: &Ui, centre: egui::Pos2, icon: Icon, size: f32, color: Color32) {
@@ -28,7 +33,7 @@ pub(crate) fn text_width(ui: &Ui, text: &str, font: FontId) -> f32 {
 
 /// Says what a widget that is drawn by hand is called.
 pub(crate) fn named(response: Response, name: &str) -> Response {
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), name));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, response.enabled(), name));
     response
 }
 
@@ -99,21 +104,22 @@ pub(crate) fn menu_item(ui: &mut Ui, icon: Icon, name: &str, shortcut: &str) -> 
     response
 }
 
+/// A line of a menu that opens another.
+pub(crate) fn submenu(ui: &mut Ui, icon: Icon, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let response = row(ui, icon, name, "", false);
+    paint_icon(ui, response.rect.right_center() - vec2(10.0, 0.0), Icon::ChevronRight, 13.0, theme::WEAK);
+    egui::containers::menu::SubMenu::new().show(ui, &response, contents);
+}
+
 /// A field with a magnifying glass. `hint` is also its label.
 pub(crate) fn search(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
     let edit = egui::TextEdit::singleline(text)
         .hint_text(RichText::new(hint).color(theme::FAINT))
         .margin(Margin { left: 26, right: 6, top: 2, bottom: 2 })
-        .vertical_align(Align::Center);
+        .align(Align2::LEFT_CENTER);
     let response = ui.add_sized([width.max(40.0), ROW], edit);
     paint_icon(ui, response.rect.left_center() + vec2(13.0, 0.0), Icon::Search, 13.0, theme::FAINT);
-    labelled(response, hint)
-}
-
-/// Gives one of egui's own widgets a label that is not shown.
-pub(crate) fn labelled(response: Response, name: &str) -> Response {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
-    response
+    response.accessible_name(hint)
 }
 
 /// The strip of tools at the top of a panel.
@@ -131,7 +137,18 @@ pub(crate) fn placeholder(ui: &mut Ui, icon: Icon, text: &str) {
     let rect = ui.available_rect_before_wrap();
     let middle = rect.center() - vec2(0.0, rect.height() * 0.1);
     paint_icon(ui, middle - vec2(0.0, 18.0), icon, 26.0, theme::FAINT);
-    let below = Rect::from_min_max(egui::pos2(rect.left() + 16.0, middle.y + 4.0), rect.max - vec2(16.0, 0.0));
+    let below =
+        Rect::from_min_max(egui::pos2(rect.left() + 16.0, middle.y + 4.0), rect.max - vec2(16.0, 0.0));
     let layout = Layout::top_down(Align::Center);
-    ui.new_child(egui::UiBuilder::new().max_rect(below).layout(layout)).label(RichText::new(text).color(theme::WEAK));
+    ui.new_child(egui::UiBuilder::new().max_rect(below).layout(layout))
+        .label(RichText::new(text).color(theme::WEAK));
+}
+
+/// A [`row`] for what is seldom wanted, which stays faint until the pointer is over it.
+pub(crate) fn quiet_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+    let color = if response.hovered() || response.has_focus() { theme::TEXT } else { theme::FAINT };
+    paint_icon(ui, rect.left_center() + vec2(20.0, 0.0), icon, 13.0, color);
+    paint_text(ui, rect.with_min_x(rect.left() + 32.0), name, theme::BODY, color);
+    named(response, name)
 }

@@ -57,7 +57,12 @@ impl Workspace {
     }
 
     /// One [`edit`](Self::edit) made of one for each of `entities`, given its id.
-    pub(crate) fn edit_each(&mut self, label: &str, entities: &[Entity], edit: impl Fn(String) -> Edit) -> bool {
+    pub(crate) fn edit_each(
+        &mut self,
+        label: &str,
+        entities: &[Entity],
+        edit: impl Fn(String) -> Edit,
+    ) -> bool {
         let edits = entities.iter().filter_map(|&entity| self.id_of(entity)).map(edit).collect();
         self.edit(label, Edit::Group(edits))
     }

@@ -29,7 +29,8 @@ impl Workspace {
     pub(crate) fn go_live(&mut self, game: impl LiveGame) {
         self.end_gesture();
         let scene = self.scene();
-        let ids: foldhash::HashSet<_> = scene.selection.iter().filter_map(|it| scene.preview.id(it)).collect();
+        let ids: foldhash::HashSet<_> =
+            scene.selection.iter().filter_map(|it| scene.preview.id(it)).collect();
         let (world, mut selection) = (game.world(), Selection::default());
         selection.set(world.depth_first().filter(|&it| world.id(it).is_some_and(|id| ids.contains(id))));
         self.live = Some(Live { game: Box::new(game), selection });

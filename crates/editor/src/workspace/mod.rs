@@ -1,8 +1,12 @@
 //! The state that all panels share.
 
+mod assets;
+mod disk;
 mod editing;
 mod live;
 mod opening;
+mod placing;
+mod prefabs;
 
 use wigeon::assets::{AssetPath, Assets};
 use wigeon::scene::{Entity, World};
@@ -15,6 +19,7 @@ use crate::graphics::Graphics;
 use crate::project::{FileHistory, OpenProject};
 use crate::scene::{OpenScene, Scenes, Selection};
 use crate::shell::Requests;
+use crate::thumbnails::Thumbnails;
 
 /// An open project, its open scenes, and what is selected.
 ///
@@ -28,18 +33,30 @@ pub struct Workspace {
     pub(crate) live: Option<Live>,
     pub(crate) console: Console,
     pub(crate) requests: Requests,
-    /// While there is one, the inspector shows it and undo works on the project's files.
+    /// While there is one, the inspector shows it in place of the selection.
     pub(crate) asset: Option<AssetPath>,
+    /// They count only while that one is among them.
+    pub(crate) more_assets: std::collections::BTreeSet<AssetPath>,
     pub(crate) files: FileHistory,
     /// Where new entities go. The viewport keeps it at the middle of what it shows.
     pub(crate) spawn_point: wigeon::math::Vec3,
+    pub(crate) thumbnails: Thumbnails,
+    /// The folder of assets that is being looked at, where new and dropped files go.
+    pub(crate) folder: String,
     gesture: Gesture,
 }
 
 impl Workspace {
-    pub(crate) fn new(ctx: egui::Context, graphics: Graphics, project: OpenProject, console: Console) -> Self {
+    pub(crate) fn new(
+        ctx: egui::Context,
+        graphics: Graphics,
+        project: OpenProject,
+        console: Console,
+    ) -> Self {
         Self {
             scenes: Scenes::new(&project),
+            thumbnails: Thumbnails::new(&ctx, &project),
+            folder: String::new(),
             ctx,
             graphics,
             project,
@@ -47,6 +64,7 @@ impl Workspace {
             live: None,
             requests: Requests::default(),
             asset: None,
+            more_assets: Default::default(),
             files: FileHistory::default(),
             spawn_point: Default::default(),
             gesture: Gesture::None,
@@ -98,6 +116,34 @@ impl Workspace {
             Some(live) => &mut live.selection,
             None => &mut self.scenes.active_mut().selection,
         }
+    }
+
+    /// Takes in what has happened outside since the last frame.
+    pub(crate) fn begin_frame(&mut self) {
+        self.requests.keeps_keyboard = false;
+        self.cancel_gesture_on_escape();
+        self.hear_of_cook();
+        self.project.assets.update();
+        self.look_at_files();
+        self.thumbnails.update(&self.project, &self.graphics);
+        if let Some(Live { game, selection }) = &mut self.live {
+            selection.drop_gone(game.world());
+        }
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        let is_dragging = self.ctx.input(|input| input.pointer.any_down());
+        if !is_dragging {
+            self.end_gesture();
+        }
+        self.keep_journals(is_dragging);
+        if self.is_loading() {
+            self.ctx.request_repaint_after(std::time::Duration::from_millis(30));
+        }
+    }
+
+    pub(crate) fn is_loading(&self) -> bool {
+        self.project.assets.pending_count() > 0 || self.thumbnails.is_busy()
     }
 
     /// Shows an error in a corner of the window, and in the console.

@@ -46,7 +46,10 @@ impl Rig {
     /// A project with these files in `assets`. It starts in `main.scene.json`.
     pub(crate) fn with_files(files: &[(&str, &[u8])]) -> Self {
         let folder = TempDir::new().unwrap();
-        write(&folder.path().join("game/wigeon.toml"), b"name = \"pond\"\nstart_scene = \"main.scene.json\"\n");
+        write(
+            &folder.path().join("game/wigeon.toml"),
+            b"name = \"pond\"\nstart_scene = \"main.scene.json\"\n",
+        );
         files.iter().for_each(|(path, bytes)| write(&folder.path().join("game/assets").join(path), bytes));
         Self::open(Rc::new(folder))
     }
@@ -134,6 +137,58 @@ impl Rig {
         self.settle();
     }
 
+    pub(crate) fn click_with(&mut self, modifiers: Modifiers, label: &str) {
+        self.ui.get_all_by_label(label).last().unwrap().click_modifiers(modifiers);
+        self.settle();
+    }
+
+    pub(crate) fn right_click(&mut self, label: &str) {
+        self.ui.get_all_by_label(label).last().unwrap().click_secondary();
+        self.settle();
+    }
+
+    /// The clicks before it are left too far behind to count as part of it.
+    pub(crate) fn double_click(&mut self, label: &str) {
+        self.ui.run_steps(40);
+        (0..2).for_each(|_| self.ui.get_all_by_label(label).last().unwrap().click());
+        self.settle();
+    }
+
+    /// Into whatever has the keyboard, in place of all that it holds, and then Enter.
+    pub(crate) fn type_in(&mut self, text: &str) {
+        self.ui.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.ui.event(egui::Event::Text(text.into()));
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub(crate) fn enter(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.type_in(text);
+    }
+
+    /// Runs a command by its title, from the palette.
+    pub(crate) fn command(&mut self, title: &str) {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.type_in(title);
+    }
+
+    pub(crate) fn undo(&mut self) {
+        self.press(Modifiers::COMMAND, Key::Z);
+    }
+
+    /// The active scene in canonical form.
+    pub(crate) fn text(&self) -> String {
+        self.workspace().scene().document().to_text()
+    }
+
+    pub(crate) fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.file(path)).unwrap()
+    }
+
+    pub(crate) fn says(&self, words: &str) -> bool {
+        self.ui.query_all_by_label_contains(words).next().is_some()
+    }
+
     pub(crate) fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.ui.key_press_modifiers(modifiers, key);
         self.settle();
@@ -175,7 +230,7 @@ impl Rig {
         let Some(folder) = std::env::var_os(SHOTS) else { return };
         self.wait_until("all is loaded", |rig| !rig.ui.state().is_loading());
         let picture = self.graphics.picture(&self.ui.ctx, self.ui.output().shapes.clone()).unwrap();
-        wigeon::save_png(&picture, &Path::new(&folder).join(name).with_extension("png")).unwrap();
+        wigeon::save_png(&Path::new(&folder).join(name).with_extension("png"), &picture).unwrap();
     }
 }
 

@@ -16,7 +16,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use self::clipboard::Clipboard;
+pub use self::clipboard::Clipboard;
 pub use self::gamepads::Gamepads;
 use self::window::GameWindow;
 use crate::{Application, Display, Flow, Frame, Platform, WindowDesc, user_data_folder};

@@ -94,6 +94,14 @@ impl Origin {
     }
 }
 
+impl Scene {
+    /// The scene file that `cooked` was made from, without its layout and comments. For a model or
+    /// a map, that is the only text that its prefab has.
+    pub fn source_text(cooked: &Cooked) -> Result<Vec<u8>> {
+        Ok(cooked.decode::<Origin>()?.text()?.to_vec())
+    }
+}
+
 impl Asset for Origin {
     const KIND: AssetKind = Scene::KIND;
     const VERSION: u32 = Scene::VERSION;

@@ -13,6 +13,7 @@ use wigeon_core::data::{Comment, Map};
 pub use self::entry::Entry;
 pub(crate) use self::entry::{sets_fields, sort_keys};
 pub(crate) use self::read::cycles;
+use crate::EntryState;
 use crate::tree::Tree;
 
 /// The version of the scene format that this build writes, and the newest that it reads.
@@ -32,7 +33,7 @@ pub(crate) const NO_ENTITY: &str = "";
 /// the entity that places it.
 #[derive(Clone, Default)]
 pub struct Document {
-    name: String,
+    pub(crate) name: String,
     /// By node. After reading, an entity's node is its position in the file.
     entries: Vec<Option<Entry>>,
     free_nodes: Vec<usize>,
@@ -46,6 +47,8 @@ pub struct Document {
     /// The bytes that were read.
     source: Option<Arc<[u8]>>,
     edited: bool,
+    /// Each state that it was brought to, if a [`History`](crate::History) was asked to keep them.
+    pub(crate) trail: Option<Vec<EntryState>>,
 }
 
 impl Document {
@@ -85,6 +88,25 @@ impl Document {
         parent.into_iter().flat_map(|parent| self.tree.children(parent)).map(|node| self.entry(node))
     }
 
+    /// The entities that hang from the same one as `id` and come after it, in order.
+    pub fn siblings_after(&self, id: &str) -> impl Iterator<Item = &Entry> {
+        let from_it = std::iter::successors(self.node(id), |&node| self.tree.next_sibling(node));
+        from_it.skip(1).map(|node| self.entry(node))
+    }
+
+    /// The entity `id`, or else the one that places the prefab that `id` leads into.
+    pub fn holder_of(&self, id: &str) -> Option<&Entry> {
+        holder(id, |id| self.get(id))
+    }
+
+    /// Takes all that `other` has besides entities, once the entities of both are the same.
+    pub(crate) fn adopt_file(&mut self, other: Self) {
+        self.comments.retain(|id, _| id != NO_ENTITY && other.get(id).is_none());
+        self.comments.extend(other.comments);
+        (self.name, self.other, self.source, self.edited) =
+            (other.name, other.other, other.source, other.edited);
+    }
+
     pub(crate) fn node(&self, id: &str) -> Option<usize> {
         self.nodes.get(id).copied()
     }
@@ -95,7 +117,7 @@ impl Document {
 
     /// The node of the entity `id`, or else of the one that places the prefab that `id` leads into.
     pub(crate) fn holder(&self, id: &str) -> Option<usize> {
-        holder(id, |id| self.get(id)).and_then(|entry| self.node(&entry.id))
+        self.holder_of(id).and_then(|entry| self.node(&entry.id))
     }
 
     pub(crate) fn unknown_entity(&self, id: &str) -> Error {

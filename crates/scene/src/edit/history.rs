@@ -19,7 +19,7 @@ pub struct History {
     document: Document,
     done: Vec<Step>,
     undone: Vec<Step>,
-    gesture: Option<Step>,
+    gesture: Option<Gesture>,
     /// How many steps were done at the last save. `None` once no undo or redo leads back there.
     saved_at: Option<usize>,
 }
@@ -28,6 +28,32 @@ impl History {
     /// Starts from a document as it is on disk.
     pub fn new(document: Document) -> Self {
         Self { document, done: Vec::new(), undone: Vec::new(), gesture: None, saved_at: Some(0) }
+    }
+
+    /// Like [`new`](Self::new), for a tool that follows the document through [`take_trail`](Self::take_trail).
+    pub fn with_trail(mut document: Document) -> Self {
+        document.trail = Some(Vec::new());
+        Self::new(document)
+    }
+
+    /// What edits, undoing and redoing have made of entities since the last call, oldest first.
+    /// As an [`Edit::Restore`], it does the same to a copy of the document as that was then.
+    pub fn take_trail(&mut self) -> Vec<EntryState> {
+        self.document.trail.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Becomes `filed`, which was just read from the document's file, in a step that can be undone.
+    pub fn reload(&mut self, label: &str, filed: Document, library: &mut Library) -> Result<()> {
+        self.end_gesture();
+        self.apply(label, self.document.edit_into(&filed), library)?;
+        self.document.adopt_file(filed);
+        self.saved_at = Some(self.done.len());
+        Ok(())
+    }
+
+    /// Gives the document the name of the file that it has moved to.
+    pub fn rename(&mut self, name: &str) {
+        name.clone_into(&mut self.document.name);
     }
 
     /// The document as it is now.
@@ -42,7 +68,7 @@ impl History {
         let Edit::Restore(inverse) = &applied.inverse else { unreachable!("every inverse is a restore") };
         let states = inverse.iter().rev().cloned();
         match &mut self.gesture {
-            Some(gesture) => states.for_each(|state| gesture.push(state)),
+            Some(gesture) => gesture.extend(states, &self.document),
             None => self.record(Step { label: label.into(), states: states.collect() }),
         }
         Ok(applied)
@@ -51,17 +77,18 @@ impl History {
     /// Makes the edits from here to [`end_gesture`](Self::end_gesture) one step, as for a drag.
     pub fn begin_gesture(&mut self, label: &str) {
         self.end_gesture();
-        self.gesture = Some(Step { label: label.into(), states: Vec::new() });
+        let step = Step { label: label.into(), states: Vec::new() };
+        self.gesture = Some(Gesture { step, changed: Default::default() });
     }
 
     /// Ends the gesture under way, if there is one. Undoing, redoing and saving do this too.
     pub fn end_gesture(&mut self) {
-        self.gesture.take().into_iter().for_each(|step| self.record(step));
+        self.gesture.take().into_iter().for_each(|gesture| self.record(gesture.step));
     }
 
     /// Takes back the gesture under way, and leaves no step.
     pub fn cancel_gesture(&mut self) {
-        self.document.rewind(self.gesture.take().map(|step| step.states).unwrap_or_default());
+        self.document.rewind(self.gesture.take().map(|gesture| gesture.step.states).unwrap_or_default());
     }
 
     /// Takes back the latest step. Returns whether there was one.
@@ -89,7 +116,7 @@ impl History {
     /// Whether steps lie between the document and its last save.
     pub fn has_unsaved_changes(&self) -> bool {
         self.saved_at != Some(self.done.len())
-            || self.gesture.as_ref().is_some_and(|step| !step.states.is_empty())
+            || self.gesture.as_ref().is_some_and(|gesture| !gesture.step.states.is_empty())
     }
 
     /// See [`Document::save`]. After a failure the changes are still unsaved.
@@ -107,13 +134,25 @@ impl History {
     }
 }
 
-impl Step {
-    /// Of a long drag of one entity, only the state before it is kept.
-    fn push(&mut self, state: EntryState) {
-        let only_moved_on =
-            |last: &EntryState| last.id == state.id && last.entry.is_some() && state.entry.is_some();
-        if !self.states.last().is_some_and(only_moved_on) {
-            self.states.push(state);
+/// A step that is still being made.
+struct Gesture {
+    step: Step,
+    /// The entities whose data has changed since any entity last came, went or moved.
+    changed: foldhash::HashSet<String>,
+}
+
+impl Gesture {
+    /// Adds what one edit found. Of a long drag, only each entity's state before it is kept.
+    fn extend(&mut self, states: impl Iterator<Item = EntryState> + Clone, now: &Document) {
+        let has_stayed = |old: EntryState| {
+            let place = now.node(&old.id).map(|node| now.place_of(node));
+            old.entry.is_some() && place.is_some_and(|it| (it.under, it.before) == (old.under, old.before))
+        };
+        if states.clone().all(has_stayed) {
+            self.step.states.extend(states.filter(|state| self.changed.insert(state.id.clone())));
+        } else {
+            self.changed.clear();
+            self.step.states.extend(states);
         }
     }
 }

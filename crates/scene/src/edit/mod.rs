@@ -4,6 +4,7 @@
 //! back what was there. So one small piece of code undoes them all, exactly, from stored values.
 
 mod clipboard;
+mod extract;
 mod fields;
 mod history;
 mod prefabs;

@@ -194,7 +194,7 @@ impl Transaction<'_, '_> {
     }
 
     /// Points every reference for which `new_id` gives another id there.
-    fn redirect(&mut self, new_id: impl Fn(&str) -> Option<String>) -> Result<()> {
+    pub(super) fn redirect(&mut self, new_id: impl Fn(&str) -> Option<String>) -> Result<()> {
         let redirected = |old: &Entry| {
             let mut entry = old.clone();
             entry
@@ -207,7 +207,7 @@ impl Transaction<'_, '_> {
     }
 
     /// Takes back what was done, and returns the edit that does it again.
-    fn into_edit(self) -> Edit {
+    pub(super) fn into_edit(self) -> Edit {
         Edit::Restore(self.document.rewind(self.undo).into_iter().rev().collect())
     }
 }

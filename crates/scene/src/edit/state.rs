@@ -2,7 +2,7 @@
 
 use wigeon_core::{Error, Reflect, Result};
 
-use super::Transaction;
+use super::{Edit, Transaction};
 use crate::document::within;
 use crate::fault::about_entity;
 use crate::{Document, Entry};
@@ -30,6 +30,15 @@ impl Document {
 
     /// Brings about `state`, and returns the one that it replaced if that was different.
     pub(super) fn swap(&mut self, state: EntryState) -> Result<Option<EntryState>> {
+        let for_trail = self.trail.is_some().then(|| state.clone());
+        let old = self.swap_unseen(state)?;
+        if let Some(trail) = self.trail.as_mut().filter(|_| old.is_some()) {
+            trail.extend(for_trail);
+        }
+        Ok(old)
+    }
+
+    fn swap_unseen(&mut self, state: EntryState) -> Result<Option<EntryState>> {
         let EntryState { id, entry, under, before } = state;
         let node = self.node(&id);
         let old = node
@@ -72,6 +81,28 @@ impl Document {
         let (node, entry) = self.store(entry);
         self.tree.attach(node, parent, follower);
         Ok(Some(EntryState { entry, ..old }))
+    }
+
+    /// The edit that gives this document the entities of `other`. It leaves out what is the same.
+    pub fn edit_into(&self, other: &Self) -> Edit {
+        let mut states = Vec::new();
+        for parent in [None].into_iter().chain(other.entries().map(|entry| Some(entry.id.as_str()))) {
+            let [ours, theirs] = [self, other].map(|it| it.children(parent).map(|entry| &entry.id));
+            let is_same_order = ours.eq(theirs);
+            for entry in other.children(parent).filter(|&it| !is_same_order || self.get(&it.id) != Some(it)) {
+                // In front of itself, an entity stays where it is.
+                let (id, under) = (entry.id.clone(), parent.map(str::to_owned));
+                states.push(EntryState {
+                    before: is_same_order.then(|| id.clone()),
+                    id,
+                    entry: Some(entry.clone()),
+                    under,
+                });
+            }
+        }
+        let gone = self.entries().rev().filter(|entry| other.get(&entry.id).is_none());
+        states.extend(gone.map(|entry| EntryState { id: entry.id.clone(), ..Default::default() }));
+        Edit::Restore(states)
     }
 
     /// Takes back the latest steps, given what they found, oldest first. Returns what redoes them

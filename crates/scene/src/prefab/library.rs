@@ -84,10 +84,10 @@ impl<'a> Library<'a> {
         self.sizes.clear();
     }
 
-    /// Reads the scene at `path` again when it is next needed, as after a change on disk.
-    pub fn forget(&mut self, path: &AssetPath) {
-        self.documents.remove(path);
-        self.sizes.clear();
+    /// Reads the scene at `path` again when it is next needed, as after a change on disk. Returns
+    /// whether it had been needed before.
+    pub fn forget(&mut self, path: &AssetPath) -> bool {
+        self.documents.remove(path).inspect(|_| self.sizes.clear()).is_some()
     }
 
     /// A prefab that [`measure`](Self::measure) has read, with all those inside it.

@@ -24,6 +24,21 @@ impl World {
         children.map(|index| self.entities[index])
     }
 
+    /// The last of the entity's children.
+    pub fn last_child(&self, entity: Entity) -> Option<Entity> {
+        self.tree.last_child(Some(self.slot(entity)?)).map(|index| self.entities[index])
+    }
+
+    /// The entity that comes after this one under its parent, or among the roots.
+    pub fn next_sibling(&self, entity: Entity) -> Option<Entity> {
+        self.tree.next_sibling(self.slot(entity)?).map(|index| self.entities[index])
+    }
+
+    /// The entity that comes before this one under its parent, or among the roots.
+    pub fn previous_sibling(&self, entity: Entity) -> Option<Entity> {
+        self.tree.previous_sibling(self.slot(entity)?).map(|index| self.entities[index])
+    }
+
     /// Every entity, depth first: a parent, then its children in order. In reverse, children come
     /// before their parents. Neither direction allocates or recurses.
     pub fn depth_first(&self) -> impl DoubleEndedIterator<Item = Entity> + '_ {

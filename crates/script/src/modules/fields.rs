@@ -239,6 +239,23 @@ impl Scripts {
         }
     }
 
+    /// The fields that the script at `source` declares, each with its default as a scene would write
+    /// it. References are marked even when empty: `{ "$entity": null }`.
+    pub fn declared_fields(&mut self, source: &AssetPath) -> Result<Vec<(String, Value)>> {
+        let (stack, runtime) = (&mut self.luau.stack, &mut self.runtime);
+        runtime.require(stack, source)?;
+        let number = runtime.class(stack, source);
+        let written = |Declared { name, kind, default }: &Declared| {
+            let value = match kind {
+                Kind::Entity => Value::map([(ENTITY_KEY, Value::Null)]),
+                Kind::Asset => Value::map([(ASSET_KEY, default.clone())]),
+                _ => default.get(VECTOR_KEY).unwrap_or(default).clone(),
+            };
+            (name.clone(), value)
+        };
+        Ok(runtime.classes[number].fields.iter().map(written).collect())
+    }
+
     /// What is wrong with giving `fields`, the data of a [`Script`], to the script at `source`: by
     /// the field's name. There is nothing to say of a script that cannot be loaded.
     pub fn check_fields(&mut self, source: &AssetPath, fields: &Value) -> Vec<(String, Error)> {

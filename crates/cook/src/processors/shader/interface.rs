@@ -24,10 +24,10 @@ pub(crate) struct Interface {
 }
 
 /// Why a shader's bindings suit no material, and where.
-pub(super) type Misfit = (Error, naga::Span);
+pub(crate) type Misfit = (Error, naga::Span);
 
 impl Interface {
-    pub(super) fn of(module: &Module) -> Result<Self, Misfit> {
+    pub(crate) fn of(module: &Module) -> Result<Self, Misfit> {
         let mut interface = Self { values: Shape::Struct(Vec::new()), value_bytes: 0, textures: Vec::new() };
         for (handle, global) in module.global_variables.iter() {
             let Some(place) = global.binding.as_ref().filter(|place| place.group == Material::GROUP) else {

@@ -1,0 +1,44 @@
+//! `wigeon edit`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use wigeon::Backend;
+use wigeon_cook::Project;
+use wigeon_core::Result;
+use wigeon_core::math::UVec2;
+use wigeon_editor::EditorDesc;
+
+use super::new::editor_templates;
+use crate::Tools;
+
+/// Opens the editor
+#[derive(Args)]
+pub(crate) struct Edit {
+    /// The project's folder [default: the one that you are in, or else a list to choose from]
+    project: Option<PathBuf>,
+    /// The graphics API to try first: vulkan, gl, dx12 or metal
+    #[arg(long, value_name = "NAME")]
+    backend: Option<Backend>,
+    /// The size of the window, such as 1440x900 [default: as it was last]
+    #[arg(long, value_name = "WxH", value_parser = wigeon::parse_size)]
+    size: Option<UVec2>,
+}
+
+impl Edit {
+    pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
+        let project =
+            self.project.map_or_else(|| Project::find("."), |named| Project::open(named).map(Some))?;
+        wigeon_editor::run(EditorDesc {
+            project: project.map(|project| project.root().into()),
+            processors: tools.processors.clone(),
+            register: tools.register,
+            templates: editor_templates(tools),
+            backend: self.backend,
+            size: self.size,
+            ..EditorDesc::default()
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

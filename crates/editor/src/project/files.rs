@@ -1,0 +1,50 @@
+//! Undo for what is done to files: settings, materials, moves and deletions.
+
+use std::path::PathBuf;
+
+use wigeon::assets::AssetPath;
+
+/// Like a scene's edit, doing one gives the one that undoes it.
+pub(crate) enum FileChange {
+    /// `None` removes the file.
+    Write { file: PathBuf, bytes: Option<Vec<u8>> },
+    /// On the disk alone, as to the trash and back.
+    Rename { from: PathBuf, to: PathBuf },
+    /// With the references mended.
+    Move { from: AssetPath, to: AssetPath },
+}
+
+pub(crate) struct FileStep {
+    pub(crate) label: String,
+    /// What undoes each change, oldest first.
+    pub(crate) inverses: Vec<FileChange>,
+}
+
+#[derive(Default)]
+pub(crate) struct FileHistory {
+    pub(crate) done: Vec<FileStep>,
+    pub(crate) undone: Vec<FileStep>,
+    /// Whether files were worked on after the scene was, so that Undo means them.
+    pub(crate) is_in_front: bool,
+    /// Rises with every change, so that what shows a file reads it again.
+    pub(crate) revision: u64,
+    is_in_gesture: bool,
+}
+
+impl FileHistory {
+    pub(crate) fn record(&mut self, label: &str, inverse: FileChange) {
+        self.undone.clear();
+        self.is_in_front = true;
+        let is_in_gesture = std::mem::replace(&mut self.is_in_gesture, true);
+        let Some(step) = self.done.last_mut().filter(|step| is_in_gesture && step.label == label) else {
+            return self.done.push(FileStep { label: label.into(), inverses: vec![inverse] });
+        };
+        let is_known = matches!((step.inverses.last(), &inverse),
+            (Some(FileChange::Write { file: last, .. }), FileChange::Write { file, .. }) if last == file);
+        step.inverses.extend((!is_known).then_some(inverse));
+    }
+
+    pub(crate) fn end_gesture(&mut self) {
+        self.is_in_gesture = false;
+    }
+}

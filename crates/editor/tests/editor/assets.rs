@@ -1,0 +1,208 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{Key, Modifiers};
+use wigeon::assets::kinds::Texture;
+use wigeon::model::Material;
+
+use crate::inspector::SVG;
+use crate::support::{Rig, scene, write};
+
+fn pond() -> Rig {
+    let main = scene(r#"{ "id": "duck", "components": { "Sprite": { "texture": "duck.svg" } } }"#);
+    Rig::with_files(&[
+        ("main.scene.json", main.as_bytes()),
+        ("duck.svg", SVG),
+        ("art/reeds/reed.svg", SVG),
+        ("swap.luau", b"local Swap = {}\nSwap.other = \"duck.svg\"\nreturn Swap"),
+        (
+            "gold.material.json",
+            b"{\n  // Shiny\n  \"format\": 1, \"textures\": { \"color\": \"duck.svg\" } }",
+        ),
+    ])
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("the editor reads by path".into())
+    }
+}
+
+#[test]
+fn folders_are_browsed_and_a_search_looks_into_all() {
+    let mut rig = pond();
+    assert!(rig.has("duck.svg") && !rig.has("reed.svg"));
+    rig.double_click("art");
+    rig.double_click("reeds");
+    assert!(rig.has("reed.svg") && !rig.has("duck.svg"));
+    rig.click("Go to assets");
+    rig.enter("Search assets by name or kind", "texture");
+    assert!(rig.has("reed.svg") && rig.has("duck.svg") && !rig.has("swap.luau"));
+}
+
+#[test]
+fn files_from_the_desktop_are_copied_in_and_replace_nothing() {
+    let mut rig = pond();
+    let outside = rig.folder.path().join("desktop");
+    write(&outside.join("duck.svg"), &[SVG, b"\n"].concat());
+    write(&outside.join("frogs/frog.svg"), SVG);
+    rig.ui.input_mut().dropped_files =
+        ["duck.svg", "frogs"].map(|name| Arc::new(Dropped(outside.join(name))) as _).into();
+    rig.wait_until("they are listed", |rig| rig.has("duck_2.svg") && rig.has("frogs"));
+    assert!(rig.read("duck.svg").as_bytes() == SVG && rig.file("frogs/frog.svg").exists());
+    rig.undo();
+    assert!(
+        !rig.file("duck_2.svg").exists() && !rig.file("frogs").exists() && outside.join("frogs").exists()
+    );
+}
+
+#[test]
+fn a_picture_dragged_into_the_scene_becomes_a_sprite_of_its_shape() {
+    let mut rig = pond();
+    rig.drag(rig.at("duck.svg"), rig.at("The scene's root"));
+    let id = rig.workspace().id_of(rig.workspace().selection().primary().unwrap()).unwrap();
+    assert_eq!(rig.field(&id, "Sprite"), r#"{ "size": [2, 1], "texture": "duck.svg" }"#);
+}
+
+#[test]
+fn a_move_mends_references_keeps_unsaved_edits_and_can_be_undone() {
+    let mut rig = pond();
+    rig.select(&["duck"]);
+    rig.enter("Layer", "5");
+    rig.drag(rig.at("duck.svg"), rig.at("Folder art"));
+    assert_eq!(rig.field("duck", "Sprite"), r#"{ "layer": 5, "texture": "art/duck.svg" }"#);
+    assert!(
+        rig.read("gold.material.json").contains("art/duck.svg")
+            && !rig.read("main.scene.json").contains("layer")
+    );
+    rig.undo();
+    assert_eq!(rig.field("duck", "Sprite"), r#"{ "layer": 5, "texture": "duck.svg" }"#);
+    assert!(rig.file("duck.svg").exists());
+}
+
+#[test]
+fn renaming_an_open_scene_takes_its_tab_and_the_project_s_start_along() {
+    let mut rig = pond();
+    rig.click("main.scene.json");
+    rig.press(Modifiers::NONE, Key::F2);
+    rig.type_in("duck.svg");
+    assert!(rig.has("OK"), "a name that is taken is refused");
+    rig.enter("Name", "levels/first.scene.json");
+    assert!(rig.has("Scene first"));
+    assert!(rig.read("../wigeon.toml").contains("levels/first.scene.json"));
+}
+
+#[test]
+fn deleting_takes_the_settings_along_and_can_be_undone() {
+    let mut rig = pond();
+    write(&rig.file("duck.svg.meta"), b"{}");
+    rig.click("duck.svg");
+    rig.click_with(Modifiers::COMMAND, "swap.luau");
+    rig.press(Modifiers::NONE, Key::Delete);
+    let files = ["duck.svg", "duck.svg.meta", "swap.luau"];
+    assert_eq!(files.map(|file| rig.file(file).exists()), [false; 3]);
+    rig.undo();
+    assert_eq!(files.map(|file| rig.file(file).exists()), [true; 3]);
+}
+
+#[test]
+fn uses_are_found_in_scenes_scripts_and_materials_and_lead_there() {
+    let mut rig = pond();
+    rig.click("duck.svg");
+    rig.click("Find uses");
+    rig.wait_until("the search is over", |rig| rig.has("swap.luau:2"));
+    assert!(rig.has("gold.material.json:3"));
+    rig.click("duck");
+    assert_eq!(rig.workspace().selection().primary(), Some(rig.entity("duck")));
+}
+
+#[test]
+fn an_import_setting_is_saved_and_recooked_and_its_file_goes_when_it_is_reset() {
+    let mut rig = pond();
+    let assets = rig.workspace().assets().clone();
+    let texture = assets.load::<Texture>("duck.svg").unwrap();
+    rig.click("duck.svg");
+    assert!(!rig.file("duck.svg.meta").exists());
+    rig.click("Has max size");
+    rig.enter("Max size", "50");
+    rig.wait_until("it is cooked again", |_| assets.get(&texture).unwrap().stored_size().x.abs_diff(50) <= 2);
+    rig.click("Reset Max size");
+    assert!(!rig.file("duck.svg.meta").exists());
+    rig.undo();
+    assert!(rig.read("duck.svg.meta").contains("\"max_size\": 50"));
+}
+
+#[test]
+fn a_material_follows_a_drag_at_once_and_is_written_once_with_its_comments() {
+    let mut rig = pond();
+    let (assets, before) = (rig.workspace().assets().clone(), rig.read("gold.material.json"));
+    let material = assets.load::<Material>("gold.material.json").unwrap();
+    let values = assets.get(&material).unwrap().values.clone();
+    rig.click("gold.material.json");
+    let from = rig.at("Metallic");
+    rig.ui.drag_at(from);
+    rig.ui.hover_at(from + egui::vec2(300.0, 0.0));
+    rig.settle();
+    assert!(assets.get(&material).unwrap().values != values && rig.read("gold.material.json") == before);
+    rig.ui.drop_at(from);
+    rig.settle();
+    let after = rig.read("gold.material.json");
+    assert!(
+        after.contains("\"metallic\": 1")
+            && after.contains("// Shiny")
+            && after.contains("\"color\": \"duck.svg\"")
+    );
+    rig.undo();
+    assert_eq!(rig.read("gold.material.json"), before);
+}
+
+#[test]
+fn a_material_with_its_own_shader_shows_that_shader_s_values() {
+    let shader = b"#include \"engine/sprite_material.wgsl\"\nstruct Values { glow: f32 }\n@group(3) @binding(0) var<uniform> values: Values;\nfn sprite(in: SpritePixel) -> vec4f { return vec4(values.glow); }";
+    let mut rig = Rig::with_files(&[
+        ("glow.wgsl", shader),
+        ("glow.material.json", br#"{ "format": 1, "shader": "glow.wgsl" }"#),
+    ]);
+    rig.click("glow.material.json");
+    rig.enter("Glow", "0.5");
+    assert!(rig.read("glow.material.json").contains("\"glow\": 0.5"));
+}
+
+#[test]
+fn a_sprite_sheet_plays_until_it_is_paused() {
+    let sheet = br#"{ "format": 1, "texture": "duck.svg", "cell": [50, 100] }"#;
+    let mut rig = Rig::with_files(&[("duck.svg", SVG), ("duck.sheet.json", sheet)]);
+    rig.click("duck.sheet.json");
+    rig.wait_until("the sheet is loaded", |rig| rig.has("Frames: 4"));
+    rig.click("Play the animation");
+    assert!(rig.ui.try_run().is_err(), "it keeps asking for frames");
+    rig.click("Pause the animation");
+    rig.wait_until("all is loaded", |rig| !rig.ui.state().is_loading());
+    assert!(rig.ui.try_run().is_ok());
+}
+
+#[test]
+fn new_scripts_materials_and_folders_cook() {
+    let mut rig = pond();
+    for (command, name, made) in [
+        ("New script", "9 lives", "9 lives.luau"),
+        ("New material", "tin", "tin.material.json"),
+        ("New folder", "maps", "maps"),
+    ] {
+        rig.command(command);
+        rig.type_in(name);
+        rig.wait_until("it is listed", |rig| rig.has(made));
+    }
+    let assets = rig.workspace().assets();
+    assert!(
+        assets.load::<wigeon::script::Module>("9 lives.luau").is_ok()
+            && assets.load::<Material>("tin.material.json").is_ok()
+    );
+}
