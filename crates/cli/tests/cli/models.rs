@@ -117,3 +117,17 @@ fn the_stats_file_counts_each_pass_and_the_overlay_shows_only_when_asked_for() {
     play(&sandbox, 0, &["--overlay"]);
     assert!(screenshot(&sandbox).pixel(12, 12)[0] < 128);
 }
+
+#[test]
+fn a_script_is_told_how_to_spawn_a_model_and_of_a_morph_target_that_is_not_there() {
+    let components = json!({ "Script": { "source": "builder.luau" } });
+    let sandbox = project(json!([{ "id": "builder", "components": components }]));
+    let run = |status, body: &str| {
+        sandbox.write("assets/builder.luau", format!("return {{ start = function() {body} end }}"));
+        sandbox.expect(status, &["run", "--headless", "--backend", "null", "--frames", "2"]).stderr
+    };
+    let told = run(1, "world.spawn('room.obj')");
+    assert!(told.contains("spawn `room.obj#prefab`"), "{told}");
+    let told = run(0, "world.spawn('room.obj#prefab'):find('Wall').Model.morphs = { Smile = 1 }");
+    assert!(told.contains("room.obj#Wall: unknown morph target `Smile`"), "{told}");
+}

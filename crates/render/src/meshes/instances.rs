@@ -194,6 +194,7 @@ impl Instances {
             }
         }
         let Some(Instance { rig: Some(rig), texels, .. }) = &self.instances[index] else { return };
+        rig.check_morphs(model);
         let Tables { objects, draws, pool, .. } = &mut self.tables;
         for (part, object) in rig.parts.iter().zip(self.objects[index].start as usize..) {
             let material = match model.material.index() {

@@ -8,7 +8,7 @@ use wide::f32x4;
 use wigeon_assets::{AssetPath, Assets, Handle, Status};
 use wigeon_core::Error;
 use wigeon_core::math::{Aabb, Affine, Vec4};
-use wigeon_model::{ModelAsset, Part};
+use wigeon_model::{Model, ModelAsset, Part};
 
 use super::pipelines::Deformation;
 use super::pool::Pool;
@@ -63,6 +63,15 @@ impl Rig {
         let boxes = model.skeleton.bindings().iter().map(|binding| binding.bounds.map(halves)).collect();
         let rest = model.skeleton.rest_palette().iter().map(rows_of).collect();
         Self { model, parts, is_placeholder, rest, boxes, joint_texels, pose_texels }
+    }
+
+    /// Warns of the weights in `model` that shape nothing.
+    pub(super) fn check_morphs(&self, model: &Model) {
+        let known = || self.model.skeleton.morphs().iter().map(|morph| morph.name.as_str());
+        for name in model.morphs.keys().filter(|&name| !self.is_placeholder && known().all(|it| it != name)) {
+            let source = model.source.path().map_or("a model made in code", AssetPath::as_str);
+            Error::unknown("morph target", name, known()).in_file(source).warn_once();
+        }
     }
 
     /// A sphere around a skinned part, in model space.

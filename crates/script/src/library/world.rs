@@ -211,7 +211,13 @@ fn spawn(
     rotation: Option<Quat>,
 ) -> Result<Entity> {
     let (assets, world) = (host.assets, with_room(host)?);
-    let holder = world.spawn_prefab(assets, &prefab, Transform::IDENTITY)?;
+    let holder = world.spawn_prefab(assets, &prefab, Transform::IDENTITY).map_err(|error| {
+        let part = prefab.path().and_then(|path| format!("{path}#{}", Scene::PREFAB_PART).parse().ok());
+        match part.filter(|part| assets.vfs().locate(part).is_ok()) {
+            Some(part) => error.with_fix(format_args!("spawn `{part}`")),
+            None => error,
+        }
+    })?;
     let only_root = world.children(holder).next().filter(|_| world.children(holder).nth(1).is_none());
     let entity = only_root.unwrap_or(holder);
     if let Some(mut transform) = world.get_mut::<Transform>(entity) {

@@ -46,7 +46,18 @@ pub(super) fn cook(
         }
         add_part(context, &format!("{}.material", material.name), Material::from(standard).encode())
     };
-    import.materials.iter().zip(drafts).map(finish).collect()
+    let mut materials: Vec<_> = import.materials.iter().zip(drafts).map(finish).collect::<Result<_>>()?;
+    for (name, file) in &settings.replace_materials {
+        let own = || import.materials.iter().map(|material| material.name.as_str());
+        let Some(at) = own().position(|own| own == name) else {
+            context.warn(Error::unknown("material", name, own()).about("replace_materials"));
+            continue;
+        };
+        let path = file.path().map(|path| context.resolve(path)).transpose();
+        materials[at] =
+            path.map_err(|error| error.about("replace_materials"))?.map(Handle::detached).unwrap_or_default();
+    }
+    Ok(materials)
 }
 
 fn map_of(textures: &mut StandardTextures, slot: Slot) -> &mut TextureMap {

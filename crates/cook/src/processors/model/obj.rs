@@ -48,7 +48,9 @@ pub(super) fn read(context: &mut Context) -> Result<Import> {
 
 /// Old tools write names and comments in any code page, which is no reason to refuse their numbers.
 fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes))
+    let text = decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
+    // ufbx ends lines only at a line feed.
+    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
 }
 
 /// The first word of each line, and where the rest of that line is, without its comment.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use wigeon_assets::Handle;
 use wigeon_core::Reflect;
-use wigeon_model::ClipEvent;
+use wigeon_model::{ClipEvent, Material};
 
 use crate::processors::texture::{Compression, Quality};
 
@@ -56,6 +57,8 @@ pub struct ModelSettings {
     pub cameras: bool,
     /// Whether the prefab gets the file's lights. Default: true.
     pub lights: bool,
+    /// Material files to use in place of the model's own, by the name of each of those. Default: none.
+    pub replace_materials: BTreeMap<String, Handle<Material>>,
     /// Events to add to clips, by the clip's name. Default: none.
     pub events: BTreeMap<String, Vec<ClipEvent>>,
     /// How the pictures inside the file are stored. Default: `auto`.
@@ -92,6 +95,7 @@ impl Default for ModelSettings {
             morphs: true,
             cameras: true,
             lights: true,
+            replace_materials: BTreeMap::new(),
             events: BTreeMap::new(),
             texture_compression: Compression::Auto,
             texture_quality: Quality::Fast,

@@ -134,3 +134,17 @@ fn flip_green_turns_over_only_the_normal_maps_inside_a_file() {
     let green = |role| imported.part::<Texture>(&format!("grey.{role}.texture")).level(0).bytes[1];
     assert_eq!(["normal", "color", "linear"].map(green), [51, 204, 204]);
 }
+
+#[test]
+fn a_material_file_can_stand_in_for_one_of_a_models_own() {
+    let text = with_material(r#""doubleSided": true"#, "unused.png");
+    let files = [("a.gltf", text.as_bytes()), ("gold.material.json", b"{}")];
+    let replacing = |name: &str, file: &str| format!(r#"{{"replace_materials": {{"{name}": "{file}"}}}}"#);
+    let model = Imported::from_files(&files, &replacing("Paint", "gold.material.json")).model();
+    assert_eq!(model.parts[0].material.path().unwrap().as_str(), "gold.material.json");
+
+    let warnings = Imported::from_files(&files, &replacing("Pain", "gold.material.json")).warnings();
+    assert_says(&warnings, &["replace_materials", "did you mean `Paint`?"]);
+    let error = error_of(&files, &replacing("Paint", "god.material.json"));
+    assert_says(&error, &["a.gltf", "did you mean `gold.material.json`?"]);
+}

@@ -33,7 +33,9 @@ fn uvs_start_at_the_top_and_any_encoding_reads_alike() {
     assert_eq!(clean.mesh().vertices()[0].uv, vec2(0.0, 1.0));
     let saved = format!("\u{feff}{PAINTED}").replace('\n', "\r\n");
     let wide: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [saved.as_bytes(), &wide, &[b"# Caf\xe9\n", PAINTED.as_bytes()].concat()] {
+    let classic = PAINTED.replace('\n', "\r");
+    for bytes in [saved.as_bytes(), &wide, classic.as_bytes(), &[b"# Caf\xe9\n", PAINTED.as_bytes()].concat()]
+    {
         let files = [("sign.obj", bytes), ("paint.mtl", "\u{feff}newmtl Paint\r\nKd 1 1 1".as_bytes())];
         assert_eq!(Imported::from_files(&files, "").0.parts, clean.0.parts);
     }
