@@ -1,5 +1,7 @@
 //! Reads `#[reflect(…)]` and doc comments.
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::meta::ParseNestedMeta;
 use syn::{Attribute, Expr, ExprLit, ExprRange, Lit, LitStr, Meta, RangeLimits, Result};
 
@@ -22,6 +24,8 @@ pub(crate) struct Attributes {
     pub(crate) positive: bool,
     pub(crate) skip: bool,
     pub(crate) default: Option<Expr>,
+    /// The options of the mark, as the fields of a `Replicate`.
+    pub(crate) replicate: Option<Vec<TokenStream>>,
 }
 
 impl Attributes {
@@ -51,15 +55,43 @@ impl Attributes {
                 }
                 (self.min, self.max) = (range.start, range.end);
             }
+            "replicate" if site == Site::StructField => self.replicate = Some(replicate_options(meta)?),
+            "replicate" => return Err(meta.error("mark the component's field that holds this enum")),
             "default" if site == Site::VariantField => self.default = Some(meta.value()?.parse()?),
             "default" => return Err(meta.error("a struct's defaults come from its `Default` implementation")),
             _ => {
                 return Err(meta
-                    .error("expected `range`, `positive`, `unit`, `skip`, `default`, `rename` or `former`"));
+                    .error("expected `range`, `positive`, `unit`, `skip`, `replicate`, `default`, `rename` or `former`"));
             }
         }
         Ok(())
     }
+}
+
+fn replicate_options(mark: &ParseNestedMeta) -> Result<Vec<TokenStream>> {
+    let mut options = Vec::new();
+    if mark.input.peek(syn::token::Paren) {
+        mark.parse_nested_meta(|option| {
+            let name = option.path.require_ident()?;
+            options.push(match name.to_string().as_str() {
+                "step" | "rate" => {
+                    let number: Expr = option.value()?.parse()?;
+                    quote!(#name: (#number) as f64)
+                }
+                "on_request" | "smooth" | "owner_only" | "owner_writes" | "for_prediction" => {
+                    quote!(#name: true)
+                }
+                _ => {
+                    return Err(option.error(
+                        "expected `step`, `rate`, `on_request`, `smooth`, `owner_only`, `owner_writes` or \
+                         `for_prediction`",
+                    ));
+                }
+            });
+            Ok(())
+        })?;
+    }
+    Ok(options)
 }
 
 /// The doc comment, with each paragraph on one line.

@@ -201,7 +201,8 @@ impl<'a> Parts<'a> {
 
 impl Part<'_> {
     fn info(&self) -> TokenStream {
-        let Attributes { docs, rename, former_names, unit, min, max, positive, .. } = &self.attributes;
+        let Attributes { docs, rename, former_names, unit, min, max, positive, replicate, .. } =
+            &self.attributes;
         let name = match &self.member {
             Member::Named(ident) => renamed(rename.as_ref(), ident.unraw().to_string()),
             Member::Unnamed(_) => quote!(""),
@@ -209,6 +210,9 @@ impl Part<'_> {
         let no_min = if *positive { quote!(0.0) } else { quote!(f64::NEG_INFINITY) };
         let min = min.as_ref().map_or(no_min, |min| quote!((#min) as f64));
         let max = max.as_ref().map_or(quote!(f64::INFINITY), |max| quote!((#max) as f64));
+        let replicate = replicate.as_ref().map_or(quote!(::core::option::Option::None), |options| {
+            quote!(::core::option::Option::Some(__reflect::Replicate { #(#options,)* ..__reflect::Replicate::PLAIN }))
+        });
         // A field whose type is not reflected gets the compiler's error on that type.
         let ty = self.ty;
         let info =
@@ -220,6 +224,7 @@ impl Part<'_> {
                 docs: #docs,
                 unit: #unit,
                 limits: __reflect::Limits { min: #min, above_min: #positive, max: #max },
+                replicate: #replicate,
                 info: #info,
             }
         }

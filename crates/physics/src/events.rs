@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wigeon_core::math::Vec3;
 use wigeon_core::{Entity, Reflect};
+use wigeon_scene::World;
 use wigeon_scene::api::{Api, Events};
 
 use crate::table::bits;
@@ -45,8 +46,8 @@ impl Touch {
     }
 
     /// Tells both colliders, and the bodies that they are parts of.
-    fn send<E: Reflect>(self, events: &mut Events, event: fn(Self) -> E) {
-        for side in [self, self.reversed()] {
+    fn send<E: Reflect>(self, world: &World, events: &mut Events, event: fn(Self) -> E) {
+        for side in [self, self.reversed()].into_iter().filter(|side| !world.is_remote(side.body)) {
             events.send(side.collider, event(side));
             if side.body != side.collider {
                 events.send(side.body, event(side));
@@ -101,12 +102,13 @@ pub enum PhysicsEvent {
 }
 
 impl PhysicsEvent {
-    pub(crate) fn send(self, events: &mut Events) {
+    /// The scripts of a remote body hear of it on the machine that simulates it.
+    pub(crate) fn send(self, world: &World, events: &mut Events) {
         match self {
-            Self::ContactEnter(touch) => touch.send(events, ContactEnter),
-            Self::ContactExit(touch) => touch.send(events, ContactExit),
-            Self::SensorEnter(touch) => touch.send(events, SensorEnter),
-            Self::SensorExit(touch) => touch.send(events, SensorExit),
+            Self::ContactEnter(touch) => touch.send(world, events, ContactEnter),
+            Self::ContactExit(touch) => touch.send(world, events, ContactExit),
+            Self::SensorEnter(touch) => touch.send(world, events, SensorEnter),
+            Self::SensorExit(touch) => touch.send(world, events, SensorExit),
             Self::JointBreak(broken) => {
                 let ends = [broken.joint, broken.to].into_iter().filter(|end| !end.is_none());
                 ends.for_each(|end| events.send(end, broken));
@@ -123,16 +125,22 @@ pub(crate) struct Transition {
     pub(crate) started: bool,
 }
 
+impl Transition {
+    /// The same for all that are about one touch.
+    pub(crate) fn pair(&self) -> (Entity, Entity, bool) {
+        let Touch { collider, other, .. } = self.touch;
+        (collider.min(other), collider.max(other), self.is_sensor)
+    }
+}
+
 /// Turns a step's transitions into events: exits, then enters, each in the order of their entities.
 ///
 /// An edited collider is replaced, which ends its touches and starts them again. So does loading
 /// a saved game. That is no news.
 pub(crate) fn settle(mut transitions: Vec<Transition>, events: &mut Vec<PhysicsEvent>) {
-    let pair = |Transition { touch, is_sensor, .. }: &Transition| {
-        (touch.collider.min(touch.other), touch.collider.max(touch.other), *is_sensor)
-    };
-    transitions.sort_by_key(pair);
-    let pairs = || transitions.chunk_by(|a, b| pair(a) == pair(b)).map(|all| (&all[0], &all[all.len() - 1]));
+    transitions.sort_by_key(Transition::pair);
+    let pairs =
+        || transitions.chunk_by(|a, b| a.pair() == b.pair()).map(|all| (&all[0], &all[all.len() - 1]));
     let event = |transition: &Transition| match (transition.is_sensor, transition.started) {
         (false, true) => PhysicsEvent::ContactEnter(transition.touch),
         (false, false) => PhysicsEvent::ContactExit(transition.touch),

@@ -60,7 +60,7 @@ impl Headless {
         self.events.sort_by_key(|(due, _)| *due);
         let mut script = self.events.into_iter().peekable();
         let mut clipboard = LocalClipboard::default();
-        let mut due = self.real_time.then(Instant::now);
+        let mut due = Instant::now();
         frame.events.push(InputEvent::Resized { size: frame.size.as_vec2(), scale: frame.scale });
 
         for number in 0..self.frames.unwrap_or(u64::MAX) {
@@ -70,7 +70,7 @@ impl Headless {
                 }
                 frame.events.push(event);
             }
-            frame.elapsed = self.frame_time;
+            (frame.elapsed, frame.close_requested) = (self.frame_time, crate::signals::is_stop_requested());
             if application.frame(&mut frame)? == Flow::Exit {
                 break;
             }
@@ -81,8 +81,8 @@ impl Headless {
                     frame.fullscreen = fullscreen;
                 }
             }
-            if let Some(due) = &mut due {
-                wait_for_next_frame(due, self.frame_time);
+            if self.real_time || frame.needs_real_time {
+                wait_for_next_frame(&mut due, self.frame_time);
             }
         }
         Ok(())

@@ -15,6 +15,7 @@ mod headless;
 mod opener;
 mod seam;
 mod seats;
+mod signals;
 mod threads;
 
 pub use clipboard::LocalClipboard;
@@ -27,4 +28,5 @@ pub use opener::opener;
 pub use raw_window_handle;
 pub use seam::{Application, Display, Flow, Frame, Platform, Window, WindowDesc};
 pub use seats::Seats;
+pub use signals::close_on_signals;
 pub use threads::yield_to_frames;

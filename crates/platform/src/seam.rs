@@ -78,6 +78,8 @@ pub struct Frame {
     pub fullscreen: bool,
     /// The player asked to close the window. Nothing happens unless the application exits.
     pub close_requested: bool,
+    /// Set this while others wait on the game, as over a network: a virtual clock then keeps to the wall's.
+    pub needs_real_time: bool,
     /// What happened since the last frame, oldest first. Drain it: what is left is dropped. The
     /// first frame has an [`InputEvent::Resized`].
     pub events: Vec<InputEvent>,

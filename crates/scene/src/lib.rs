@@ -38,5 +38,5 @@ pub use transform::{Fit, Transform};
 pub use wigeon_core::Entity;
 pub use world::{
     Bundle, Change, Component, Cursor, Matches, Mut, PoseCursor, Poses, Query, ReadOnly, SavedLinks,
-    SavedWorld, SceneId, World,
+    SavedWorld, SceneId, World, WriteCursor, Writes,
 };

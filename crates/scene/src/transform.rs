@@ -7,11 +7,13 @@ use wigeon_core::math::{Affine, AffineKind, Mat3, Quat, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct Transform {
     /// Metres from the parent's origin.
-    #[reflect(unit = "m")]
+    #[reflect(unit = "m", replicate(step = 0.01, smooth))]
     pub position: Vec3,
     /// Degrees about X, Y and Z in files. In 2D, the turn about Z is anticlockwise.
+    #[reflect(replicate(step = 1.0, smooth))]
     pub rotation: Quat,
     /// Along the entity's own axes. Default: 1, 1, 1.
+    #[reflect(replicate(step = 0.01, smooth))]
     pub scale: Vec3,
 }
 

@@ -19,6 +19,7 @@ mod library;
 pub mod limits;
 mod luau;
 mod modules;
+mod remote;
 mod reports;
 mod runtime;
 mod scripts;
@@ -33,6 +34,7 @@ use wigeon_scene::api::Api;
 pub use component::{Script, Tags};
 pub use coroutine::{Coroutine, Resumed};
 pub use describe::{definitions, reference};
+pub use remote::Audience;
 pub use scripts::Scripts;
 pub use source::{Mention, Module};
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wigeon_assets::Assets;
 use wigeon_core::math::Rng;
-use wigeon_scene::api::{Api, Event, Function, Host};
+use wigeon_scene::api::{Api, CallRouter, Event, Function, Host};
 use wigeon_scene::{ComponentType, Registry};
 
 use crate::convert::Pins;
@@ -26,6 +26,7 @@ pub(crate) struct Runtime {
     pub(crate) assets: Assets,
     pub(crate) functions: Vec<Rc<Function>>,
     pub(crate) events: Vec<Event>,
+    pub(crate) call_router: Option<CallRouter>,
     /// By the numbers that component handles carry.
     pub(crate) components: Vec<ComponentType>,
     pub(crate) names: Names,
@@ -64,6 +65,7 @@ impl Runtime {
             assets: assets.clone(),
             functions: api.functions().to_vec(),
             events: api.events().to_vec(),
+            call_router: api.call_router,
             components: registry.iter().collect(),
             names: Names::default(),
             roots: Roots::default(),

@@ -5,7 +5,7 @@ use wigeon_core::Entity;
 use wigeon_scene::Registry;
 use wigeon_scene::api::{Api, Events, Host, Time};
 
-use crate::instances::Stage;
+use crate::instances::{Instance, Stage};
 use crate::luau::{Failure, Item, Luau, Ref, Stack};
 use crate::modules::Callback;
 use crate::runtime::{Context, Runtime};
@@ -92,7 +92,7 @@ impl Scripts {
 }
 
 impl Context<'_, '_> {
-    fn start_new(&mut self, stack: &mut Stack) {
+    pub(crate) fn start_new(&mut self, stack: &mut Stack) {
         /// What is spawned by what is spawned, and so on beyond this, starts a little later.
         const MOST_ROUNDS: usize = 16;
         for _ in 0..MOST_ROUNDS {
@@ -165,13 +165,23 @@ impl Context<'_, '_> {
             return;
         }
         for id in 0..self.runtime.instances.len() {
-            let function = self.runtime.classes[self.runtime.instances[id].class].callback(callback);
-            if let Some(seconds) = (!function.is_nil()).then(|| self.seconds(stack, id, time)).flatten() {
-                stack.renew_budget();
-                if let Err(failure) = self.call_function(stack, id, function, |stack| stack.push(seconds)) {
-                    self.stop(stack, id, &failure);
-                }
-            }
+            self.call_timed(stack, id, callback, time);
+        }
+    }
+
+    /// Calls `update` or `late_update`, if the script is due that.
+    #[inline(always)]
+    pub(crate) fn call_timed(&mut self, stack: &mut Stack, id: usize, callback: Callback, time: &Time) {
+        let instance = &self.runtime.instances[id];
+        let function = self.runtime.classes[instance.class].callback(callback);
+        let is_remote = || self.host.world().is_ok_and(|world| world.is_remote(instance.entity));
+        if function.is_nil() || callback == Callback::Update && is_remote() {
+            return;
+        }
+        let Some(seconds) = self.seconds(stack, id, time) else { return };
+        stack.renew_budget();
+        if let Err(failure) = self.call_function(stack, id, function, |stack| stack.push(seconds)) {
+            self.stop(stack, id, &failure);
         }
     }
 
@@ -236,11 +246,13 @@ impl Context<'_, '_> {
         let (has_it, this) = (stack.push_field(methods, name) == Item::Function, instance.this);
         let mut sent = Ok(());
         if has_it {
+            let outer = std::mem::replace(&mut self.host.caller, instance.entity);
             sent = stack.call(self, |stack| {
                 stack.push_copy(methods + 1);
                 stack.push_kept(this);
                 arguments(stack);
             });
+            self.host.caller = outer;
         }
         stack.truncate(methods - 1);
         sent.map(|()| has_it)
@@ -266,12 +278,14 @@ impl Context<'_, '_> {
         function: Ref,
         arguments: impl FnOnce(&mut Stack),
     ) -> Result<(), Failure> {
-        let this = self.runtime.instances[id].this;
+        let Instance { this, entity, .. } = self.runtime.instances[id];
+        let outer = std::mem::replace(&mut self.host.caller, entity);
         let called = stack.call(self, |stack| {
             stack.push_kept(function);
             stack.push_kept(this);
             arguments(stack);
         });
+        self.host.caller = outer;
         stack.pop(1);
         called
     }

@@ -3,6 +3,7 @@
 use wigeon_assets::kinds::GameSettings;
 use wigeon_assets::{Assets, Source};
 use wigeon_core::Result;
+use wigeon_net::transport::Network;
 use wigeon_platform::{Desktop, Headless, Platform, WindowDesc, user_data_folder};
 use wigeon_scene::World;
 use wigeon_scene::api::Api;
@@ -38,6 +39,8 @@ pub struct App {
     pub options: RunOptions,
     /// Shown over the game.
     pub notice: Notice,
+    /// What the game hosts and joins on. Default: Steam's if it runs under Steam, and otherwise UDP.
+    pub network: Option<Box<dyn Network>>,
     title: String,
     pub(crate) systems: Systems,
     pub(crate) print: Option<Print>,
@@ -66,9 +69,11 @@ impl App {
         wigeon_ui::register_api(&mut api);
         wigeon_tiles::register(&mut world, &assets);
         wigeon_tiles::register_api(&mut api);
+        wigeon_net::register(&mut world);
+        wigeon_net::register_api(&mut api);
         wigeon_script::register(&mut world, &assets, &mut api);
         let (systems, notice) = Default::default();
-        Ok(Self { world, assets, api, settings, options, title, systems, notice, print: None })
+        Ok(Self { world, assets, api, settings, options, title, systems, notice, network: None, print: None })
     }
 
     /// Calls `system` in the first step of the run, and of each scene after it, before the rest.
@@ -107,8 +112,12 @@ impl App {
     }
 
     /// Like [`play`](Self::play), but leaves the verdict on reported errors to the caller.
-    pub fn play_to_end(self) -> Result<Finished> {
+    pub fn play_to_end(mut self) -> Result<Finished> {
         crate::init_logging();
+        self.options.headless |= self.options.serve;
+        if self.options.headless && self.options.is_networked() {
+            wigeon_platform::close_on_signals();
+        }
         let platform: Box<dyn Platform> = if self.options.headless {
             Box::new(Headless { data_folder: user_data_folder(&self.settings.name), ..self.headless() })
         } else {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wigeon_audio::AudioOutput;
 use wigeon_core::input::InputEvent;
@@ -22,7 +22,7 @@ pub(crate) struct Game {
     session: Session,
     clock: Clock,
     canvas: Canvas,
-    /// Open from `start` to `stop`.
+    /// Open from `start` to `stop`, except on a dedicated server.
     screen: Option<Screen>,
     /// Only where there is a window.
     speakers: Option<AudioOutput>,
@@ -127,6 +127,15 @@ impl Game {
 
 impl Application for Game {
     fn start(&mut self, window: Option<Arc<dyn Window>>, size: UVec2) -> Result {
+        if self.options.serve {
+            self.ending = Some(Ok(Ending {
+                picture: None,
+                backend: crate::Backend::Null,
+                errors: 0,
+                passes: Vec::new(),
+            }));
+            return Ok(());
+        }
         let simulation = &self.session.simulation;
         let vsync = simulation.settings.window.vsync && !self.options.no_vsync;
         self.viewing = Viewing::still(size);
@@ -149,6 +158,11 @@ impl Application for Game {
             renderer.set_gpu_timing(overlay.is_shown || self.options.stats.is_some());
         }
         self.simulate(frame)?;
+        frame.needs_real_time = self.session.connection.endpoint.needs_real_time();
+        if self.options.serve {
+            self.times.add(began.elapsed(), Duration::ZERO);
+            return Ok(Flow::After(self.clock.step()));
+        }
         if frame.visible() {
             self.viewing = self.viewing(frame);
         }
@@ -176,7 +190,10 @@ impl Application for Game {
     }
 
     fn stop(&mut self) {
-        self.ending = self.screen.take().map(|screen| self.end(screen));
+        self.session.connection.close(&mut self.session.simulation);
+        if let Some(screen) = self.screen.take() {
+            self.ending = Some(self.end(screen));
+        }
     }
 }
 

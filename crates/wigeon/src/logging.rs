@@ -16,6 +16,7 @@ const CHATTY_LIBRARIES: &[&str] = &[
     "naga",
     "notify",
     "object_store",
+    "renet",
     "reqwest",
     "resvg",
     "rustls",

@@ -39,7 +39,28 @@ pub struct RunOptions {
     /// Play a recording, with its seed and scene, and stop at the first step that differs
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
-    /// Open no window, and take one step a frame on a virtual clock
+    /// Let others join, at an address such as 0.0.0.0:7777; a port alone is for this machine only
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["join", "replay"])]
+    pub host: Option<String>,
+    /// Join the server at this address
+    #[arg(long, value_name = "ADDR", conflicts_with = "replay")]
+    pub join: Option<String>,
+    /// Be a dedicated server, with no window, graphics, sound or player of its own
+    #[arg(long, conflicts_with_all = ["join", "replay", "screenshot"])]
+    pub serve: bool,
+    /// What a server asks of those who join, or what to tell one
+    #[arg(long, value_name = "TEXT", env = "WIGEON_PASSWORD", hide_env_values = true)]
+    pub password: Option<String>,
+    /// A join token, in place of the password
+    #[arg(
+        long,
+        value_name = "TEXT",
+        env = "WIGEON_TOKEN",
+        hide_env_values = true,
+        allow_hyphen_values = true
+    )]
+    pub token: Option<String>,
+    /// Open no window, and take one step a frame on a virtual clock, or in real time when networked
     #[arg(long)]
     pub headless: bool,
     /// Stop after this many frames
@@ -54,6 +75,12 @@ pub struct RunOptions {
     /// At the end, save counts, timings and the state hash as JSON
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
+}
+
+impl RunOptions {
+    pub(crate) fn is_networked(&self) -> bool {
+        self.serve || self.host.is_some() || self.join.is_some()
+    }
 }
 
 /// Reads a size such as `1280x720`.

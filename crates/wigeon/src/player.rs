@@ -1,5 +1,6 @@
 //! The program that ships.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -19,13 +20,23 @@ struct Arguments {
 /// the `mods` folder beside it, calls `register`, and plays.
 pub fn play(register: fn(&mut App)) -> ExitCode {
     crate::init_logging();
-    match try_play(Arguments::parse().options, register) {
+    match try_play(Arguments::parse_from(arguments()).options, register) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::error!("{error}");
             ExitCode::FAILURE
         }
     }
+}
+
+/// Steam starts a game whose invitation has been accepted with `+connect_lobby` and a number.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    if let Some(at) = arguments.windows(2).position(|pair| pair[0] == "+connect_lobby") {
+        let lobby = arguments.remove(at + 1);
+        arguments[at] = format!("--join=steam:{}", lobby.display()).into();
+    }
+    arguments
 }
 
 fn try_play(options: RunOptions, register: fn(&mut App)) -> Result {

@@ -8,6 +8,7 @@ use wigeon_assets::{Asset, Change, EventCursor};
 use wigeon_core::input::{InputEvent, PlatformRequest};
 use wigeon_core::{Error, Result};
 
+use crate::connection::Connection;
 use crate::player_files::PlayerFiles;
 use crate::replay::{Playback, Recorder, Start};
 use crate::wishes::SlotWish;
@@ -17,6 +18,7 @@ pub(crate) struct Session {
     pub(crate) simulation: Simulation,
     /// What has arrived since the last step.
     pub(crate) input: TickInput,
+    pub(crate) connection: Connection,
     files: PlayerFiles,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
@@ -41,12 +43,15 @@ impl Session {
         let (seed, scene) = match &playback {
             Some(playback) => (playback.start.seed, playback.start.scene.clone()),
             None => {
-                let unnamed = || if options.headless { 0 } else { RandomState::new().hash_one(0) };
-                (options.seed.unwrap_or_else(unnamed), options.scene)
+                let unnamed =
+                    || if options.headless && !options.serve { 0 } else { RandomState::new().hash_one(0) };
+                (options.seed.unwrap_or_else(unnamed), options.scene.clone())
             }
         };
         (app.options.seed, app.options.scene) = (Some(seed), scene.clone());
+        let network = app.network.take();
         let mut simulation = Simulation::new(app)?;
+        let connection = Connection::open(&simulation, network, &options)?;
         let snapshot = playback.as_mut().and_then(|playback| playback.snapshot.take());
         snapshot.iter().try_for_each(|snapshot| simulation.restore(snapshot))?;
 
@@ -57,6 +62,7 @@ impl Session {
         let (files, storage) = PlayerFiles::open(data_folder.filter(|_| playback.is_none()));
         Ok(Self {
             input: TickInput { storage: Some(storage), ..TickInput::new(files.rebinds()) },
+            connection,
             files,
             recorder: options.record.as_deref().map(record).transpose()?,
             playback,
@@ -85,6 +91,9 @@ impl Session {
             None if self.loads_at_once => {}
             None => input.unloaded = self.simulation.state.scenes.unloaded(not_on_gpu),
         }
+        if self.playback.is_none() {
+            input.arrivals = self.simulation.receive(&mut self.connection.endpoint);
+        }
         self.record(|recorder| recorder.before_step(&mut input));
         self.kept_inputs.iter_mut().for_each(|kept| kept.push(input.clone()));
         self.simulation.step(&input)?;
@@ -101,6 +110,7 @@ impl Session {
         }
         if self.playback.is_none() {
             self.grant_wishes();
+            self.connection.after_step(&mut self.simulation);
         } else {
             // The clipboard is the player's, like their files.
             self.simulation
@@ -169,6 +179,9 @@ impl Session {
         let reloads = reloads
             .filter(|it| !only_drawn.contains(&it.kind) || simulation.ui.is_sized_by(it.index))
             .count();
+        if reloads > 0 {
+            self.connection.endpoint.scripts_have_reloaded();
+        }
         let has_changed = self.reload_settings() || reloads > 0;
         if has_changed && self.recorder.is_some() {
             self.record_anew();

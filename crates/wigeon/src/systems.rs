@@ -3,9 +3,10 @@
 use wigeon_anim::AnimationEvents;
 use wigeon_assets::Assets;
 use wigeon_audio::Audio;
-use wigeon_core::Result;
 use wigeon_core::input::{Input, Key, PlatformRequest};
 use wigeon_core::math::{Rng, Vec2};
+use wigeon_core::{Entity, Result};
+use wigeon_net::{Net, News};
 use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Canvas;
 use wigeon_scene::World;
@@ -45,6 +46,8 @@ pub struct Tick<'a> {
     pub physics3d: &'a mut Physics3d,
     /// Values that outlive the run.
     pub storage: &'a mut Storage,
+    /// Who plays, and which machine this is.
+    pub net: &'a mut Net,
     /// The game time that this step covers: a sixtieth of a second, but for the project's
     /// `tick_rate`, a time scale or a pause.
     pub seconds: f32,
@@ -129,6 +132,8 @@ pub struct Draw<'a> {
     pub assets: &'a Assets,
     /// The game's language.
     pub locale: &'a Locale,
+    /// Who plays, and which machine this is.
+    pub net: &'a Net,
     /// The moment being drawn, from the step before (0) to the latest one (1).
     pub blend: f32,
     /// The screen's size in physical pixels.
@@ -172,6 +177,8 @@ impl StepSystem {
     }
 }
 
+type ControlSystem = Box<dyn FnMut(&mut Tick, Entity) -> Result>;
+type NewsSystem = Box<dyn FnMut(&mut Tick, &News) -> Result>;
 pub(crate) type DrawSystem = Box<dyn FnMut(&mut Draw) -> Result>;
 
 /// A game's functions, each list in the order they were added.
@@ -179,5 +186,7 @@ pub(crate) type DrawSystem = Box<dyn FnMut(&mut Draw) -> Result>;
 pub(crate) struct Systems {
     pub(crate) start: Vec<StepSystem>,
     pub(crate) step: Vec<StepSystem>,
+    pub(crate) control: Vec<ControlSystem>,
+    pub(crate) news: Vec<NewsSystem>,
     pub(crate) draw: Vec<DrawSystem>,
 }

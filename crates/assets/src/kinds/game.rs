@@ -5,7 +5,7 @@ use wigeon_core::data::parse_json;
 use wigeon_core::input::InputSettings;
 use wigeon_core::reflect::{NoLinks, Reflect, to_value};
 
-use super::{AudioSettings, PhysicsSettings, TextSettings, UiSettings};
+use super::{AudioSettings, NetSettings, PhysicsSettings, TextSettings, UiSettings};
 use crate::layout::damaged;
 use crate::{Asset, AssetKind, AssetPath, Bytes, Content, Cooked, LoadContext, Source, Vfs};
 
@@ -34,6 +34,8 @@ pub struct GameSettings {
     pub text: TextSettings,
     /// The `[ui]` table.
     pub ui: UiSettings,
+    /// The `[net]` table.
+    pub net: NetSettings,
 }
 
 /// How the game's window starts out.
@@ -62,6 +64,7 @@ impl Default for GameSettings {
             physics: PhysicsSettings::default(),
             text: TextSettings::default(),
             ui: UiSettings::default(),
+            net: NetSettings::default(),
         }
     }
 }

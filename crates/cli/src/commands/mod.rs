@@ -11,6 +11,7 @@ mod mv;
 mod new;
 mod pak;
 mod run;
+mod serve;
 mod test;
 
 use std::path::Path;
@@ -39,6 +40,8 @@ pub(crate) enum Command {
     New(new::New),
     Run(run::Run),
     Edit(edit::Edit),
+    Serve(serve::Serve),
+    Token(serve::Token),
     Cook(cook::Cook),
     Check(check::Check),
     Fmt(fmt::Fmt),
@@ -69,6 +72,8 @@ impl Command {
             Self::New(command) => command.run(tools),
             Self::Run(command) => command.run(tools),
             Self::Edit(command) => command.run(tools),
+            Self::Serve(command) => command.run(tools),
+            Self::Token(command) => command.run(),
             Self::Check(command) => command.run(tools),
             Self::Fmt(command) => command.run(),
             Self::Merge(command) => command.run(tools),

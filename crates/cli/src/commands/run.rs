@@ -22,7 +22,7 @@ pub(crate) struct Run {
     #[arg(value_name = "PROJECT|PAK")]
     pub(super) game: Option<PathBuf>,
     #[command(flatten)]
-    options: RunOptions,
+    pub(super) options: RunOptions,
 }
 
 impl Run {

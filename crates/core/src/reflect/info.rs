@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Reflect;
+use super::{Reflect, Replicate};
 use crate::{Error, Result};
 
 /// Gives a [`TypeInfo`] when asked, so that a type can contain itself.
@@ -101,6 +101,8 @@ pub struct Field {
     pub unit: &'static str,
     /// What each number in it may be.
     pub limits: Limits,
+    /// How it crosses the network, if it does.
+    pub replicate: Option<Replicate>,
     /// Its type.
     pub info: InfoFn,
 }

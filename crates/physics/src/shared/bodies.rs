@@ -113,6 +113,9 @@ impl Sync<'_> {
             (None, Some(body)) => checked(body).cloned(),
             (None, None) => return,
         };
+        let follows =
+            |body: RigidBody| if is_simulated(body.kind) { RigidBody::new(BodyKind::Animated) } else { body };
+        let wanted = if self.world.is_remote(entity) { wanted.map(follows) } else { wanted };
         let place = check_place(self.world, entity);
         let is_placed = place.is_ok();
         // A faulty body stands still until it is mended.

@@ -11,17 +11,18 @@ use crate::faults::{Fault, Faults};
 use crate::kinds::{BodyKind, LARGEST};
 
 impl Space {
-    /// Adds the bodies that it moves or pushes to `moved`.
+    /// Adds the bodies that it moves or pushes to `moved`. Only if `is_felt` does it push and press any.
     pub(super) fn move_characters(
         &mut self,
+        mut characters: Vec<Entity>,
+        is_felt: bool,
         world: &mut World,
         faults: &mut Faults,
         moved: &mut Vec<RigidBodyHandle>,
     ) {
-        let mut characters: Vec<Entity> = world.read::<Entity>().with::<Character>().collect();
         characters.sort_unstable();
         for entity in characters {
-            // A faulty one has been made static.
+            // A faulty one has been made static, and a remote one animated.
             let Some(link) = self.bodies.get(entity).filter(|link| link.kind() == BodyKind::Kinematic) else {
                 continue;
             };
@@ -52,10 +53,10 @@ impl Space {
                 ..before
             };
             self.bodies.get_mut(entity).expect("it was just there").footing = footing.map(Box::new);
-            if let Some(footing) = footing.filter(|_| before.weight > 0.0) {
+            if let Some(footing) = footing.filter(|_| is_felt && before.weight > 0.0) {
                 self.press(footing, -up * before.weight);
             }
-            for Push(pushed, direction) in pushes {
+            for Push(pushed, direction) in pushes.into_iter().filter(|_| is_felt) {
                 self.push(pushed, direction, &before);
                 moved.push(pushed);
             }

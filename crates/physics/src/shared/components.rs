@@ -18,10 +18,10 @@ pub struct RigidBody {
     #[reflect(range = LEAST..=MOST, unit = "kg")]
     pub mass: f32,
     /// Of its centre of mass, in the world. Each step writes it, and so may the game.
-    #[reflect(range = -MOST..=MOST, unit = "m/s")]
+    #[reflect(range = -MOST..=MOST, unit = "m/s", replicate(for_prediction))]
     pub velocity: Vector,
     /// Anticlockwise, in the world. Each step writes it, and so may the game.
-    #[reflect(range = -MOST..=MOST, unit = "°/s")]
+    #[reflect(range = -MOST..=MOST, unit = "°/s", replicate(for_prediction))]
     pub angular_velocity: Angular,
     /// Drag on its velocity. Default: 0.
     #[reflect(range = 0.0..=MOST, unit = "1/s")]
@@ -122,7 +122,7 @@ impl Collider {
 pub struct Character {
     /// Relative to what it stands on. Write it to walk and jump. Each step adds gravity, and takes
     /// away what floors, walls and ceilings stop.
-    #[reflect(range = -LARGEST..=LARGEST, unit = "m/s")]
+    #[reflect(range = -LARGEST..=LARGEST, unit = "m/s", replicate(for_prediction))]
     pub velocity: Vector,
     /// Multiplies gravity. At 0 there is no up, and everything is a wall. Default: 1.
     #[reflect(range = -1000.0..=1000.0)]
@@ -143,12 +143,16 @@ pub struct Character {
     #[reflect(range = 0.0..=MOST, unit = "N")]
     pub weight: f32,
     /// While set, it falls through one-way colliders. Default: false.
+    #[reflect(replicate(for_prediction))]
     pub drop_through: bool,
     /// Whether it stands on something. Each step writes it.
+    #[reflect(replicate(for_prediction))]
     pub on_ground: bool,
     /// Whether a wall stopped it. Each step writes it.
+    #[reflect(replicate(for_prediction))]
     pub on_wall: bool,
     /// Whether a ceiling stopped it. Each step writes it.
+    #[reflect(replicate(for_prediction))]
     pub on_ceiling: bool,
     /// The collider that it stands on. Each step writes it.
     pub ground: Entity,

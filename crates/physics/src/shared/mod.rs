@@ -5,6 +5,7 @@
 
 mod bodies;
 mod breaking;
+mod catch_up;
 mod characters;
 mod colliders;
 mod components;

@@ -2,7 +2,7 @@
 
 use wigeon_assets::Assets;
 use wigeon_assets::kinds::PhysicsSettings;
-use wigeon_core::{Error, Result};
+use wigeon_core::{Entity, Error, Result};
 use wigeon_scene::World;
 use wigeon_scene::api::Events;
 
@@ -12,8 +12,8 @@ use super::space::Space;
 use super::step::{Advance, LONGEST_STEP};
 use super::sync::Sync;
 use super::watch::Watch;
-use super::{Queries, Vector};
-use crate::events::PhysicsEvent;
+use super::{Character, Queries, Vector};
+use crate::events::{PhysicsEvent, settle};
 use crate::faults::{Fault, Faults};
 use crate::kinds::{Census, LARGEST};
 use crate::overlay::DebugLine;
@@ -25,8 +25,8 @@ pub struct Physics {
     pub(super) settings: PhysicsSettings,
     /// Without a store, a shape that names an asset is a fault.
     assets: Option<Assets>,
-    watch: Watch,
-    faults: Faults,
+    pub(super) watch: Watch,
+    pub(super) faults: Faults,
     overlay: bool,
 }
 
@@ -59,7 +59,8 @@ impl Physics {
             return;
         }
         space.tune(&self.settings);
-        let Advance { mut moved, overflowed, overloads } = space.advance(seconds.min(LONGEST_STEP));
+        let Advance { mut moved, overflowed, overloads, heard } = space.advance(seconds.min(LONGEST_STEP));
+        settle(heard, &mut space.events);
         for entity in overflowed {
             let fault = Fault::new(
                 &[named!("RigidBody"), "velocity"],
@@ -68,12 +69,13 @@ impl Physics {
             );
             self.faults.report(world, entity, fault);
         }
-        space.move_characters(world, &mut self.faults, &mut moved);
+        let characters = world.read::<Entity>().with::<Character>().collect();
+        space.move_characters(characters, true, world, &mut self.faults, &mut moved);
         let settled = space.write_back(world, &moved);
         self.watch.skip_bodies(world);
         self.watch.read_poses(world, space, Some(&settled));
         space.break_joints(world, overloads);
-        space.events.iter().for_each(|event| event.send(events));
+        space.events.iter().for_each(|event| event.send(world, events));
     }
 
     /// Brings Rapier in line with the world, for a step or else for queries.

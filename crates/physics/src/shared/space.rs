@@ -49,7 +49,8 @@ pub(super) struct Space {
     pub(super) continuous: BTreeSet<Key>,
     /// What the game has put in place of the settings' gravity.
     pub(super) gravity: Option<Vector>,
-    /// The ends of a loaded game's touches. The next step cancels each by finding the touch again.
+    /// For the next step to tell: what catching up has changed, and the ends of a loaded game's touches,
+    /// each of which it cancels by finding the touch again.
     pub(super) inherited: Vec<Transition>,
     /// The seconds since it last looked for drifters.
     pub(super) since_patrol: f32,

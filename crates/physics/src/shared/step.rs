@@ -4,7 +4,7 @@ use wigeon_core::Entity;
 
 use super::rapier::{self, Pose, RigidBodyHandle};
 use super::space::{Space, tagged_entity};
-use crate::events::{JointBreak, settle};
+use crate::events::{JointBreak, Transition};
 use crate::kinds::BodyKind;
 
 /// The most seconds that Rapier is given at once. Its contacts, joints and sleep all assume few.
@@ -21,6 +21,8 @@ pub(super) struct Advance {
     pub(super) overflowed: Vec<Entity>,
     /// The joints that bore too much, once for each stride in which they did.
     pub(super) overloads: Vec<JointBreak>,
+    /// The touches that began and ended, in order.
+    pub(super) heard: Vec<Transition>,
 }
 
 impl Space {
@@ -31,7 +33,7 @@ impl Space {
         // The margin keeps rounding from adding a stride.
         let strides = (seconds / LONGEST_STRIDE - 0.01).ceil().max(1.0) as u32;
         let journeys = if strides > 1 { self.journeys() } else { Vec::new() };
-        let (mut advance, mut heard) = (Advance::default(), std::mem::take(&mut self.inherited));
+        let mut advance = Advance { heard: std::mem::take(&mut self.inherited), ..Advance::default() };
         self.rapier.integration_parameters.dt = seconds / strides as f32;
         let mut awake = Vec::new();
         for stride in 1..=strides {
@@ -42,7 +44,7 @@ impl Space {
             self.rouse_drifters();
             let before = self.awake();
             let (breakables, meeting) = (self.breakables(), self.foresee_head_ons());
-            heard.append(&mut self.simulate());
+            advance.heard.append(&mut self.simulate());
 
             meeting.into_iter().for_each(|body| self.rapier.bodies[body].set_soft_ccd_prediction(0.0));
             let bodies = &self.rapier.bodies;
@@ -57,12 +59,11 @@ impl Space {
         // Characters sweep their way, so they take the step whole.
         self.rapier.integration_parameters.dt = seconds;
         self.end_forces();
-        settle(heard, &mut self.events);
         advance.moved.append(&mut awake);
         advance
     }
 
-    fn awake(&self) -> Vec<RigidBodyHandle> {
+    pub(super) fn awake(&self) -> Vec<RigidBodyHandle> {
         // `collect` would take them from Rapier's nested iterator one at a time, and grow as it went.
         let mut awake = Vec::with_capacity(self.rapier.islands.active_bodies().count());
         self.rapier.islands.active_bodies().for_each(|body| awake.push(body));

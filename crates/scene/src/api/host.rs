@@ -6,7 +6,7 @@
 use std::any::Any;
 
 use wigeon_assets::Assets;
-use wigeon_core::{Error, Result};
+use wigeon_core::{Entity, Error, Result};
 
 use crate::World;
 
@@ -36,6 +36,8 @@ pub struct Host<'a> {
     pub work: usize,
     /// A function sets this to make a test script wait at its call, until the test is resumed.
     pub suspend: bool,
+    /// The entity whose script is running, if any.
+    pub caller: Entity,
     world: Option<Loan<'a, World>>,
     /// Filled from the front. An array, so that a step allocates nothing.
     loans: [Option<Loan<'a, dyn Any>>; MOST_LOANS],
@@ -54,7 +56,7 @@ impl<'a> Host<'a> {
 
     /// For loading code, which must come out the same whenever it is done: there is no world.
     pub fn loading(assets: &'a Assets) -> Self {
-        Self { assets, work: 0, suspend: false, world: None, loans: Default::default() }
+        Self { assets, work: 0, suspend: false, caller: Entity::NONE, world: None, loans: Default::default() }
     }
 
     /// Lets functions [`get`](Self::get) a `T`.

@@ -11,6 +11,7 @@
 
 mod function;
 mod host;
+mod remote;
 mod time;
 
 use std::collections::VecDeque;
@@ -21,6 +22,7 @@ use wigeon_core::{Entity, Reflect};
 
 pub use function::{Answer, Body, Call, Function, Parameter};
 pub use host::Host;
+pub use remote::{CallRouter, CallRule, CallTarget, MarkedField, RemoteCall, ScriptField, ScriptState};
 pub use time::Time;
 
 /// The functions and events that scripts can use. Clones share the functions.
@@ -29,6 +31,8 @@ pub struct Api {
     libraries: Vec<(&'static str, &'static str)>,
     functions: Vec<Rc<Function>>,
     events: Vec<Event>,
+    /// Carries scripts' remote calls. Without it, each runs where it is made.
+    pub call_router: Option<CallRouter>,
 }
 
 /// A callback that a subject sends to the scripts of an entity.

@@ -14,6 +14,7 @@ use wigeon_core::{Entity, Reflect};
 
 use super::bits::{CHUNK, indices};
 use super::{Component, World};
+use crate::ComponentType;
 
 /// When each entity, and each chunk of entities, was last written.
 #[derive(Default)]
@@ -23,6 +24,11 @@ pub(super) struct Stamps {
 }
 
 impl Stamps {
+    fn all_at(time: u32, slots: usize) -> Self {
+        let stamps = |count| (0..count).map(|_| AtomicU32::new(time)).collect();
+        Self { entities: stamps(slots), chunks: stamps(slots / CHUNK) }
+    }
+
     fn grow(&mut self, slots: usize) {
         self.entities.resize_with(slots, AtomicU32::default);
         self.chunks.resize_with(slots / CHUNK, AtomicU32::default);
@@ -45,11 +51,7 @@ pub(super) struct Log(OnceLock<Stamps>);
 
 impl Log {
     pub(super) fn follow(&self, slots: usize) -> &Stamps {
-        self.0.get_or_init(|| {
-            let mut stamps = Stamps::default();
-            stamps.grow(slots);
-            stamps
-        })
+        self.0.get_or_init(|| Stamps::all_at(0, slots))
     }
 
     #[inline]
@@ -282,5 +284,37 @@ impl<T: Component> Cursor<T> {
             self.holders[index] = entity;
             report(Change::Added(entity, component));
         }
+    }
+}
+
+/// One consumer's place in the writes to components whose types it learns at run time.
+#[derive(Default)]
+pub struct WriteCursor(Seen);
+
+impl WriteCursor {
+    /// What has been written since the last read.
+    pub fn read<'w>(&mut self, world: &'w World) -> Writes<'w> {
+        let since = world.changes.catch_up(&mut self.0);
+        Writes { world, since, now: self.0.time }
+    }
+}
+
+/// What a [`WriteCursor`] has yet to hear of.
+#[derive(Clone, Copy)]
+pub struct Writes<'w> {
+    world: &'w World,
+    since: Option<u32>,
+    now: u32,
+}
+
+impl Writes<'_> {
+    /// Whether a living entity's component was written, added or removed.
+    #[inline]
+    pub fn contains(&self, component: ComponentType, entity: Entity) -> bool {
+        self.world.changes.log(component.type_id()).is_some_and(|log| {
+            // What was written before anybody asked left no stamp, so all of it counts as written now.
+            let stamps = log.0.get_or_init(|| Stamps::all_at(self.now, self.world.entities.len()));
+            self.since.is_none_or(|time| stamps.entities[entity.index() as usize].load(Relaxed) > time)
+        })
     }
 }

@@ -43,7 +43,7 @@ use wigeon_core::{Entity, Error, Reflect, Result};
 use self::bits::{Bits, CHUNK};
 pub use self::bundle::Bundle;
 use self::changes::Changes;
-pub use self::changes::{Change, Cursor, Mut};
+pub use self::changes::{Change, Cursor, Mut, WriteCursor, Writes};
 use self::labels::Labels;
 pub use self::poses::{PoseCursor, Poses};
 pub use self::query::{Matches, Query, ReadOnly};
@@ -81,6 +81,8 @@ pub struct World {
     disabled: Bits,
     /// Those, and everything under them.
     inactive: Bits,
+    /// Entities that another machine simulates.
+    remote: Bits,
     poses: Poses,
     labels: Labels,
     changes: Changes,
@@ -221,6 +223,21 @@ impl World {
         self.slot(entity).map(|index| self.spawn_orders[index])
     }
 
+    /// Says whether another machine simulates the entity. If so, physics follows its transform, and
+    /// its scripts get no `update`.
+    pub fn set_remote(&mut self, entity: Entity, remote: bool) {
+        if let Some(index) = self.slot(entity).filter(|&index| self.remote.contains(index) != remote) {
+            self.remote.set(index, remote);
+            self.changes.record(TypeId::of::<Transform>(), index);
+        }
+    }
+
+    /// Whether [another machine simulates](Self::set_remote) the entity, which must be alive.
+    #[inline]
+    pub fn is_remote(&self, entity: Entity) -> bool {
+        self.remote.contains(entity.index() as usize)
+    }
+
     #[inline]
     fn slot(&self, entity: Entity) -> Option<usize> {
         let index = entity.index() as usize;
@@ -237,6 +254,7 @@ impl World {
         self.tree.grow(slots);
         self.disabled.grow(slots);
         self.inactive.grow(slots);
+        self.remote.grow(slots);
         self.poses.grow(slots);
         self.changes.grow(slots);
     }
@@ -263,6 +281,7 @@ impl World {
         self.tree.detach(index);
         self.disabled.set(index, false);
         self.inactive.set(index, false);
+        self.remote.set(index, false);
         self.labels.clear(index);
         self.poses.reset(index);
     }

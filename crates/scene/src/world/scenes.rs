@@ -90,6 +90,21 @@ impl World {
         self.has::<Instance>(entity)
     }
 
+    /// The copy of a scene or prefab that the entity came from.
+    pub fn scene_of(&self, entity: Entity) -> Option<SceneId> {
+        self.labels.get(self.slot(entity)?)?.scene
+    }
+
+    /// The entity that holds the spawned prefab that this one came from, or that is this one, and
+    /// that prefab. An entity that has left its holder has neither.
+    pub fn prefab_of(&self, entity: Entity) -> Option<(Entity, &Handle<Scene>)> {
+        let copy = self.scene_of(entity);
+        std::iter::successors(Some(entity), |&entity| self.parent(entity)).find_map(|holder| {
+            let instance = self.get::<Instance>(holder)?;
+            (holder == entity || Some(instance.id) == copy).then_some((holder, &instance.handle))
+        })
+    }
+
     /// Spawns a root at `transform` whose children are the roots of `prefab`, just as placing the
     /// prefab in a scene file does. It waits like [`add_scene`](Self::add_scene).
     ///

@@ -33,6 +33,7 @@ struct Node {
     parent: Entity,
     spawn_order: u64,
     enabled: bool,
+    remote: bool,
     name: Option<String>,
     id: Option<String>,
     scene: Option<SceneId>,
@@ -116,6 +117,7 @@ impl World {
             parent: self.tree.parent(index).map_or(Entity::NONE, |parent| self.entities[parent]),
             spawn_order: self.spawn_orders[index],
             enabled: !self.disabled.contains(index),
+            remote: self.remote.contains(index),
             name: label.and_then(|label| label.name.as_deref()).map(str::to_owned),
             id: label.and_then(|label| label.id.as_deref()).map(str::to_owned),
             scene: label.and_then(|label| label.scene),
@@ -137,7 +139,7 @@ impl World {
         self.components.set_freelist(&free);
 
         self.grow(tenants.len());
-        for Node { entity, parent, spawn_order, enabled, name, id, scene, kept } in nodes {
+        for Node { entity, parent, spawn_order, enabled, remote, name, id, scene, kept } in nodes {
             let index = entity.index() as usize;
             let parent = if parent.is_none() { None } else { Some(self.slot(parent).ok_or_else(damaged)?) };
             (self.entities[index], self.spawn_orders[index]) = (entity, spawn_order);
@@ -145,6 +147,7 @@ impl World {
             self.poses.reset(index);
             self.poses.link(index, parent);
             self.disabled.set(index, !enabled);
+            self.remote.set(index, remote);
             self.inactive.set(index, !enabled || parent.is_some_and(|parent| self.inactive.contains(parent)));
             if name.is_some() || id.is_some() || scene.is_some() || kept {
                 let (name, id) = (name.map(Arc::from), id.map(Arc::from));

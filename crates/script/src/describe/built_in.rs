@@ -5,7 +5,7 @@ pub(super) const LIBRARIES: [(&str, &str); 3] = [
         "entity",
         "Each component is a property too, as in `entity.Transform`. It is nil if the entity has none.",
     ),
-    ("field", "Declares fields that have no default to tell their type by."),
+    ("field", "Declares fields that a default alone cannot describe."),
     ("timer", "Calls a script's methods later, and tweens fields. Starting one gives its id."),
 ];
 
@@ -19,10 +19,14 @@ pub(super) const PROPERTIES: [(&str, &str, &str); 5] = [
 ];
 
 /// A signature with its types, and what the function does.
-pub(super) const FUNCTIONS: [(&str, &str); 16] = [
+pub(super) const FUNCTIONS: [(&str, &str); 18] = [
     (
         "entity.add(self: Entity, component: string, fields: any?)",
         "Gives it a component, or changes its own.",
+    ),
+    (
+        "entity.call(self: Entity, method: string, ...any)",
+        "Calls a method that its script lists in `remote_calls`, on the machines that the list names.",
     ),
     ("entity.despawn(self: Entity)", "Calls `destroy`, and removes it and all under it at once."),
     ("entity.get(self: Entity, path: string): any", "A copy of a part of a component: `Sprite.color.a`."),
@@ -34,6 +38,10 @@ pub(super) const FUNCTIONS: [(&str, &str); 16] = [
     ("entity.set(self: Entity, path: string, value: any)", "Changes a part of a component."),
     ("field.asset(default: string?): string", "A field that holds an asset's path."),
     ("field.entity(): Entity?", "A field that holds an entity."),
+    (
+        "field.replicated(default: any, options: any?): any",
+        "A field that the server sends to the players, if the entity is `Networked`. See `Replicate`.",
+    ),
     ("timer.after(self: any, seconds: number, method: string, ...any): number", "Calls a method once."),
     ("timer.cancel(self: any, id: number?)", "Ends one of the script's timers, tweens or sequences."),
     ("timer.cancel_all(self: any)", "Ends all of them."),

@@ -1,14 +1,18 @@
 //! The functions through which one script reaches others.
 
+use wigeon_core::data::Value;
+use wigeon_core::reflect::ExactLinks;
 use wigeon_core::{Entity, Error, Result};
+use wigeon_scene::api::RemoteCall;
 
 use super::entity::{living, receiver};
 use super::{add, push_library, world};
-use crate::convert::expected;
+use crate::convert::{Exporter, Plain, expected};
 use crate::luau::{Failure, Item, Slot, Stack};
 use crate::runtime::Context;
 
 pub(super) fn install(stack: &mut Stack, methods: Slot) {
+    add(stack, methods, "call", call);
     add(stack, methods, "despawn", despawn);
     add(stack, methods, "script", script);
     add(stack, methods, "send", send);
@@ -61,6 +65,23 @@ fn send(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let entity = living(context.host.world_mut()?, stack)?;
     let ids = context.scripts_of(stack, entity);
     deliver(context, stack, ids, 2)
+}
+
+fn call(context: &mut Context, stack: &mut Stack) -> Result<usize> {
+    let entity = living(context.host.world_mut()?, stack)?;
+    let name = stack.get(2).as_str().ok_or_else(|| expected("a method's name", stack.get(2)))?.to_owned();
+    context.scripts_of(stack, entity);
+    let Some((id, rule)) = context.runtime.remote_call(entity, &name) else {
+        return Err(Error::new(format_args!("no script of this entity lets `{name}` be called"))
+            .with_fix("list it in the script's `remote_calls`"));
+    };
+    let mut exporter = Exporter::new(&ExactLinks(None), Plain);
+    let arguments = (3..=stack.top()).map(|slot| exporter.value(stack, slot, 0)).collect::<Result<_>>()?;
+    let call = RemoteCall { entity, name: &name, rule, arguments: Value::List(arguments) };
+    if context.runtime.call_router.map_or(Ok(true), |route| route(context.host, call))? {
+        deliver(context, stack, [id], 2)?;
+    }
+    Ok(0)
 }
 
 fn broadcast(context: &mut Context, stack: &mut Stack) -> Result<usize> {

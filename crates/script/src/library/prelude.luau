@@ -131,6 +131,9 @@ globals.field = {
 	asset = function(path: string?): any
 		return { ["$asset"] = path or true }
 	end,
+	replicated = function(default: any, options: any): any
+		return { ["$replicate"] = options or {}, default = default }
+	end,
 }
 
 function engine.test(chunk: () -> any, case: string?): () -> any

@@ -1,16 +1,21 @@
 //! A module that is attached to entities: the table it returns, split into fields and methods.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use wigeon_assets::AssetPath;
 use wigeon_core::{Error, Result};
+use wigeon_scene::api::CallRule;
 
-use super::fields::Declared;
+use super::fields::{Declared, read_options};
 use crate::luau::{Item, Ref, Slot, Stack};
 use crate::runtime::Runtime;
 
 /// The name, within its file, of the metatable of a script's `self`.
 pub(super) const METATABLE: &str = "(script)";
+
+/// The member that lists the methods that other machines may call.
+pub(super) const REMOTE_CALLS: &str = "remote_calls";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Callback {
@@ -31,6 +36,7 @@ pub(crate) struct Class {
     pub(crate) methods: Ref,
     callbacks: [Ref; CALLBACKS.len()],
     pub(super) fields: Rc<[Declared]>,
+    pub(crate) remote_calls: BTreeMap<String, CallRule>,
     pub(crate) is_loaded: bool,
 }
 
@@ -52,8 +58,16 @@ impl Runtime {
         let metatable = stack.push_table(0, 2);
         stack.put(metatable, "__metatable", "the metatable of a script is the engine's");
         let (path, metatable, methods) = (path.clone(), stack.keep(), Ref::default());
-        let (callbacks, fields) = (Default::default(), Rc::default());
-        self.classes.push(Class { path, metatable, methods, callbacks, fields, is_loaded: false });
+        let (callbacks, fields, remote_calls) = Default::default();
+        self.classes.push(Class {
+            path,
+            metatable,
+            methods,
+            callbacks,
+            fields,
+            remote_calls,
+            is_loaded: false,
+        });
         self.define(stack, self.classes.len() - 1);
         self.classes.len() - 1
     }
@@ -63,20 +77,23 @@ impl Runtime {
         let (top, path) = (stack.top(), self.classes[number].path.clone());
         let methods = stack.push_table(0, 0);
         let members = self.require(stack, &path).and_then(|module| push_members(stack, module, &path));
-        let fields = match &members {
-            Ok(members) => Declared::split(stack, *members, methods, &self.modules.constants),
-            Err(error) => {
-                match error.file() == Some(path.as_str()) && self.assets.errors().contains(error) {
-                    true => _ = self.reports.show(&error.to_string()),
-                    false => self.reports.error(&error.to_string()),
-                }
-                Vec::new()
+        let declared = members.and_then(|members| {
+            let fields = Declared::split(stack, members, methods, &self.modules.constants);
+            let both = fields.and_then(|fields| Ok((fields, remote_calls(stack, methods)?)));
+            both.map_err(|error| error.in_file(&path))
+        });
+        let is_loaded = declared.is_ok();
+        let (fields, remote_calls) = declared.unwrap_or_else(|error| {
+            match error.file() == Some(path.as_str()) && self.assets.errors().contains(&error) {
+                true => _ = self.reports.show(&error.to_string()),
+                false => self.reports.error(&error.to_string()),
             }
-        };
+            Default::default()
+        });
         stack.set_frozen(methods, true);
 
         let class = &mut self.classes[number];
-        (class.fields, class.is_loaded) = (fields.into(), members.is_ok());
+        (class.fields, class.remote_calls, class.is_loaded) = (fields.into(), remote_calls, is_loaded);
         for (callback, name) in class.callbacks.iter_mut().zip(CALLBACKS) {
             stack.release(callback);
             if stack.push_field(methods, name) == Item::Function {
@@ -92,6 +109,32 @@ impl Runtime {
         self.modules.constants.add(stack, metatable, Some(format!("{path}#{METATABLE}")));
         stack.truncate(top);
     }
+}
+
+fn remote_calls(stack: &mut Stack, methods: Slot) -> Result<BTreeMap<String, CallRule>> {
+    let rule = |stack: &mut Stack, list: Slot, name: &str| {
+        if stack.push_field(methods, name) != Item::Function {
+            return Err(
+                Error::new("the script has no such method").with_fix("write it, or take it off the list")
+            );
+        }
+        stack.push_field(list, name);
+        let rule = read_options(stack, stack.top());
+        stack.truncate(list);
+        rule
+    };
+    if stack.push_field(methods, REMOTE_CALLS) == Item::Nil {
+        return Ok(BTreeMap::new());
+    } else if !stack.is_table(-1) || stack.length(-1) > 0 {
+        return Err(Error::new(format_args!("`{REMOTE_CALLS}` must give each method's name a rule"))
+            .with_fix(r#"write it like `{ fire = { to = "server" } }`"#));
+    }
+    let list = stack.top();
+    let rules = stack.names(list).into_iter().map(|name| match rule(stack, list, &name) {
+        Ok(rule) => Ok((name, rule)),
+        Err(error) => Err(error.about(format_args!("`{REMOTE_CALLS}.{name}`"))),
+    });
+    rules.collect()
 }
 
 /// Pushes one table with what the module's table has, and what it inherits through `__index`.

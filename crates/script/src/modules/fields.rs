@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use wigeon_assets::AssetPath;
 use wigeon_core::data::Value;
-use wigeon_core::reflect::{ASSET_KEY, ENTITY_KEY, ExactLinks};
-use wigeon_core::{Error, Result};
+use wigeon_core::reflect::{ASSET_KEY, ENTITY_KEY, ExactLinks, NoLinks, Replicate, from_value};
+use wigeon_core::{Error, Reflect, Result};
 use wigeon_scene::World;
+use wigeon_scene::api::MarkedField;
 
+use super::class::REMOTE_CALLS;
 use super::{Class, Constants};
 use crate::component::{Fields, Given};
 use crate::convert::{Exporter, Marks, Plain, VECTOR_KEY, push_data};
@@ -16,6 +18,9 @@ use crate::runtime::Runtime;
 use crate::{Script, Scripts};
 
 const EXACT: ExactLinks = ExactLinks(None);
+
+/// Holds the options in what `field.replicated` gives.
+const MARK_KEY: &str = "$replicate";
 
 /// What a field holds, going by its default.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +39,7 @@ pub(super) struct Declared {
     name: String,
     kind: Kind,
     default: Value,
+    mark: Option<Replicate>,
 }
 
 /// Refuses what a copy would spoil: objects, and tables that the code also knows by another name.
@@ -53,12 +59,17 @@ impl Marks for Copyable<'_> {
 
 impl Declared {
     /// Gives the `members` that are plain data, and puts the rest into `methods`.
-    pub(super) fn split(stack: &mut Stack, members: Slot, methods: Slot, constants: &Constants) -> Vec<Self> {
+    pub(super) fn split(
+        stack: &mut Stack,
+        members: Slot,
+        methods: Slot,
+        constants: &Constants,
+    ) -> Result<Vec<Self>> {
         let mut fields = Vec::new();
         for position in stack.ordered(members, 0).positions {
             stack.push_entry(members, position);
             let top = stack.top();
-            let field = Self::read(stack, constants);
+            let field = Self::read(stack, constants)?;
             stack.truncate(top);
             if field.is_some() {
                 stack.pop(2)
@@ -67,14 +78,34 @@ impl Declared {
             }
             fields.extend(field);
         }
-        fields
+        Ok(fields)
     }
 
     /// From the key and the value on top.
-    fn read(stack: &mut Stack, constants: &Constants) -> Option<Self> {
+    fn read(stack: &mut Stack, constants: &Constants) -> Result<Option<Self>> {
         let slot = stack.top();
-        let name =
-            stack.get(-2).as_str().filter(|name| !name.starts_with("__") && *name != "entity")?.to_owned();
+        let is_free = |name: &&str| !name.starts_with("__") && !["entity", REMOTE_CALLS].contains(name);
+        let Some(name) = stack.get(-2).as_str().filter(is_free).map(str::to_owned) else { return Ok(None) };
+        if !stack.is_table(slot) || stack.push_field(slot, MARK_KEY) == Item::Nil {
+            return Ok(Self::with_default(stack, slot, name.clone(), &name, constants));
+        }
+        let blame = |error: Error| error.about(format_args!("field `{name}`"));
+        let mark = read_options(stack, slot + 1).map_err(blame)?;
+        stack.push_field(slot, "default");
+        let field =
+            Self::with_default(stack, stack.top(), name.clone(), &format!("{name}.default"), constants);
+        let unfit = || Error::new("its default is not plain data").with_fix("write the value in place");
+        Ok(Some(Self { mark: Some(mark), ..field.ok_or_else(unfit).map_err(blame)? }))
+    }
+
+    /// The default is in `slot`, and at the end of `path` in its module.
+    fn with_default(
+        stack: &mut Stack,
+        slot: Slot,
+        name: String,
+        path: &str,
+        constants: &Constants,
+    ) -> Option<Self> {
         let kind = match stack.get(slot) {
             Item::Bool(_) => Kind::Flag,
             Item::Number(_) => Kind::Number,
@@ -88,17 +119,18 @@ impl Declared {
                             name,
                             kind,
                             default: path.as_str().map_or(Value::Null, Value::from),
+                            mark: None,
                         });
                     }
                 }
                 // With another name, it is a constant such as `States.idle`, which code compares by identity.
                 let known_as = constants.name(stack.identity(slot))?;
-                known_as.strip_suffix(&name)?.ends_with('.').then_some(Kind::Table)?
+                known_as.strip_suffix(path)?.ends_with('.').then_some(Kind::Table)?
             }
             _ => return None,
         };
         let default = Exporter::new(&EXACT, Copyable(constants)).value(stack, slot, 0).ok()?;
-        Some(Self { name, kind, default })
+        Some(Self { name, kind, default, mark: None })
     }
 
     /// The data for `self`, from what a scene gives.
@@ -148,6 +180,14 @@ impl Declared {
     }
 }
 
+/// A struct, from the table in `slot`.
+pub(super) fn read_options<T: Reflect + Default>(stack: &mut Stack, slot: Slot) -> Result<T> {
+    match Exporter::new(&EXACT, Plain).value(stack, slot, 0)? {
+        Value::List(items) if items.is_empty() => Ok(T::default()),
+        options => from_value(&options, &NoLinks).map_err(|mut problems| problems.remove(0).into()),
+    }
+}
+
 fn live_value(stack: &mut Stack, this: Slot, name: &str) -> Option<Value> {
     let top = stack.top();
     stack.push_field(this, name);
@@ -163,6 +203,36 @@ impl Class {
             .iter()
             .find(|field| field.name == name)
             .ok_or_else(|| Error::unknown("field", name, names))
+    }
+
+    /// Its marked fields, for the script that is number `script` of its entity.
+    pub(crate) fn marked_fields(&self, script: usize) -> impl Iterator<Item = MarkedField> {
+        self.fields.iter().filter_map(move |field| {
+            let numbers = match field.kind {
+                Kind::Number => 1,
+                Kind::Vector => 3,
+                _ => 0,
+            };
+            Some(MarkedField { script, mark: field.mark?, name: field.name.clone(), numbers })
+        })
+    }
+
+    /// Whether the field `name` was declared with the type of `value`.
+    pub(crate) fn suits(&self, name: &str, value: &Value) -> bool {
+        let is_vector = value.get(VECTOR_KEY).is_some();
+        self.field(name).is_ok_and(|field| match (field.kind, value) {
+            (Kind::Vector, _) => is_vector,
+            (Kind::Entity | Kind::Asset, Value::Null) => true,
+            (Kind::Entity, _) => value.get(ENTITY_KEY).is_some(),
+            (Kind::Table, Value::Map(map)) => {
+                !is_vector && !map.contains_key(ENTITY_KEY) && !map.contains_key(ASSET_KEY)
+            }
+            (Kind::Table, Value::List(_))
+            | (Kind::Flag, Value::Bool(_))
+            | (Kind::Number, Value::Int(_) | Value::Float(_))
+            | (Kind::Text | Kind::Asset, Value::Text(_)) => true,
+            _ => false,
+        })
     }
 
     pub(crate) fn field_names(&self) -> impl ExactSizeIterator<Item = &str> {

@@ -3,6 +3,7 @@
 use wigeon_core::input::{ButtonState, Input, Key, MAX_PLAYERS, PlatformRequest, PlayerInput};
 use wigeon_core::math::Vec2;
 use wigeon_core::{Error, Reflect, Result};
+use wigeon_net::Net;
 use wigeon_scene::api::{Api, Host};
 
 use crate::screen::Viewing;
@@ -19,7 +20,16 @@ struct Gamepad {
 
 type Player = Option<u8>;
 
+/// In a networked game, the steps of an owned entity's scripts read its owner's input.
+fn owners<'a>(host: &'a Host) -> Option<&'a Input> {
+    host.get::<Net>().ok().filter(|_| host.is_stepping())?.input_of(host.world().ok()?, host.caller)
+}
+
 fn of<'a>(host: &'a Host, player: Player) -> Result<PlayerInput<'a>> {
+    owners(host).map_or_else(|| local(host, player), |input| Ok(input.anyone()))
+}
+
+fn local<'a>(host: &'a Host, player: Player) -> Result<PlayerInput<'a>> {
     let input = host.get::<Input>()?;
     match player {
         None => Ok(input.anyone()),
@@ -49,7 +59,20 @@ pub(crate) fn control(host: &Host, name: &str) -> Result<Control> {
 fn button(host: &Host, name: &str, player: Player) -> Result<ButtonState> {
     match control(host, name)? {
         Control::Action => of(host, player)?.button(name),
-        Control::Key(key) => of(host, player)?.button(key),
+        Control::Key(key) => keys(host, player)?.map_or(Ok(ButtonState::default()), |keys| keys.button(key)),
+    }
+}
+
+/// This machine's keys, unless the script is another player's.
+fn keys<'a>(host: &'a Host, player: Player) -> Result<Option<PlayerInput<'a>>> {
+    let Some(net) = owners(host).and(host.get::<Net>().ok()) else { return local(host, player).map(Some) };
+    if net.is_mine(host.world()?, host.caller) {
+        local(host, player).map(Some)
+    } else if net.is_server() {
+        Err(Error::new("another player's keys do not cross the network")
+            .with_fix("use an action of `wigeon.toml`"))
+    } else {
+        Ok(None)
     }
 }
 
@@ -98,7 +121,7 @@ fn buttons(api: &mut Api) {
     .function(
         "input.any_pressed(player)",
         "A key that went down in this step.",
-        |host: &mut Host, player: Player| Ok(of(host, player)?.any_pressed()),
+        |host: &mut Host, player: Player| Ok(keys(host, player)?.and_then(PlayerInput::any_pressed)),
     )
     .function("input.gamepads()", "The gamepads that are plugged in.", |host: &mut Host| {
         let pads = host.get::<Input>()?.gamepads();
@@ -118,7 +141,7 @@ fn pointer_and_text(api: &mut Api) {
         host.get::<Input>().map(|input| input.pointer() / input.scale())
     })
     .function("input.mouse_motion()", "How far the mouse moved in this step, +Y down.", |host: &mut Host| {
-        host.get::<Input>().map(Input::mouse_motion)
+        owners(host).map_or_else(|| host.get(), Ok).map(Input::mouse_motion)
     })
     .function(
         "input.pending_motion()",

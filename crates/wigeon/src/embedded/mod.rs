@@ -15,6 +15,7 @@ use wigeon_core::input::{Device, InputEvent, Key, PlatformRequest};
 use wigeon_core::math::{UVec2, Vec2};
 use wigeon_core::{Entity, Error, Result};
 use wigeon_gpu::Target;
+use wigeon_net::{Net, Traffic};
 use wigeon_particles::Effects;
 use wigeon_render::{Canvas, FrameStats, Renderer};
 use wigeon_scene::World;
@@ -69,6 +70,16 @@ impl Embedded {
     /// Its particles and trails, for another renderer to show.
     pub fn effects(&self) -> &Effects {
         &self.session.simulation.state.effects
+    }
+
+    /// Who plays, and where this machine stands.
+    pub fn net(&self) -> &Net {
+        self.session.simulation.net()
+    }
+
+    /// What it has sent and received.
+    pub fn traffic(&self) -> &Traffic {
+        self.session.connection.endpoint.traffic()
     }
 
     /// Whether the game has asked to end.

@@ -5,14 +5,41 @@ use wigeon_render::Canvas;
 use wigeon_scene::api::Host;
 use wigeon_script::Scripts;
 
-use super::{Simulation, State};
+use super::{Laps, Simulation, State};
 use crate::screen::Viewing;
-use crate::systems::Draw;
+use crate::systems::{Draw, Systems, Tick};
 
 impl Simulation {
+    /// The game's systems, and all that they may reach in a step.
+    pub(super) fn ticking(&mut self) -> (&mut Systems, &mut Laps, Tick<'_>) {
+        let Self { world, ui, assets, physics2d, physics3d, wishes, systems, laps, .. } = self;
+        let State { time, rng, input, locale, audio, animation_events, scenes, storage, net, .. } =
+            &mut self.state;
+        let seconds = time.delta;
+        let tick = Tick {
+            world,
+            assets,
+            input,
+            ui,
+            locale,
+            rng,
+            audio,
+            animation_events,
+            physics2d,
+            physics3d,
+            storage,
+            net,
+            seconds,
+            time,
+            scenes,
+            wishes,
+        };
+        (systems, laps, tick)
+    }
+
     /// The scripts, and all that they may reach in a step.
     pub(crate) fn stepping(&mut self) -> (&mut Scripts, Host<'_>) {
-        let State { time, rng, input, locale, audio, scenes, storage, .. } = &mut self.state;
+        let State { time, rng, input, locale, audio, scenes, storage, net, .. } = &mut self.state;
         let host = Host::stepping(&mut self.world, &self.assets)
             .lend(input)
             .lend_mut(time)
@@ -22,6 +49,7 @@ impl Simulation {
             .lend_mut(audio)
             .lend_mut(scenes)
             .lend_mut(storage)
+            .lend_mut(net)
             .lend_mut(&mut self.physics2d)
             .lend_mut(&mut self.physics3d)
             .lend_mut(&mut self.events)
@@ -37,10 +65,21 @@ impl Simulation {
         canvas.set_time((time.elapsed - f64::from(time.delta * (1.0 - blend))).max(0.0) as f32);
         self.lay_out_ui(size.as_vec2(), scale);
         let (world, assets, locale, size) = (&self.world, &self.assets, &self.state.locale, size.as_vec2());
-        let mut draw = Draw { canvas, world, assets, locale, blend, size, scale, fullscreen, pending_motion };
+        let mut draw = Draw {
+            canvas,
+            world,
+            assets,
+            locale,
+            net: &self.state.net,
+            blend,
+            size,
+            scale,
+            fullscreen,
+            pending_motion,
+        };
         self.systems.draw.iter_mut().try_for_each(|system| system(&mut draw))?;
 
-        let State { time, input, audio, scenes, storage, .. } = &self.state;
+        let State { time, input, audio, scenes, storage, net, .. } = &self.state;
         let mut host = Host::drawing(world, assets)
             .lend_mut(canvas)
             .lend(&viewing)
@@ -51,6 +90,7 @@ impl Simulation {
             .lend(audio)
             .lend(scenes)
             .lend(storage)
+            .lend(net)
             .lend(&self.physics2d)
             .lend(&self.physics3d);
         self.scripts.draw(&mut host, seconds);

@@ -5,6 +5,7 @@ mod digest;
 mod hosts;
 mod laps;
 mod menus;
+mod network;
 mod saved_game;
 mod scenes;
 mod snapshot;
@@ -17,6 +18,7 @@ use wigeon_audio::Audio;
 use wigeon_core::input::{Input, InputEvent};
 use wigeon_core::math::Rng;
 use wigeon_core::{Entity, Error, Reflect, Result};
+use wigeon_net::{Arrival, Net, NetStatus};
 use wigeon_particles::Effects;
 use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Camera;
@@ -34,7 +36,7 @@ pub use self::snapshot::Snapshot;
 pub use self::storage::Storage;
 use crate::App;
 use crate::overlay::{Notice, PhysicsOverlay};
-use crate::systems::{Systems, Tick};
+use crate::systems::Systems;
 use crate::wishes::Wishes;
 
 /// All that reaches one step from outside. A recording is a list of these.
@@ -42,6 +44,8 @@ use crate::wishes::Wishes;
 pub struct TickInput {
     /// What the players did since the step before.
     pub events: Vec<InputEvent>,
+    /// What the network has brought since then.
+    pub arrivals: Vec<Arrival>,
     /// The part of the next scene that has yet to load. At 0, this step is that scene's first.
     pub(crate) unloaded: f32,
     /// What the player's files hold: in the first step, and after each change to the saved games.
@@ -96,6 +100,7 @@ pub(crate) struct State {
     pub(crate) effects: Effects,
     pub(crate) scenes: Scenes,
     pub(crate) storage: Storage,
+    pub(crate) net: Net,
 }
 
 impl Simulation {
@@ -156,14 +161,18 @@ impl Simulation {
         self.wishes.clear();
         self.world.begin_step();
         let scene_starts = self.take_in(outside);
+        self.laps.end("input");
+        self.begin_network(scene_starts)?;
+        self.laps.end("network");
         if scene_starts {
             self.settle_animation();
         }
-        self.laps.end("input");
         self.begin_ui();
         self.laps.end("UI");
+        self.state.net.take_input(&self.state.input);
         CameraShake::undo_all(&mut self.world);
         self.run_systems(scene_starts)?;
+        self.run_network_systems()?;
         let (scripts, mut host) = self.stepping();
         scripts.update(&mut host);
         self.laps.end("scripts");
@@ -181,6 +190,8 @@ impl Simulation {
         }
         self.laps.end("scripts");
 
+        self.end_network();
+        self.laps.end("network");
         self.finish_animating();
         self.laps.end("animation");
         self.end_ui();
@@ -203,12 +214,17 @@ impl Simulation {
     /// Begins a step with what has come from outside, and says whether a scene starts in it.
     fn take_in(&mut self, outside: &TickInput) -> bool {
         self.state.input.advance(outside.events.iter().cloned());
+        self.state.net.hear(&outside.arrivals, &self.settings.net, &self.state.time);
         if let Some(storage) = &outside.storage {
             self.state.storage.clone_from(storage);
         }
         self.state.audio.finished().iter().for_each(|&voice| self.events.send(voice.entity, voice));
         if let Some(text) = &outside.saved_game {
-            match self.load_game(text) {
+            let online = || {
+                Error::new("a saved game cannot be loaded in a networked game").with_fix("load it, then host")
+            };
+            match if self.net().status() == NetStatus::Offline { self.load_game(text) } else { Err(online()) }
+            {
                 Ok(()) => return false,
                 Err(error) => self.report_file_error(&error),
             }
@@ -216,6 +232,7 @@ impl Simulation {
         // If it cannot be loaded, the store has reported why, and the present scene plays on.
         let due =
             self.state.scenes.take_due(outside.unloaded).filter(|scene| self.assets.wait(scene).is_ok());
+        let due = due.filter(|scene| self.may_enter(scene.path().map(|path| path.as_str())));
         let Some(scene) = due else { return self.state.time.count == 0 };
         let (scripts, mut host) = self.stepping();
         scripts.leave_scene(&mut host);
@@ -224,27 +241,7 @@ impl Simulation {
     }
 
     fn run_systems(&mut self, scene_starts: bool) -> Result {
-        let Self { world, ui, assets, physics2d, physics3d, wishes, systems, laps, .. } = self;
-        let State { time, rng, input, locale, audio, animation_events, scenes, storage, .. } =
-            &mut self.state;
-        let seconds = time.delta;
-        let mut tick = Tick {
-            world,
-            assets,
-            input,
-            ui,
-            locale,
-            rng,
-            audio,
-            animation_events,
-            physics2d,
-            physics3d,
-            storage,
-            seconds,
-            time,
-            scenes,
-            wishes,
-        };
+        let (systems, laps, mut tick) = self.ticking();
         let starting = if scene_starts { &mut systems.start[..] } else { &mut [] };
         starting
             .iter_mut()

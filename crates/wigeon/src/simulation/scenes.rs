@@ -30,6 +30,10 @@ impl Scenes {
         self.loads = Some(loads);
     }
 
+    pub(crate) fn next_path(&self) -> Option<&str> {
+        self.next.as_ref()?.path().map(AssetPath::as_str)
+    }
+
     pub(crate) fn progress(&self) -> Option<f32> {
         self.next.is_some().then_some(self.progress)
     }

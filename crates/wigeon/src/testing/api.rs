@@ -10,6 +10,7 @@ use wigeon_scene::Scene;
 use wigeon_scene::api::{Api, Host, Time};
 use wigeon_ui::Ui;
 
+use super::guests::{self, Party};
 use super::pictures::Tolerance;
 use super::widgets::Gesture;
 use crate::api::{Control, change_scene, control};
@@ -25,22 +26,24 @@ pub(super) struct Director {
     pub(super) order: Option<Order>,
     /// Whether the test has called anything of this library.
     pub(super) is_used: bool,
+    pub(super) party: Party,
 }
 
 pub(super) enum Order {
     Step(u32),
+    Join,
     Use { widget: String, gesture: Gesture },
     Screenshot { name: String, tolerance: Tolerance },
 }
 
-fn director<'a>(host: &'a mut Host) -> Result<&'a mut Director> {
+pub(super) fn director<'a>(host: &'a mut Host) -> Result<&'a mut Director> {
     let director: &mut Director =
         host.get_mut().map_err(|_| Error::new("only a play test can use `test`"))?;
     director.is_used = true;
     Ok(director)
 }
 
-fn order(host: &mut Host, order: Order) -> Result {
+pub(super) fn order(host: &mut Host, order: Order) -> Result {
     director(host)?.order = Some(order);
     host.suspend = true;
     Ok(())
@@ -71,6 +74,7 @@ pub fn register_api(api: &mut Api) {
     input(api);
     widgets(api);
     checks(api);
+    guests::register(api);
 }
 
 fn time(api: &mut Api) {

@@ -4,6 +4,7 @@
 //! call that needs time to pass or a picture suspends it, and is carried out here.
 
 mod api;
+mod guests;
 mod pictures;
 mod widgets;
 
@@ -12,6 +13,7 @@ use std::path::Path;
 use wigeon_core::input::InputEvent;
 use wigeon_core::math::UVec2;
 use wigeon_core::{Error, Result};
+use wigeon_net::PlayerId;
 use wigeon_platform::LocalClipboard;
 use wigeon_render::Canvas;
 use wigeon_script::Resumed;
@@ -42,19 +44,27 @@ pub struct PlayTest<'a> {
 }
 
 impl PlayTest<'_> {
-    /// Runs it on a fresh game, and gives the names of the functions in the table that it returns.
+    /// Runs it on a fresh game, of which `new_app` makes one for each machine, and gives the names of the functions in the table that it returns.
     ///
     /// # Errors
     /// If the test fails, or the game reports an error meanwhile.
-    pub fn run(&self, mut app: App) -> Result<Vec<String>> {
-        app.options.headless = true;
-        app.on_print(|line| log::info!("{line}"));
+    pub fn run(&self, new_app: impl Fn() -> Result<App>) -> Result<Vec<String>> {
+        let director = Director::default();
+        let network = director.party.network.clone();
+        let new_app = || {
+            let mut app = new_app()?;
+            (app.options.headless, app.network) = (true, Some(Box::new(network.clone())));
+            app.on_print(|line| log::info!("{line}"));
+            Ok(app)
+        };
+        let mut app = new_app()?;
         register_api(&mut app.api);
         let size = app.options.size.unwrap_or(app.settings.window.size.into());
         let mut stage = Stage {
             backend: app.options.backend,
             session: Session::new(app, None)?,
-            director: Director::default(),
+            director,
+            new_app: &new_app,
             size,
             canvas: Canvas::default(),
             clipboard: LocalClipboard::default(),
@@ -84,22 +94,40 @@ impl PlayTest<'_> {
     }
 }
 
-struct Stage {
+struct Stage<'a> {
     session: Session,
     director: Director,
+    new_app: &'a dyn Fn() -> Result<App>,
     size: UVec2,
     canvas: Canvas,
     clipboard: LocalClipboard,
     backend: Option<Backend>,
-    /// Opened for the first screenshot, so that other tests need no graphics driver.
-    screen: Option<Screen>,
+    /// Opened for the first screenshot, so that other tests need no graphics driver. It shows one player's machine.
+    screen: Option<(PlayerId, Screen)>,
 }
 
-impl Stage {
+impl Stage<'_> {
     fn obey(&mut self, test: &PlayTest) -> Result {
-        let viewing = Viewing::still(self.size);
         match self.director.order.take() {
-            None => {}
+            Some(Order::Join) => {
+                let acting = self.director.play_as(None);
+                let outcome = (self.new_app)().and_then(|app| self.join(app));
+                self.director.play_as(acting);
+                outcome
+            }
+            order => {
+                self.change_places();
+                let outcome = self.act(order, test);
+                self.change_places();
+                outcome
+            }
+        }
+    }
+
+    fn act(&mut self, order: Option<Order>, test: &PlayTest) -> Result {
+        let (viewing, player) = (Viewing::still(self.size), self.acting());
+        match order {
+            None | Some(Order::Join) => {}
             Some(Order::Step(steps)) => {
                 (0..steps).try_for_each(|_| self.step())?;
                 // Once a call is enough to find the errors in `draw`.
@@ -108,11 +136,13 @@ impl Stage {
             Some(Order::Use { widget, gesture }) => self.use_widget(&widget, gesture)?,
             Some(Order::Screenshot { name, tolerance }) => {
                 let simulation = &mut self.session.simulation;
-                let screen = match &mut self.screen {
+                self.screen.take_if(|(shown, _)| *shown != player);
+                let (_, screen) = match &mut self.screen {
                     Some(screen) => screen,
-                    none => {
-                        none.insert(Screen::open(None, self.size, self.backend, false, &simulation.assets)?)
-                    }
+                    none => none.insert((
+                        player,
+                        Screen::open(None, self.size, self.backend, false, &simulation.assets)?,
+                    )),
                 };
                 pictures::check(&screen.picture(simulation, viewing)?, &name, tolerance, test)?;
             }
@@ -128,20 +158,29 @@ impl Stage {
             return Err(Error::new(format_args!("the test has taken {MOST_STEPS} steps"))
                 .with_fix("see whether it waits for something that never happens"));
         }
-        let Director { events, releases, .. } = &mut self.director;
-        self.session.input.events.append(events);
-        events.append(releases);
-        // The test itself may have asked for something since the last step.
-        self.session.grant_wishes();
-        self.session.take_in_loads();
-        self.session.step(|| 0)?;
-        let Session { simulation, input, .. } = &mut self.session;
-        simulation.wishes.requests.iter().for_each(|request| self.clipboard.obey(request, &mut input.events));
+        let Director { events, releases, party, .. } = &mut self.director;
+        let guests = party.guests.iter_mut().map(|it| (&mut it.session, &mut it.events, &mut it.releases));
+        for (session, events, releases) in [(&mut self.session, events, releases)].into_iter().chain(guests) {
+            session.input.events.append(events);
+            events.append(releases);
+            // The test itself may have asked for something since the last step.
+            session.grant_wishes();
+            session.take_in_loads();
+            session.step(|| 0)?;
+            let Session { simulation, input, .. } = session;
+            simulation
+                .wishes
+                .requests
+                .iter()
+                .for_each(|request| self.clipboard.obey(request, &mut input.events));
+        }
         self.check_errors()
     }
 
     fn check_errors(&self) -> Result {
-        match self.session.simulation.error_count() + self.screen.as_ref().map_or(0, Screen::error_count) {
+        let sessions = self.director.party.guests.iter().map(|guest| &guest.session).chain([&self.session]);
+        let errors: usize = sessions.map(|session| session.simulation.error_count()).sum();
+        match errors + self.screen.as_ref().map_or(0, |(_, screen)| screen.error_count()) {
             0 => Ok(()),
             _ => Err(Error::new("the game has reported an error")),
         }

@@ -19,7 +19,7 @@ pub(super) enum Gesture {
     Choose(String),
 }
 
-impl Stage {
+impl Stage<'_> {
     pub(super) fn use_widget(&mut self, name: &str, gesture: Gesture) -> Result {
         // What the test has sent comes first, and no menu is open before the first step.
         while !self.director.events.is_empty() {

@@ -114,7 +114,7 @@ impl Runner<'_> {
             differing: &self.root.join("build/screenshots"),
             update: self.test.update,
         };
-        test.run(self.app(RunOptions { backend: self.test.backend, ..RunOptions::default() })?)
+        test.run(|| self.app(RunOptions { backend: self.test.backend, ..RunOptions::default() }))
     }
 
     fn run_recording(&mut self, path: &Path) {
