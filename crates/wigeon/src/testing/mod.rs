@@ -53,7 +53,8 @@ impl PlayTest<'_> {
         let network = director.party.network.clone();
         let new_app = || {
             let mut app = new_app()?;
-            (app.options.headless, app.network) = (true, Some(Box::new(network.clone())));
+            app.options.headless = true;
+            app.network = Some(Box::new(network.clone()));
             app.on_print(|line| log::info!("{line}"));
             Ok(app)
         };

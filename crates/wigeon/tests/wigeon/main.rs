@@ -3,6 +3,7 @@
 mod animation;
 mod frames;
 mod loading;
+mod net;
 mod replays;
 mod saves;
 mod support;

@@ -1,0 +1,10 @@
+//! Whole games that play together over a network in memory.
+
+mod bandwidth;
+mod calls;
+mod entities;
+mod fields;
+mod hostile;
+mod joining;
+mod party;
+mod prediction;
