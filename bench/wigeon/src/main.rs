@@ -5,6 +5,7 @@ mod frames;
 mod loading;
 mod maths;
 mod models;
+mod net;
 mod particles;
 mod physics;
 mod programs;
@@ -32,6 +33,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("maths", maths::measure),
     ("models", models::measure),
     ("particles", particles::measure),
+    ("net", net::measure),
     ("physics", physics::measure),
     ("scenes", scenes::measure),
     ("scripts", scripts::measure),

@@ -94,7 +94,8 @@ impl fmt::Display for Figure {
             Self::Seconds(seconds @ 1e-3..) => (seconds * 1e3, "ms"),
             Self::Seconds(seconds @ 1e-6..) => (seconds * 1e6, "µs"),
             Self::Seconds(seconds) => (seconds * 1e9, "ns"),
-            Self::Bytes(bytes) => (bytes / 1e6, "MB"),
+            Self::Bytes(bytes @ 1e3..) => (bytes / 1e6, "MB"),
+            Self::Bytes(bytes) => (bytes, "B"),
         };
         let decimals = [100.0, 10.0].iter().filter(|&&limit| amount < limit).count();
         write!(f, "{amount:.decimals$} {unit}")

@@ -43,6 +43,8 @@ end
 
 function Lantern.late_update(self: Lantern)
 	self.entity.Light2d.intensity = 0.15 + self.warmth * 0.85
+	local glow = assert(self.entity:find("glow"))
+	glow.Sprite.color = { a = self.warmth * self.warmth * 0.8 }
 end
 
 function Lantern.draw(self: Lantern)

@@ -9,8 +9,8 @@ local function widget(self: Lobby, name: string): Entity
 end
 
 function Lobby.update(self: Lobby)
-	local status, reason = net.status(), net.reason()
-	assert(self.entity:find("menu")).enabled = status == "offline" or status == "joining"
+	local menu, status, reason = assert(self.entity:find("menu")), net.status(), net.reason()
+	menu.enabled = status == "offline" or status == "joining"
 	if status == "joining" or reason then
 		widget(self, "message").Label.text = reason or `Joining {net.address()}`
 	end

@@ -6,7 +6,7 @@ type Rules = typeof(Rules) & { entity: Entity }
 
 function Rules.on_player_joined(self: Rules, player: number)
 	local side = if player == net.players()[1] then -1 else 1
-	local duck = world.spawn("duck.scene.json", vector.create(side * 0.8, -2, 0), vector.create(0, 0, 90))
+	local duck = world.spawn("duck.scene.json", vector.create(side * 0.8, -3.1, 0), vector.create(0, 0, 90))
 	duck.Networked.owner = player
 end
 

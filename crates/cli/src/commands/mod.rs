@@ -59,6 +59,7 @@ impl Command {
     pub(crate) fn project_that_needs_code(&self) -> Option<Project> {
         let named = match self {
             Self::Run(command) => &command.game,
+            Self::Serve(command) => &command.game,
             Self::Test(command) => &command.project,
             Self::Check(command) => &command.project,
             Self::Describe(command) => &command.project,

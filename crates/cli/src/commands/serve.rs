@@ -18,7 +18,7 @@ use crate::Tools;
 pub(crate) struct Serve {
     /// A project's folder, or a pack [default: the project that the working folder is in]
     #[arg(value_name = "PROJECT|PAK")]
-    game: Option<PathBuf>,
+    pub(super) game: Option<PathBuf>,
     /// Where to listen, such as 0.0.0.0:7777 for everyone [default: this machine only, on the project's port]
     #[arg(long, value_name = "ADDR")]
     host: Option<String>,

@@ -49,3 +49,8 @@ fn the_menus_pass_and_a_page_over_its_backdrop_takes_at_most_three_draw_calls() 
 fn the_cavern_passes() {
     passes("cavern", 4);
 }
+
+#[test]
+fn two_players_pass_the_lanterns() {
+    passes("lanterns", 4);
+}

@@ -11,6 +11,7 @@ mod maps;
 mod merge;
 mod models;
 mod mods;
+mod multiplayer;
 mod new;
 mod pak;
 mod particles;
