@@ -315,7 +315,7 @@ impl Scripts {
         let (stack, runtime) = (&mut self.luau.stack, &mut self.runtime);
         runtime.require(stack, source)?;
         let number = runtime.class(stack, source);
-        let written = |Declared { name, kind, default }: &Declared| {
+        let written = |Declared { name, kind, default, .. }: &Declared| {
             let value = match kind {
                 Kind::Entity => Value::map([(ENTITY_KEY, Value::Null)]),
                 Kind::Asset => Value::map([(ASSET_KEY, default.clone())]),
