@@ -1,5 +1,6 @@
 //! Hands a command on to a Rust game's own tools, which know its components, after building them.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
@@ -27,10 +28,10 @@ impl RustGame {
         Ok(program.map(|program| Self { manifest, program }))
     }
 
-    /// Builds the tools, and runs them with this process's arguments and working folder.
-    pub(crate) fn take_over(&self) -> Result<ExitCode> {
+    /// Builds the tools, and runs them in this process's working folder.
+    pub(crate) fn take_over(&self, arguments: impl IntoIterator<Item = OsString>) -> Result<ExitCode> {
         let program = self.build()?;
-        let status = Command::new(&program).args(std::env::args_os().skip(1)).status();
+        let status = Command::new(&program).args(arguments).status();
         let status = status.map_err(|error| Error::io(&program, &error))?;
         Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
     }

@@ -95,7 +95,7 @@ impl Tools {
         self.hands_over &= !no_build;
         let project = command.project_that_needs_code().filter(|_| self.hands_over);
         match project.map(|project| RustGame::find(project.root())).transpose()?.flatten() {
-            Some(game) => game.take_over(),
+            Some(game) => game.take_over(std::env::args_os().skip(1)),
             None => command.run(&self),
         }
     }

@@ -30,6 +30,9 @@ pub struct EditorDesc {
     pub backend: Option<Backend>,
     /// Of the window, in points. Default: as it was last.
     pub size: Option<UVec2>,
+    /// Asked of each project that is chosen from the list. If it takes the project, as one that needs
+    /// an editor with a game's own code, this editor closes. Default: takes none.
+    pub hand_over: Box<dyn Fn(&Path) -> bool>,
 }
 
 impl Default for EditorDesc {
@@ -42,6 +45,7 @@ impl Default for EditorDesc {
             data_folder: wigeon::platform::user_data_folder("wigeon-editor"),
             backend: None,
             size: None,
+            hand_over: Box::new(|_| false),
         }
     }
 }
@@ -121,10 +125,14 @@ impl Editor {
         self.stage = match stage {
             Stage::Working(work) => self.work(ui, work, is_asked_to_close),
             _ if is_asked_to_close => None,
-            Stage::Picking(mut picker) => Some(match picker.ui(ui, &self.desc, &mut self.preferences) {
-                Some(folder) => self.open(ctx, &folder),
-                None => Stage::Picking(picker),
-            }),
+            Stage::Picking(mut picker) => match picker.ui(ui, &self.desc, &mut self.preferences) {
+                Some(folder) if (self.desc.hand_over)(&folder) => {
+                    self.preferences.note_opened(&folder);
+                    None
+                }
+                Some(folder) => Some(self.open(ctx, &folder)),
+                None => Some(Stage::Picking(picker)),
+            },
             Stage::Cooking(cooking) => Some(self.wait(ui, cooking)),
         };
         self.has_closed = self.stage.is_none();

@@ -16,8 +16,10 @@ const MOST_FRAMES: usize = 240;
 /// The tables average this many of the latest frames, or they could not be read.
 const AVERAGED: usize = 60;
 const DRAWING: Color32 = theme::FAINT;
-const COLORS: [u32; 12] =
-    [0x8d95a3, 0xe58ad0, 0x5ca8ff, 0xf0bd5a, 0x7fcf8a, 0x4fc1b0, 0xb79cff, 0xf28f6b, 0xd7d56a, 0x7fd1db, 0xf27777, 0xa3b8d8];
+const COLORS: [u32; 12] = [
+    0x8d95a3, 0xe58ad0, 0x5ca8ff, 0xf0bd5a, 0x7fcf8a, 0x4fc1b0, 0xb79cff, 0xf28f6b, 0xd7d56a, 0x7fd1db,
+    0xf27777, 0xa3b8d8,
+];
 
 struct Frame {
     elapsed: Duration,
@@ -49,8 +51,15 @@ impl Profile {
     pub(crate) fn add_frame(&mut self, elapsed: Duration, steps: u32, laps: Vec<Lap>) {
         let new: Vec<_> = laps.iter().map(|lap| lap.name).filter(|name| !self.names.contains(name)).collect();
         self.names.extend(new);
-        let time = |name: &&str| laps.iter().find(|lap| lap.name == *name).map_or(0.0, |lap| lap.time.as_secs_f64() * 1e3);
-        self.frames.push_back(Frame { elapsed, steps, systems: self.names.iter().map(time).collect(), passes: Vec::new() });
+        let time = |name: &&str| {
+            laps.iter().find(|lap| lap.name == *name).map_or(0.0, |lap| lap.time.as_secs_f64() * 1e3)
+        };
+        self.frames.push_back(Frame {
+            elapsed,
+            steps,
+            systems: self.names.iter().map(time).collect(),
+            passes: Vec::new(),
+        });
         self.frames.drain(..self.frames.len().saturating_sub(MOST_FRAMES));
     }
 
@@ -104,8 +113,16 @@ impl Panel for Profiler {
         summary(ui, chart, &frames);
         let mut within = |rect, name| ui.new_child(UiBuilder::new().max_rect(rect).id_salt(name));
         let titles = ["System", "Mean ms", "Most ms"];
-        table(&mut within(systems.with_max_x(systems.right() - 14.0), "systems"), &titles, &system_lines(profile, &frames));
-        table(&mut within(passes, "passes"), &["Pass", "CPU ms", "GPU ms", "Draws", "Triangles"], &pass_lines(&frames));
+        table(
+            &mut within(systems.with_max_x(systems.right() - 14.0), "systems"),
+            &titles,
+            &system_lines(profile, &frames),
+        );
+        table(
+            &mut within(passes, "passes"),
+            &["Pass", "CPU ms", "GPU ms", "Draws", "Triangles"],
+            &pass_lines(&frames),
+        );
     }
 }
 
@@ -116,7 +133,10 @@ fn mean(frames: &[&Frame], of: impl Fn(&Frame) -> f64) -> f64 {
 fn summary(ui: &Ui, rect: Rect, frames: &[&Frame]) {
     let (seconds, work) = (mean(frames, |it| it.elapsed.as_secs_f64()), mean(frames, Frame::total));
     let text = match frames {
-        [frame] => format!("This frame: {work:.2} ms, {}", crate::values::counted(frame.steps as usize, "step", "steps")),
+        [frame] => format!(
+            "This frame: {work:.2} ms, {}",
+            crate::values::counted(frame.steps as usize, "step", "steps")
+        ),
         _ => format!("{:.0} frames a second, {work:.2} ms each in the game", 1.0 / seconds.max(1e-4)),
     };
     widgets::paint_text(ui, rect.with_max_y(rect.top() + theme::ROW), &text, theme::BODY, theme::TEXT);
@@ -125,7 +145,8 @@ fn summary(ui: &Ui, rect: Rect, frames: &[&Frame]) {
 /// A stack for each frame. Gives the one under the pointer.
 fn graph(ui: &Ui, rect: Rect, profile: &Profile) -> Option<usize> {
     let rect = rect.with_min_y(rect.top() + theme::ROW + 2.0);
-    let response = widgets::named(ui.interact(rect, ui.make_persistent_id("graph"), Sense::hover()), "Frame times");
+    let response =
+        widgets::named(ui.interact(rect, ui.make_persistent_id("graph"), Sense::hover()), "Frame times");
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, theme::RADIUS, theme::WELL);
     // One slow frame, such as the first, must not flatten all the others.
@@ -149,7 +170,13 @@ fn graph(ui: &Ui, rect: Rect, profile: &Profile) -> Option<usize> {
     for share in [0.5, 1.0] {
         let y = rect.bottom() - rect.height() * share;
         painter.hline(rect.x_range(), y, Stroke::new(1.0, Color32::from_white_alpha(18)));
-        painter.text(pos2(rect.left() + 5.0, y + 2.0), Align2::LEFT_TOP, format!("{} ms", top as f32 * share), theme::SMALL, theme::TEXT);
+        painter.text(
+            pos2(rect.left() + 5.0, y + 2.0),
+            Align2::LEFT_TOP,
+            format!("{} ms", top as f32 * share),
+            theme::SMALL,
+            theme::TEXT,
+        );
     }
     let at = response.hover_pos().filter(|at| at.x >= start)?;
     painter.vline(at.x, rect.y_range(), Stroke::new(1.0, Color32::WHITE));
@@ -160,10 +187,25 @@ fn graph(ui: &Ui, rect: Rect, profile: &Profile) -> Option<usize> {
 fn system_lines(profile: &Profile, frames: &[&Frame]) -> Vec<Line> {
     let line = |name: &str, color, of: &dyn Fn(&Frame) -> f64| {
         let (mean, most) = (mean(frames, of), frames.iter().map(|frame| of(frame)).fold(0.0, f64::max));
-        (mean, Line { name: name.into(), color: Some(color), cells: vec![format!("{mean:.2}"), format!("{most:.2}")] })
+        (
+            mean,
+            Line {
+                name: name.into(),
+                color: Some(color),
+                cells: vec![format!("{mean:.2}"), format!("{most:.2}")],
+            },
+        )
     };
-    let own = |(system, name): (usize, &&str)| line(name, color(system), &|it| it.systems.get(system).copied().unwrap_or(0.0));
-    let mut lines: Vec<_> = profile.names.iter().enumerate().map(own).chain([line("drawing", DRAWING, &Frame::drawing)]).collect();
+    let own = |(system, name): (usize, &&str)| {
+        line(name, color(system), &|it| it.systems.get(system).copied().unwrap_or(0.0))
+    };
+    let mut lines: Vec<_> = profile
+        .names
+        .iter()
+        .enumerate()
+        .map(own)
+        .chain([line("drawing", DRAWING, &Frame::drawing)])
+        .collect();
     // Rounded, or rows that take next to nothing would keep changing places.
     lines.sort_by_key(|(mean, _)| std::cmp::Reverse((mean * 50.0) as u64));
     lines.into_iter().map(|(_, line)| line).collect()
@@ -171,10 +213,18 @@ fn system_lines(profile: &Profile, frames: &[&Frame]) -> Vec<Line> {
 
 fn pass_lines(frames: &[&Frame]) -> Vec<Line> {
     let line = |pass: &PassStats| {
-        let cpu = mean(frames, |frame| frame.passes.iter().find(|it| it.name == pass.name).map_or(0.0, |it| it.cpu_ms));
+        let cpu = mean(frames, |frame| {
+            frame.passes.iter().find(|it| it.name == pass.name).map_or(0.0, |it| it.cpu_ms)
+        });
         let gpu = pass.gpu_ms.map_or("–".into(), |ms| format!("{ms:.2}"));
         let cells = vec![format!("{cpu:.2}"), gpu, pass.draw_calls.to_string(), pass.triangles.to_string()];
         Line { name: pass.name.clone(), color: None, cells }
     };
-    frames.iter().rfind(|frame| !frame.passes.is_empty()).into_iter().flat_map(|it| &it.passes).map(line).collect()
+    frames
+        .iter()
+        .rfind(|frame| !frame.passes.is_empty())
+        .into_iter()
+        .flat_map(|it| &it.passes)
+        .map(line)
+        .collect()
 }

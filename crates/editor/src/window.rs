@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use egui::{Event, Key, OutputCommand, ViewportEvent, ViewportId, ViewportInfo};
+use egui::{CursorGrab, Event, Key, OutputCommand, ViewportCommand, ViewportEvent, ViewportId, ViewportInfo};
 use egui_winit::{ActionRequested, winit};
 use wigeon::platform::Clipboard;
 use wigeon::{Error, Result};
@@ -12,8 +12,9 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{CursorGrabMode, Window, WindowId};
 
+use crate::labels::Labels;
 use crate::preferences::Preferences;
 use crate::{Editor, EditorDesc, Graphics, install_theme};
 
@@ -54,6 +55,7 @@ struct Open {
     input: egui_winit::State,
     info: ViewportInfo,
     clipboard: Clipboard,
+    labels: Option<Labels>,
     window: Arc<Window>,
 }
 
@@ -80,7 +82,7 @@ impl Open {
         let console = editor.console.clone();
         wigeon::listen_to_log(move |level, message| console.print(level.into(), message));
         let (info, clipboard) = Default::default();
-        Ok(Self { editor, graphics, surface, input, info, clipboard, window })
+        Ok(Self { editor, graphics, surface, input, info, clipboard, labels: Labels::if_asked(ctx), window })
     }
 
     fn frame(&mut self, ctx: &egui::Context) -> Result {
@@ -90,6 +92,10 @@ impl Open {
         input.events.iter_mut().for_each(|event| hear_clipboard_key(event, &mut self.clipboard));
         let mut output = ctx.run_ui(input, |ui| self.editor.ui(ui));
 
+        if let Some((labels, tree)) = self.labels.as_ref().zip(output.platform_output.accesskit_update.take())
+        {
+            labels.write(ctx.cumulative_frame_nr(), &tree)?;
+        }
         output.platform_output.commands.retain_mut(|command| {
             let OutputCommand::CopyText(text) = command else { return true };
             self.clipboard.copy(std::mem::take(text));
@@ -98,6 +104,15 @@ impl Open {
         self.input.handle_platform_output(&self.window, output.platform_output);
         let (commands, mut actions) =
             (output.viewport_output.into_values().flat_map(|it| it.commands), Vec::new());
+        // X11 can only confine the pointer, and macOS can only lock it.
+        let commands = commands.map(|command| match command {
+            ViewportCommand::CursorGrab(CursorGrab::Locked)
+                if self.window.set_cursor_grab(CursorGrabMode::Locked).is_err() =>
+            {
+                ViewportCommand::CursorGrab(CursorGrab::Confined)
+            }
+            other => other,
+        });
         egui_winit::process_viewport_commands(ctx, &mut self.info, commands, &self.window, &mut actions);
         if actions.iter().any(|action| matches!(action, ActionRequested::Paste)) {
             self.input.egui_input_mut().events.push(Event::Paste(self.clipboard.paste()));

@@ -1,7 +1,9 @@
 //! `wigeon edit`
 
-use std::path::PathBuf;
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::rc::Rc;
 
 use clap::Args;
 use wigeon::Backend;
@@ -12,12 +14,13 @@ use wigeon_editor::EditorDesc;
 
 use super::new::editor_templates;
 use crate::Tools;
+use crate::rust_game::RustGame;
 
 /// Opens the editor
 #[derive(Args)]
 pub(crate) struct Edit {
     /// The project's folder [default: the one that you are in, or else a list to choose from]
-    project: Option<PathBuf>,
+    pub(super) project: Option<PathBuf>,
     /// The graphics API to try first: vulkan, gl, dx12 or metal
     #[arg(long, value_name = "NAME")]
     backend: Option<Backend>,
@@ -30,6 +33,12 @@ impl Edit {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         let project =
             self.project.map_or_else(|| Project::find("."), |named| Project::open(named).map(Some))?;
+        let (chosen, hands_over) = (Rc::new(Cell::new(None)), tools.hands_over);
+        let choice = chosen.clone();
+        let hand_over = Box::new(move |folder: &Path| {
+            let game = RustGame::find(folder).ok().flatten().filter(|_| hands_over);
+            game.map(|game| choice.set(Some((game, folder.to_owned())))).is_some()
+        });
         wigeon_editor::run(EditorDesc {
             project: project.map(|project| project.root().into()),
             processors: tools.processors.clone(),
@@ -37,8 +46,12 @@ impl Edit {
             templates: editor_templates(tools),
             backend: self.backend,
             size: self.size,
+            hand_over,
             ..EditorDesc::default()
         })?;
-        Ok(ExitCode::SUCCESS)
+        match chosen.take() {
+            Some((game, folder)) => game.take_over(["edit".into(), folder.into()]),
+            None => Ok(ExitCode::SUCCESS),
+        }
     }
 }

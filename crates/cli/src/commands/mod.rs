@@ -60,6 +60,7 @@ impl Command {
         let named = match self {
             Self::Run(command) => &command.game,
             Self::Serve(command) => &command.game,
+            Self::Edit(command) => &command.project,
             Self::Test(command) => &command.project,
             Self::Check(command) => &command.project,
             Self::Describe(command) => &command.project,

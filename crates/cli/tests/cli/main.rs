@@ -4,6 +4,7 @@ mod check;
 mod content;
 mod cook;
 mod corpus;
+mod editor;
 mod examples;
 mod fmt;
 mod inspect;

@@ -12,7 +12,8 @@ pub(crate) use self::edit::FOR_ASSETS;
 pub(crate) use self::entity::{APPLY_TO_PREFAB, OPEN_PREFAB, REVERT_TO_PREFAB, create_menu, entity_menu};
 pub(crate) use self::file::MAKING;
 pub(crate) use self::window::PALETTE;
-use crate::{Workspace, widgets};
+use crate::viewport::controls;
+use crate::{Workspace, play, tiles, widgets};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Menu {
@@ -49,6 +50,13 @@ pub(crate) const GROUPS: &[&[Command]] = &[
     edit::SELECTING,
     entity::ARRANGING,
     entity::PREFABS,
+    controls::TOOLS,
+    controls::MANNER,
+    controls::LOOKING,
+    controls::SHOWING,
+    tiles::TOOLS,
+    play::commands::RUNNING,
+    play::commands::OPTIONS,
     window::PALETTE,
     window::LOOKS,
 ];

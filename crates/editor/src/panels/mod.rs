@@ -8,7 +8,7 @@ mod inspector;
 
 use lucide_icons::Icon;
 
-use crate::Workspace;
+use crate::{Workspace, play, profiler, tiles, viewport};
 
 /// A new panel implements this, and gets a line in [`all`].
 pub(crate) trait Panel {
@@ -45,9 +45,13 @@ pub(crate) enum Home {
 pub(crate) fn all() -> Vec<Box<dyn Panel>> {
     vec![
         Box::new(hierarchy::Hierarchy::default()),
+        Box::new(viewport::Viewport::default()),
+        Box::new(play::GamePanel::default()),
         Box::new(inspector::Inspector::default()),
         Box::new(history::HistoryPanel),
         Box::new(assets::AssetsPanel::default()),
         Box::new(console::ConsolePanel::default()),
+        Box::new(tiles::TilesPanel::default()),
+        Box::new(profiler::Profiler),
     ]
 }

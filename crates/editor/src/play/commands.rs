@@ -18,7 +18,9 @@ pub(crate) const RUNNING: &[Command] = &[
     Command::new(Menu::Play, "Step", Icon::StepForward, |it| _ = with_play(it, Play::step))
         .keys(const { &[key(Key::F7), key(Key::F10)] })
         .when(can_go_on),
-    Command::new(Menu::Play, "Stop", Icon::Square, stop).keys(const { &[key(Key::F8)] }).when(|it| it.live.is_some()),
+    Command::new(Menu::Play, "Stop", Icon::Square, stop)
+        .keys(const { &[key(Key::F8)] })
+        .when(|it| it.live.is_some()),
     Command::new(Menu::Play, "Play from the start scene", Icon::CirclePlay, |it| play(it, false))
         .keys(const { &[KeyboardShortcut::new(Modifiers::SHIFT, Key::F5)] })
         .when(|it| it.live.is_none() && it.project.settings.start_scene.is_some()),
@@ -27,7 +29,8 @@ pub(crate) const RUNNING: &[Command] = &[
 pub(crate) const OPTIONS: &[Command] = &[
     Command::new(Menu::Play, "Save run as test…", Icon::FlaskConical, ask_for_test)
         .when(|it| current(it).is_some_and(|play| play.players.len() == 1)),
-    Command::new(Menu::Play, "Mute", Icon::VolumeX, |it| it.play.is_muted ^= true).checked(|it| it.play.is_muted),
+    Command::new(Menu::Play, "Mute", Icon::VolumeX, |it| it.play.is_muted ^= true)
+        .checked(|it| it.play.is_muted),
     Command::new(Menu::Play, "Fill the panel", Icon::Maximize, |it| it.play.fills_panel ^= true)
         .checked(|it| it.play.fills_panel),
 ];

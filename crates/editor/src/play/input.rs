@@ -28,7 +28,8 @@ pub(super) struct Window {
 impl Window {
     pub(super) fn new(game: &mut Embedded, size: [u32; 2]) -> Self {
         let (has_keys, has_pointer, cursor, pasted, files) = Default::default();
-        let window = Self { size, scale: 1.0, wants_keys: true, has_keys, has_pointer, cursor, pasted, files };
+        let window =
+            Self { size, scale: 1.0, wants_keys: true, has_keys, has_pointer, cursor, pasted, files };
         window.tell_size(game);
         window
     }
@@ -53,7 +54,13 @@ impl Window {
     }
 
     /// Hands this frame's events to the game, whose picture of `size` pixels is `response`.
-    pub(super) fn hear(&mut self, game: &mut Embedded, response: &Response, size: [u32; 2], is_running: bool) {
+    pub(super) fn hear(
+        &mut self,
+        game: &mut Embedded,
+        response: &Response,
+        size: [u32; 2],
+        is_running: bool,
+    ) {
         let (ctx, scale) = (&response.ctx, response.ctx.pixels_per_point());
         if (self.size, self.scale) != (size, scale) {
             (self.size, self.scale) = (size, scale);
@@ -70,7 +77,8 @@ impl Window {
         ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, all));
         self.set_has_keys(game, response.has_focus());
 
-        let is_over = response.contains_pointer() || response.is_pointer_button_down_on() || self.holds_pointer();
+        let is_over =
+            response.contains_pointer() || response.is_pointer_button_down_on() || self.holds_pointer();
         let has_pointer = is_over && is_running;
         if std::mem::replace(&mut self.has_pointer, has_pointer) && !has_pointer {
             game.send(InputEvent::PointerLeft);
@@ -86,9 +94,13 @@ impl Window {
                 Event::PointerButton { pos, button, pressed: true, .. } if has_pointer => {
                     vec![InputEvent::Pointer(pixel(pos)), InputEvent::Down(mouse_key(button))]
                 }
-                Event::PointerButton { button, pressed: false, .. } if self.has_keys => vec![InputEvent::Up(mouse_key(button))],
+                Event::PointerButton { button, pressed: false, .. } if self.has_keys => {
+                    vec![InputEvent::Up(mouse_key(button))]
+                }
                 Event::MouseWheel { unit, delta, .. } if has_pointer => {
-                    vec![InputEvent::Wheel(vec2(-delta.x, delta.y) / if unit == MouseWheelUnit::Point { NOTCH } else { 1.0 })]
+                    vec![InputEvent::Wheel(
+                        vec2(-delta.x, delta.y) / if unit == MouseWheelUnit::Point { NOTCH } else { 1.0 },
+                    )]
                 }
                 event if self.has_keys => self.typed(event),
                 _ => Vec::new(),
@@ -102,7 +114,13 @@ impl Window {
         let tapped = |key| vec![InputEvent::Down(key), InputEvent::Up(key)];
         match event {
             Event::Key { key, physical_key, pressed, repeat, .. } => {
-                let happening = if repeat { InputEvent::Repeat } else if pressed { InputEvent::Down } else { InputEvent::Up };
+                let happening = if repeat {
+                    InputEvent::Repeat
+                } else if pressed {
+                    InputEvent::Down
+                } else {
+                    InputEvent::Up
+                };
                 let key = keyboard_key(physical_key.unwrap_or(key)).filter(|key| !EDITORS_KEYS.contains(key));
                 key.map(happening).into_iter().collect()
             }
@@ -124,12 +142,19 @@ impl Window {
     }
 
     /// Does what the game has asked of its window, where a panel can.
-    pub(super) fn obey(&mut self, game: &mut Embedded, ctx: &egui::Context, mut gamepads: Option<&mut Gamepads>) {
+    pub(super) fn obey(
+        &mut self,
+        game: &mut Embedded,
+        ctx: &egui::Context,
+        mut gamepads: Option<&mut Gamepads>,
+    ) {
         for request in game.take_requests() {
             match request {
                 PlatformRequest::Cursor(mode) => self.cursor = mode,
                 PlatformRequest::Copy(text) => ctx.copy_text(text),
-                PlatformRequest::Paste => InputEvent::pasting(&self.pasted).into_iter().for_each(|it| game.send(it)),
+                PlatformRequest::Paste => {
+                    InputEvent::pasting(&self.pasted).into_iter().for_each(|it| game.send(it))
+                }
                 PlatformRequest::Rumble { player, strong, weak, seconds } => {
                     gamepads.iter_mut().for_each(|it| it.rumble(player, strong, weak, seconds));
                 }

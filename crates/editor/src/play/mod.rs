@@ -244,7 +244,8 @@ fn save_as_test(workspace: &mut Workspace, name: &str) -> Result {
     let scene = current(workspace).ok_or_else(gone)?.scene.clone();
     let open = workspace.scene();
     if scene.as_ref().is_some_and(|(path, _)| open.is_unsaved() || open.path.as_ref() != Some(path)) {
-        let fix = if open.path.is_some() { "save the scene first" } else { "save the scene, and play it again" };
+        let fix =
+            if open.path.is_some() { "save the scene first" } else { "save the scene, and play it again" };
         return Err(Error::new("a test plays the scene that is in its file").with_fix(fix));
     }
     let relative = AssetPath::new(&format!("tests/{}.replay", name.trim().trim_end_matches(".replay")))?;

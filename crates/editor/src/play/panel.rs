@@ -28,24 +28,31 @@ impl Panel for GamePanel {
     fn update(&mut self, workspace: &mut Workspace) {
         self.stages.tidy(workspace);
         let was_seen = std::mem::take(&mut self.was_seen);
-        for Player { game, window, .. } in workspace.live_game::<Play>().into_iter().flat_map(|it| &mut it.players) {
+        for Player { game, window, .. } in
+            workspace.live_game::<Play>().into_iter().flat_map(|it| &mut it.players)
+        {
             window.set_has_keys(game, window.has_keys && was_seen);
         }
         run_frame(workspace);
 
-        let holds = current(workspace).is_some_and(|play| play.players.iter().any(|it| it.window.holds_pointer()));
+        let holds =
+            current(workspace).is_some_and(|play| play.players.iter().any(|it| it.window.holds_pointer()));
         if std::mem::replace(&mut self.holds_pointer, holds) != holds {
-            let grab = if holds { CursorGrab::Confined } else { CursorGrab::None };
+            let grab = if holds { CursorGrab::Locked } else { CursorGrab::None };
             workspace.ctx.send_viewport_cmd(ViewportCommand::CursorGrab(grab));
         }
     }
 
     fn menu_bar(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let fill = if workspace.live.is_some() { theme::GOOD.gamma_multiply(0.28) } else { theme::RAISED };
-        egui::Frame::NONE.fill(fill).corner_radius(theme::RADIUS).inner_margin([6, 0]).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 6.0;
-            RUNNING[..4].iter().for_each(|command| command.button(ui, workspace));
-        });
+        egui::Frame::NONE
+            .fill(fill)
+            .corner_radius(theme::RADIUS)
+            .inner_margin(egui::Margin::symmetric(6, 0))
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 6.0;
+                RUNNING[..4].iter().for_each(|command| command.button(ui, workspace));
+            });
     }
 
     fn ui(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -68,12 +75,16 @@ impl Panel for GamePanel {
         let aspect = (!workspace.play.fills_panel).then_some(width / height);
         match current(workspace).map(|play| play.players.len()) {
             None => self.show_scene(ui, tiles(room, 1, aspect)[0], workspace),
-            Some(count) => (0..).zip(tiles(room, count, aspect)).for_each(|(number, rect)| show_player(ui, rect, number, workspace)),
+            Some(count) => (0..)
+                .zip(tiles(room, count, aspect))
+                .for_each(|(number, rect)| show_player(ui, rect, number, workspace)),
         }
         if self.holds_pointer {
             // The unseen pointer roams the whole window, where it must not press anything.
             let cover = egui::Area::new(egui::Id::unique("captured")).order(egui::Order::Foreground);
-            cover.fixed_pos(egui::Pos2::ZERO).show(ui.ctx(), |ui| ui.allocate_rect(ui.ctx().content_rect(), Sense::CLICK | Sense::DRAG));
+            cover
+                .fixed_pos(egui::Pos2::ZERO)
+                .show(ui.ctx(), |ui| ui.allocate_rect(ui.ctx().content_rect(), Sense::CLICK | Sense::DRAG));
             tag(ui.painter(), room.left_bottom() + vec2(14.0, -17.0), "Shift+Esc frees the mouse");
         }
     }
@@ -105,7 +116,9 @@ fn tiles(room: Rect, count: usize, aspect: Option<f32>) -> Vec<Rect> {
 
 fn show_player(ui: &mut Ui, rect: Rect, number: usize, workspace: &mut Workspace) {
     let (rect, size) = on_pixels(rect, ui.pixels_per_point());
-    let Some((count, is_paused)) = current(workspace).map(|play| (play.players.len(), play.is_paused)) else { return };
+    let Some((count, is_paused)) = current(workspace).map(|play| (play.players.len(), play.is_paused)) else {
+        return;
+    };
     let name = match (count, number) {
         (1, _) => "Game picture".into(),
         (_, 0) => "Host".into(),
@@ -137,11 +150,18 @@ fn show_player(ui: &mut Ui, rect: Rect, number: usize, workspace: &mut Workspace
         None if count == 1 && !window.has_keys => "Click to give the game the keys".into(),
         None => String::new(),
     };
-    let words: Vec<_> = [if count > 1 { &name } else { "" }, &state].into_iter().filter(|it| !it.is_empty()).collect();
+    let words: Vec<_> =
+        [if count > 1 { &name } else { "" }, &state].into_iter().filter(|it| !it.is_empty()).collect();
     if !words.is_empty() {
         tag(&painter, rect.left_top() + vec2(14.0, 17.0), &words.join("  ·  "));
     }
-    let frame = if play.failure.is_some() { theme::ERROR } else if window.has_keys && count > 1 { theme::ACCENT } else { Color32::TRANSPARENT };
+    let frame = if play.failure.is_some() {
+        theme::ERROR
+    } else if window.has_keys && count > 1 {
+        theme::ACCENT
+    } else {
+        Color32::TRANSPARENT
+    };
     painter.rect_stroke(rect, 0.0, Stroke::new(2.0, frame), StrokeKind::Inside);
     workspace.requests.keeps_keyboard |= window.has_keys;
 }

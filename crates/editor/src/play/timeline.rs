@@ -23,19 +23,31 @@ pub(super) fn timeline(ui: &mut Ui, workspace: &mut Workspace) {
     painter.rect_filled(track, 3.0, theme::WELL);
     painter.rect_filled(track.with_max_x(x_of(last)), 3.0, theme::SELECTED);
     painter.rect_filled(track.with_max_x(x_of(position)), 3.0, theme::ACCENT);
-    let apart = [1.0, 5.0, 10.0, 60.0, 600.0].into_iter().find(|it| it * rate / room * track.width() > 24.0).unwrap_or(3600.0);
+    let apart = [1.0, 5.0, 10.0, 60.0, 600.0]
+        .into_iter()
+        .find(|it| it * rate / room * track.width() > 24.0)
+        .unwrap_or(3600.0);
     let apart = (apart * rate) as usize;
     for step in (first.next_multiple_of(apart)..=first + room as usize).step_by(apart) {
-        painter.vline(x_of(step), track.bottom() + 3.0..=track.bottom() + 7.0, Stroke::new(1.0, theme::FAINT));
+        painter.vline(
+            x_of(step),
+            track.bottom() + 3.0..=track.bottom() + 7.0,
+            Stroke::new(1.0, theme::FAINT),
+        );
     }
     let thumb = Rect::from_center_size(pos2(x_of(position), track.center().y), vec2(8.0, 16.0));
     painter.rect_filled(thumb, 3.0, if response.hovered() { Color32::WHITE } else { theme::TEXT });
     let clock = format!("{:.1} s   step {position}", position as f32 / rate);
     painter.text(rect.right_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, clock, theme::SMALL, theme::WEAK);
 
-    if let Some(at) = response.interact_pointer_pos().filter(|_| response.is_pointer_button_down_on() || response.clicked()) {
+    if let Some(at) =
+        response.interact_pointer_pos().filter(|_| response.is_pointer_button_down_on() || response.clicked())
+    {
         let wanted = (first + ((at.x - track.left()) / track.width() * room).round() as usize).min(last);
-        with_play(workspace, |play| if wanted == position && play.is_paused { Ok(()) } else { play.seek(wanted) });
+        with_play(
+            workspace,
+            |play| if wanted == position && play.is_paused { Ok(()) } else { play.seek(wanted) },
+        );
         ui.ctx().request_repaint();
     }
 }

@@ -75,11 +75,14 @@ impl Ink {
         cells.retain(|&cell| Area::ALL.contains(cell));
         let (terrain, changes) = match self {
             Self::Stamp(stamp) => {
-                let is_known = |tile: Tile| tile.address().is_some_and(|(tileset, id)| map.tile(tileset, id).is_ok());
+                let is_known =
+                    |tile: Tile| tile.address().is_some_and(|(tileset, id)| map.tile(tileset, id).is_ok());
                 cells.retain(|&cell| is_known(stamp.at(cell - anchor)));
                 (None, cells.iter().map(|&cell| (cell, stamp.at(cell - anchor))).collect())
             }
-            Self::Terrain(name) => (Some(name.clone()), Brush::new(map, name)?.paint(layout, cells.iter().copied(), get)),
+            Self::Terrain(name) => {
+                (Some(name.clone()), Brush::new(map, name)?.paint(layout, cells.iter().copied(), get))
+            }
             Self::Nothing => (None, Brush::erase_cells(map, layout, &cells, get)),
         };
         Ok(Stroke { cells, terrain, changes })
@@ -89,11 +92,13 @@ impl Ink {
 /// The cells of a straight line, each touching the one before, so that a fast drag leaves no gaps.
 pub(super) fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
     let steps = (to - from).abs().max_element().max(1);
-    (0..=steps).map(move |step| from.as_vec2().lerp(to.as_vec2(), step as f32 / steps as f32).round().as_ivec2())
+    (0..=steps)
+        .map(move |step| from.as_vec2().lerp(to.as_vec2(), step as f32 / steps as f32).round().as_ivec2())
 }
 
 fn too_many() -> Error {
-    Error::new(format!("this would change more than {MOST_CELLS} cells at once")).with_fix("paint it in parts")
+    Error::new(format!("this would change more than {MOST_CELLS} cells at once"))
+        .with_fix("paint it in parts")
 }
 
 pub(super) fn rectangle(area: Area) -> Result<Vec<IVec2>> {
@@ -110,17 +115,23 @@ pub(super) fn flood(
     // The edges and corners of one terrain are different tiles, but one patch.
     let likeness = |tile: Tile| {
         let terrain = map.tileset_of(tile).and_then(|(tileset, id)| {
-            let named = |set: &wigeon::tiles::TerrainSet| set.tiles.iter().find(|it| it.tile == id)?.marks.0.into_iter().max();
+            let named = |set: &wigeon::tiles::TerrainSet| {
+                set.tiles.iter().find(|it| it.tile == id)?.marks.0.into_iter().max()
+            };
             tileset.terrains.iter().enumerate().find_map(|(at, set)| Some((at, named(set)?)))
         });
         (tile.address().map(|(tileset, id)| (tileset, if terrain.is_some() { 0 } else { id })), terrain)
     };
     let (wanted, steps) = (likeness(get(start)), Area::between(-IVec2::ONE, IVec2::ONE));
-    let steps: Vec<_> = steps.cells().filter(|&step| step != IVec2::ZERO && layout.shares_side(step)).collect();
+    let steps: Vec<_> =
+        steps.cells().filter(|&step| step != IVec2::ZERO && layout.shares_side(step)).collect();
     let fits = |cell| (wanted.0.is_some() || bounds.contains(cell)) && likeness(get(cell)) == wanted;
-    let (mut cells, mut seen, mut next) = (Vec::from_iter(fits(start).then_some(start)), HashSet::from_iter([start]), 0);
+    let (mut cells, mut seen, mut next) =
+        (Vec::from_iter(fits(start).then_some(start)), HashSet::from_iter([start]), 0);
     while let Some(&cell) = cells.get(next) {
-        cells.extend(steps.iter().map(|&step| layout.step(cell, step)).filter(|&it| seen.insert(it) && fits(it)));
+        cells.extend(
+            steps.iter().map(|&step| layout.step(cell, step)).filter(|&it| seen.insert(it) && fits(it)),
+        );
         next += 1;
         if cells.len() > MOST_CELLS {
             return Err(too_many());

@@ -11,7 +11,12 @@ use wigeon_cook::processors::tilemap::TileFile;
 use super::{Target, rewrite};
 use crate::{Workspace, theme, widgets};
 
-fn change(workspace: &mut Workspace, label: &str, path: &AssetPath, change: impl FnOnce(&mut TileFile) -> Result) {
+fn change(
+    workspace: &mut Workspace,
+    label: &str,
+    path: &AssetPath,
+    change: impl FnOnce(&mut TileFile) -> Result,
+) {
     let outcome = rewrite(workspace, label, path, change);
     workspace.checked(outcome);
 }
@@ -29,7 +34,9 @@ pub(super) fn layers(ui: &mut Ui, target: &Target, workspace: &mut Workspace) {
                 if widgets::icon_button(ui, Icon::Trash, "Remove layer").clicked() {
                     change(workspace, "Remove layer", path, |file| file.remove_layer(name));
                 }
-                for (icon, title, places) in [(Icon::ArrowDown, "Lower layer", -1), (Icon::ArrowUp, "Raise layer", 1)] {
+                for (icon, title, places) in
+                    [(Icon::ArrowDown, "Lower layer", -1), (Icon::ArrowUp, "Raise layer", 1)]
+                {
                     if widgets::icon_button(ui, icon, title).clicked() {
                         change(workspace, title, path, |file| file.move_layer(name, places));
                     }
@@ -46,7 +53,9 @@ pub(super) fn layers(ui: &mut Ui, target: &Target, workspace: &mut Workspace) {
         for layer in target.map.layers.iter().rev() {
             let size = egui::vec2(ui.available_width(), theme::ROW);
             let is_current = current.as_ref() == Some(&layer.name);
-            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| row(ui, layer, is_current, path, workspace));
+            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+                row(ui, layer, is_current, path, workspace)
+            });
         }
     });
 }

@@ -20,8 +20,8 @@ use wigeon::{Error, Result};
 use wigeon_cook::processors::tilemap::TileFile;
 
 use self::brush::Ink;
-pub(crate) use self::painting::{paint_over, take_input};
 use self::painting::{Gesture, Wet};
+pub(crate) use self::painting::{paint_over, take_input};
 pub(crate) use self::panel::TilesPanel;
 use crate::Workspace;
 use crate::commands::{Command, Menu, key};
@@ -100,7 +100,8 @@ impl Target {
     /// The selected map, or the one that the selection places, or else the scene's first.
     fn find(workspace: &Workspace) -> Option<Self> {
         let world = Some(workspace.world()).filter(|_| workspace.live.is_none())?;
-        let mut selected = workspace.selection().primary().into_iter().flat_map(|it| world.subtree(it).take(2));
+        let mut selected =
+            workspace.selection().primary().into_iter().flat_map(|it| world.subtree(it).take(2));
         let first = || world.read::<Entity>().with::<Tilemap>().min_by_key(|&it| world.spawn_order(it));
         let entity = selected.find(|&it| world.has::<Tilemap>(it)).or_else(first)?;
         let source = &world.get::<Tilemap>(entity)?.source;
@@ -119,7 +120,12 @@ impl Target {
 }
 
 /// Changes a map's file, as one step to undo.
-fn rewrite(workspace: &mut Workspace, label: &str, path: &AssetPath, change: impl FnOnce(&mut TileFile) -> Result) -> Result {
+fn rewrite(
+    workspace: &mut Workspace,
+    label: &str,
+    path: &AssetPath,
+    change: impl FnOnce(&mut TileFile) -> Result,
+) -> Result {
     let file = workspace.project.file(path);
     let before = std::fs::read(&file).map_err(|error| Error::io(&file, &error))?;
     let changed = TileFile::parse(&before).and_then(|mut text| change(&mut text).map(|()| text.to_bytes()));

@@ -61,7 +61,8 @@ pub(super) fn dry(workspace: &mut Workspace) {
         workspace.tiles.gesture = None;
     }
     let Some(mut wet) = workspace.tiles.wet.take() else { return };
-    let target = Target::find(workspace).filter(|it| (workspace.scene().key, it.entity) == (wet.scene, wet.entity));
+    let target =
+        Target::find(workspace).filter(|it| (workspace.scene().key, it.entity) == (wet.scene, wet.entity));
     let is_over = |(map, stamp): &mut (Arc<MapAsset>, _)| {
         target.as_ref().is_none_or(|it| !Arc::ptr_eq(map, &it.map) || stamp_of(workspace, it) != *stamp)
     };
@@ -91,7 +92,9 @@ impl Gesture {
 
     fn move_to(&mut self, cell: IVec2) {
         if matches!(self.tool, TileTool::Brush | TileTool::Erase) {
-            self.cells.extend(brush::line(self.last, cell).flat_map(|cell| self.ink.dab(self.anchor, cell).cells()));
+            self.cells.extend(
+                brush::line(self.last, cell).flat_map(|cell| self.ink.dab(self.anchor, cell).cells()),
+            );
         }
         self.last = cell;
     }
@@ -100,7 +103,9 @@ impl Gesture {
         let (tiles, on) = (edits.over(layer), (map, &map.layout_of(layer)));
         let cells = match self.tool {
             TileTool::Brush | TileTool::Erase => self.cells.iter().copied().collect(),
-            TileTool::Fill if self.is_pressed => brush::flood(on, self.last, map.area, |cell| tiles.get(cell))?,
+            TileTool::Fill if self.is_pressed => {
+                brush::flood(on, self.last, map.area, |cell| tiles.get(cell))?
+            }
             TileTool::Fill | TileTool::Rectangle => brush::rectangle(self.area())?,
             TileTool::Pick => Vec::new(),
         };
@@ -120,7 +125,8 @@ fn preview(workspace: &mut Workspace, target: &Target, gesture: Option<&Gesture>
     let Some(gesture) = gesture else { return Ok(Stroke::default()) };
     let layer = &target.map.layers[target.map.find_layer(&gesture.layer)?];
     let stroke = gesture.stroke(&target.map, layer, &written)?;
-    let mut tiles = Tiles::edit(&mut workspace.scenes.active_mut().preview.world, &workspace.project.assets, entity)?;
+    let mut tiles =
+        Tiles::edit(&mut workspace.scenes.active_mut().preview.world, &workspace.project.assets, entity)?;
     stroke.changes.iter().try_for_each(|&(cell, tile)| tiles.set(&layer.name, cell, tile))?;
     Ok(stroke)
 }
@@ -136,9 +142,15 @@ fn finish(workspace: &mut Workspace, target: &Target, gesture: &Gesture) -> Resu
         }
         return Ok(());
     }
-    let (label, before) = (if gesture.ink == Ink::Nothing { "Erase tiles" } else { "Paint tiles" }, stamp_of(workspace, target));
+    let (label, before) = (
+        if gesture.ink == Ink::Nothing { "Erase tiles" } else { "Paint tiles" },
+        stamp_of(workspace, target),
+    );
     rewrite(workspace, label, &target.path, |file| file.stroke(&target.map, &gesture.layer, &stroke))?;
-    let (stamp, edits) = (stamp_of(workspace, target), workspace.world().get::<Tilemap>(target.entity).map(|it| it.edits.clone()));
+    let (stamp, edits) = (
+        stamp_of(workspace, target),
+        workspace.world().get::<Tilemap>(target.entity).map(|it| it.edits.clone()),
+    );
     if let Some((wet, edits)) = workspace.tiles.wet.as_mut().zip(edits).filter(|_| stamp != before) {
         (wet.written, wet.awaits) = (edits, Some((target.map.clone(), stamp)));
     }
@@ -147,21 +159,32 @@ fn finish(workspace: &mut Workspace, target: &Target, gesture: &Gesture) -> Resu
 
 /// `is_steering` if the left button is taken for moving the view.
 pub(crate) fn take_input(response: &Response, sight: &Sight, is_steering: bool, workspace: &mut Workspace) {
-    let Some(target) = Target::find(workspace).filter(Target::is_own) else { return workspace.tiles.gesture = None };
+    let Some(target) = Target::find(workspace).filter(Target::is_own) else {
+        return workspace.tiles.gesture = None;
+    };
     let Some(layer) = target.layer(workspace) else { return };
-    let (pointer, picks, escapes) = response.ctx.input(|it| (it.pointer.clone(), it.modifiers.alt, it.key_pressed(Key::Escape)));
+    let (pointer, picks, escapes) =
+        response.ctx.input(|it| (it.pointer.clone(), it.modifiers.alt, it.key_pressed(Key::Escape)));
     let cell = |at| {
         let (pose, map) = (workspace.world().pose(target.entity)?, &target.map);
-        let point = sight.on_plane(pose.translation(), pose.linear().x_axis.cross(pose.linear().y_axis).try_normalize()?, at)?;
+        let point = sight.on_plane(
+            pose.translation(),
+            pose.linear().x_axis.cross(pose.linear().y_axis).try_normalize()?,
+            at,
+        )?;
         let [x, y] = [pose.linear().x_axis, pose.linear().y_axis];
         let (away, normal) = (point - pose.translation(), x.cross(y) / x.cross(y).length_squared());
         let local = Vec2::new(away.cross(y).dot(normal), x.cross(away).dot(normal));
-        Some(map.layout_of(layer).cell_at(map.to_pixel(local) - layer.offset)).filter(|&it| Area::ALL.contains(it))
+        Some(map.layout_of(layer).cell_at(map.to_pixel(local) - layer.offset))
+            .filter(|&it| Area::ALL.contains(it))
     };
     let (before, cell) = (workspace.tiles.gesture.clone(), pointer.interact_pos().and_then(cell));
     let held = before.clone().filter(|it| it.is_pressed && !escapes);
     let hovering = || {
-        let (cell, tool) = (cell.filter(|_| response.hovered() && !is_steering)?, if picks { TileTool::Pick } else { workspace.tiles.tool });
+        let (cell, tool) = (
+            cell.filter(|_| response.hovered() && !is_steering)?,
+            if picks { TileTool::Pick } else { workspace.tiles.tool },
+        );
         let ink = if tool == TileTool::Erase { Ink::Nothing } else { workspace.tiles.ink.clone() };
         let (layer, is_pressed) = (layer.name.clone(), pointer.primary_pressed());
         Some(Gesture { tool, ink, layer, anchor: cell, last: cell, cells: IndexSet::new(), is_pressed })
@@ -184,13 +207,23 @@ pub(crate) fn take_input(response: &Response, sight: &Sight, is_steering: bool, 
 /// The map's edge, its cells, and the ones that the tool is on.
 pub(crate) fn paint_over(painter: &Painter, sight: &Sight, workspace: &Workspace) {
     let Some(target) = Target::find(workspace).filter(Target::is_own) else {
-        return tag(painter, sight.rect.left_top() + egui::vec2(14.0, 17.0), "There is no map to paint on. Press W to leave.");
+        return tag(
+            painter,
+            sight.rect.left_top() + egui::vec2(14.0, 17.0),
+            "There is no map to paint on. Press W to leave.",
+        );
     };
     let Some(layer) = target.layer(workspace) else { return };
     let (map, layout, mut sketch) = (&target.map, target.map.layout_of(layer), Sketch::new(*sight));
     sketch.pose = workspace.world().pose(target.entity).unwrap_or_default();
     let local = |pixel: Vec2| map.to_local(pixel + layer.offset).extend(0.0);
-    let corners = |cell| layout.corners().into_iter().map(move |corner| local(layout.bounds(cell).min + corner)).collect::<Vec<_>>();
+    let corners = |cell| {
+        layout
+            .corners()
+            .into_iter()
+            .map(move |corner| local(layout.bounds(cell).min + corner))
+            .collect::<Vec<_>>()
+    };
     let around = |area: Area| -> Vec<Vec3> {
         let wigeon::math::Rect { min, max } = layout.extent(area);
         [min, min.with_x(max.x), max, max.with_x(min.x)].map(local).into()
@@ -208,7 +241,8 @@ pub(crate) fn paint_over(painter: &Painter, sight: &Sight, workspace: &Workspace
     let mut words = format!("Painting on {}", layer.name);
     if let Some(gesture) = gesture {
         let area = gesture.area();
-        sketch.stroke = Pen::new(2.0, if gesture.ink == Ink::Nothing { theme::ERROR } else { Color32::WHITE });
+        sketch.stroke =
+            Pen::new(2.0, if gesture.ink == Ink::Nothing { theme::ERROR } else { Color32::WHITE });
         match layout.is_orthogonal() {
             true => sketch.polygon(&around(area)),
             false => area.corners().into_iter().for_each(|cell| sketch.polygon(&corners(cell))),

@@ -43,7 +43,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn area(&self) -> Area {
-        let rows = self.tileset.count.div_ceil(self.columns) + (self.ids_below.len() as u32).div_ceil(self.columns);
+        let rows =
+            self.tileset.count.div_ceil(self.columns) + (self.ids_below.len() as u32).div_ceil(self.columns);
         Area::new(IVec2::ZERO, ivec2(self.columns as i32, rows as i32))
     }
 
@@ -62,14 +63,19 @@ impl Palette {
         egui::ScrollArea::both().id_salt(("palette", at)).auto_shrink(false).show(ui, |ui| {
             let size = sheet.area().size().as_vec2() * CELL;
             let (rect, response) = ui.allocate_exact_size(vec2(size.x, size.y), Sense::CLICK | Sense::DRAG);
-            let place = |point: Pos2| Vec2::from(<[f32; 2]>::from((point - rect.min) / CELL)).floor().as_ivec2();
-            let bounds = |place: IVec2| Rect::from_min_size(rect.min + vec2(place.x as f32, place.y as f32) * CELL, vec2(CELL, CELL));
+            let place =
+                |point: Pos2| Vec2::from(<[f32; 2]>::from((point - rect.min) / CELL)).floor().as_ivec2();
+            let bounds = |place: IVec2| {
+                Rect::from_min_size(rect.min + vec2(place.x as f32, place.y as f32) * CELL, vec2(CELL, CELL))
+            };
             let (seen, pixels) = on_pixels(rect.intersect(room), ui.pixels_per_point());
             let places = Area::between(place(seen.min), place(seen.max));
-            let tiles: Vec<_> = places.cells().filter_map(|place| Some((sheet.id_at(place)?, bounds(place)))).collect();
+            let tiles: Vec<_> =
+                places.cells().filter_map(|place| Some((sheet.id_at(place)?, bounds(place)))).collect();
 
             let look = (at, rect.min - seen.min, pixels);
-            let is_drawn = self.drawn.as_ref().is_some_and(|(old, before)| Arc::ptr_eq(old, map) && *before == look);
+            let is_drawn =
+                self.drawn.as_ref().is_some_and(|(old, before)| Arc::ptr_eq(old, map) && *before == look);
             if workspace.project.assets.events(&mut self.events).count() > 0 || !is_drawn {
                 self.drawn = Some((map.clone(), look));
                 self.draw(&canvas(sheet.tileset, &tiles, seen.min, ui.pixels_per_point()), pixels, workspace);
@@ -80,16 +86,27 @@ impl Palette {
             for &(id, rect) in &tiles {
                 let name = sheet.tileset.info(id).map(|it| it.name.as_str()).filter(|name| !name.is_empty());
                 let name = name.map_or_else(|| format!("Tile {id}"), |name| format!("Tile {id}: {name}"));
-                let tile = widgets::named(ui.interact(rect, response.id.with(id), Sense::hover()), &name).on_hover_text(name);
+                let tile = widgets::named(ui.interact(rect, response.id.with(id), Sense::hover()), &name)
+                    .on_hover_text(name);
                 let is_chosen = chosen.iter().any(|it| it.flipped(Flips::NONE) == Tile::new(at, id));
-                let color = if is_chosen { theme::ACCENT } else if tile.contains_pointer() { Color32::WHITE } else { continue };
+                let color = if is_chosen {
+                    theme::ACCENT
+                } else if tile.contains_pointer() {
+                    Color32::WHITE
+                } else {
+                    continue;
+                };
                 ui.painter().rect_stroke(rect, 2.0, Stroke::new(2.0, color), StrokeKind::Inside);
             }
-            let from = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos().filter(|_| response.clicked()));
+            let from = ui
+                .input(|input| input.pointer.press_origin())
+                .or(response.interact_pointer_pos().filter(|_| response.clicked()));
             if let Some((from, to)) = from.zip(response.interact_pointer_pos()) {
                 let area = Area::between(place(from), place(to)).intersection(sheet.area());
                 if !area.is_empty() {
-                    let stamp = Stamp::of(area, |place| sheet.id_at(place).map_or(Tile::EMPTY, |id| Tile::new(at, id)));
+                    let stamp = Stamp::of(area, |place| {
+                        sheet.id_at(place).map_or(Tile::EMPTY, |id| Tile::new(at, id))
+                    });
                     choose_ink(workspace, Ink::Stamp(stamp));
                 }
             }
@@ -113,11 +130,14 @@ fn canvas(tileset: &Tileset, tiles: &[(u32, Rect)], corner: Pos2, scale: f32) ->
     let mut pen = canvas.screen().scaled(scale);
     for &(id, rect) in tiles {
         let (centre, side) = (Vec2::from(<[f32; 2]>::from(rect.center() - corner)), CELL - 4.0);
-        pen.sprite(centre, Sprite::plain(Vec2::splat(side), well));
+        pen.sprite(centre, &Sprite::plain(Vec2::splat(side), well));
         if let Some(picture) = tileset.picture(id) {
             let size = picture.region.size() * side / picture.region.size().max_element();
             let region = Some(picture.region).filter(|_| !picture.texture.is_empty());
-            pen.sprite(centre, Sprite { size, region, color: picture.color, ..Sprite::new(picture.texture.clone()) });
+            pen.sprite(
+                centre,
+                &Sprite { size, region, color: picture.color, ..Sprite::new(picture.texture.clone()) },
+            );
         }
     }
     canvas

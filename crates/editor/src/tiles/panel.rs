@@ -34,7 +34,8 @@ impl Panel for TilesPanel {
 
     fn update(&mut self, workspace: &mut Workspace) {
         painting::dry(workspace);
-        let is_cooked = |path: &mut AssetPath| workspace.project.index.get(path).is_some_and(AssetInfo::is_prefab);
+        let is_cooked =
+            |path: &mut AssetPath| workspace.project.index.get(path).is_some_and(AssetInfo::is_prefab);
         if let Some(path) = workspace.tiles.awaited.take_if(is_cooked) {
             let [width, height] = NEW_SIZE.map(|side| side as f32);
             let corner = (workspace.spawn_point + Vec3::new(-width, height, 0.0) / 2.0).round();
@@ -48,20 +49,37 @@ impl Panel for TilesPanel {
         let target = match target {
             Some(target) if target.is_own() => target,
             Some(target) => {
-                let text = format!("{} is painted in Tiled or LDtk. Saving it there reloads it here.", target.path);
+                let text =
+                    format!("{} is painted in Tiled or LDtk. Saving it there reloads it here.", target.path);
                 return widgets::placeholder(ui, Icon::Map, &text);
             }
-            None if workspace.live.is_some() => return widgets::placeholder(ui, Icon::Map, "Stop the game to paint"),
-            None => return widgets::placeholder(ui, Icon::Map, "This scene has no tile map. Drag one in, or make a new one."),
+            None if workspace.live.is_some() => {
+                return widgets::placeholder(ui, Icon::Map, "Stop the game to paint");
+            }
+            None => {
+                return widgets::placeholder(
+                    ui,
+                    Icon::Map,
+                    "This scene has no tile map. Drag one in, or make a new one.",
+                );
+            }
         };
 
         let room = ui.available_rect_before_wrap().shrink2(vec2(6.0, 0.0));
-        let terrains: Vec<_> = target.map.tilesets.iter().flat_map(|it| &it.terrains).flat_map(|it| &it.names).collect();
+        let terrains: Vec<_> =
+            target.map.tilesets.iter().flat_map(|it| &it.terrains).flat_map(|it| &it.names).collect();
         let (left, rest) = room.split_left_right_at_x(room.left() + LAYERS_WIDTH);
-        let (middle, right) = rest.split_left_right_at_x(rest.left() + if terrains.is_empty() { 0.0 } else { TERRAINS_WIDTH });
+        let (middle, right) =
+            rest.split_left_right_at_x(rest.left() + if terrains.is_empty() { 0.0 } else { TERRAINS_WIDTH });
         let mut column = |rect: egui::Rect, name: &str| {
-            ui.painter().vline(rect.right() - 0.5, rect.y_range(), (f32::from(name != "palette"), theme::LINE));
-            let inside = rect.with_max_x(rect.right() - 6.0).with_min_x(rect.left() + 6.0 * f32::from(name != "layers"));
+            ui.painter().vline(
+                rect.right() - 0.5,
+                rect.y_range(),
+                (f32::from(name != "palette"), theme::LINE),
+            );
+            let inside = rect
+                .with_max_x(rect.right() - 6.0)
+                .with_min_x(rect.left() + 6.0 * f32::from(name != "layers"));
             ui.new_child(UiBuilder::new().max_rect(inside).id_salt(name))
         };
         layers::layers(&mut column(left, "layers"), &target, workspace);
@@ -71,11 +89,17 @@ impl Panel for TilesPanel {
         let mut palette = column(right, "palette");
         self.tileset = self.tileset.min(target.map.tilesets.len().saturating_sub(1));
         match target.map.tilesets.is_empty() {
-            true => widgets::placeholder(&mut palette, Icon::ImagePlus, "Add a tileset: a picture of tiles side by side"),
+            true => widgets::placeholder(
+                &mut palette,
+                Icon::ImagePlus,
+                "Add a tileset: a picture of tiles side by side",
+            ),
             false => self.palette.ui(&mut palette, &target.map, self.tileset, workspace),
         }
         let zone = ui.interact(right, ui.make_persistent_id("drop"), egui::Sense::hover());
-        zone.dnd_release_payload::<DraggedAssets>().iter().for_each(|it| add_tileset(workspace, &target, &it.0[0]));
+        zone.dnd_release_payload::<DraggedAssets>()
+            .iter()
+            .for_each(|it| add_tileset(workspace, &target, &it.0[0]));
     }
 }
 
@@ -96,11 +120,18 @@ impl TilesPanel {
             self.tilesets(ui, target, workspace);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui.add_enabled(workspace.live.is_none(), |ui: &mut Ui| widgets::button(ui, Icon::Plus, "New map")).clicked() {
+            if ui
+                .add_enabled(workspace.live.is_none(), |ui: &mut Ui| {
+                    widgets::button(ui, Icon::Plus, "New map")
+                })
+                .clicked()
+            {
                 workspace.ask_name("New tile map", "level.tilemap.json", new_map);
             }
             ui.add_space(4.0);
-            target.iter().for_each(|it| _ = ui.add(egui::Label::new(egui::RichText::new(it.path.as_str()).weak()).truncate()));
+            target.iter().for_each(|it| {
+                _ = ui.add(egui::Label::new(egui::RichText::new(it.path.as_str()).weak()).truncate())
+            });
         });
     }
 
@@ -110,14 +141,19 @@ impl TilesPanel {
             name => name.unwrap_or("No tileset").into(),
         };
         let choice = egui::ComboBox::from_id_salt("tileset").width(130.0);
-        widgets::labelled(choice.show_index(ui, &mut self.tileset, target.map.tilesets.len(), name), "Tileset");
+        choice.show_index(ui, &mut self.tileset, target.map.tilesets.len(), name).accessible_name("Tileset");
         let button = widgets::icon_button(ui, Icon::ImagePlus, "Add tileset");
         Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             let index = workspace.project.index.clone();
             let find = |query: &str| {
                 let files = index.files.iter().filter(|it| it.kind == "texture" || is_tileset(&it.path));
-                let found = files.filter(|it| matches(it.path.as_str(), query)).take(Choice::<AssetPath>::MOST);
-                found.map(|it| Choice::new(Icon::Image, it.path.file_name(), it.path.folder(), it.path.clone())).collect()
+                let found =
+                    files.filter(|it| matches(it.path.as_str(), query)).take(Choice::<AssetPath>::MOST);
+                found
+                    .map(|it| {
+                        Choice::new(Icon::Image, it.path.file_name(), it.path.folder(), it.path.clone())
+                    })
+                    .collect()
             };
             if let Some(path) = chooser(ui, "Find a picture or a tileset", 280.0, find) {
                 self.tileset = target.map.tilesets.len();
@@ -142,34 +178,54 @@ fn terrain_list(ui: &mut Ui, names: &[&String], workspace: &mut Workspace) {
 }
 
 fn is_tileset(path: &AssetPath) -> bool {
-    [".tileset.json", ".tsx", ".tsj"].iter().any(|ending| path.as_str().to_ascii_lowercase().ends_with(ending))
+    [".tileset.json", ".tsx", ".tsj"]
+        .iter()
+        .any(|ending| path.as_str().to_ascii_lowercase().ends_with(ending))
 }
 
 fn add_tileset(workspace: &mut Workspace, target: &Target, source: &AssetPath) {
     let (map, source) = (target.path.clone(), source.clone());
-    let add = move |workspace: &mut Workspace, tileset| rewrite(workspace, "Add tileset", &map, |file| file.add_tileset(tileset));
+    let add = move |workspace: &mut Workspace, tileset| {
+        rewrite(workspace, "Add tileset", &map, |file| file.add_tileset(tileset))
+    };
     if is_tileset(&source) {
         let outcome = add(workspace, source.as_str().into());
         workspace.checked(outcome);
     } else if workspace.project.index.kind_of(&source) == Some("texture") {
         let cell = target.map.layout.cell_size;
-        workspace.ask_name("Size of one tile, in pixels", &format!("{}x{}", cell.x, cell.y), move |workspace, size| {
-            let name = stem(source.file_name()).replace(|it: char| !it.is_alphanumeric(), "_");
-            let fields = [("name", name.into()), ("image", source.as_str().into()), ("tile_size", Value::list(parse_size(size)?))];
-            add(workspace, Value::map(fields))
-        });
+        workspace.ask_name(
+            "Size of one tile, in pixels",
+            &format!("{}x{}", cell.x, cell.y),
+            move |workspace, size| {
+                let name = stem(source.file_name()).replace(|it: char| !it.is_alphanumeric(), "_");
+                let fields = [
+                    ("name", name.into()),
+                    ("image", source.as_str().into()),
+                    ("tile_size", Value::list(parse_size(size)?)),
+                ];
+                add(workspace, Value::map(fields))
+            },
+        );
     }
 }
 
 /// `16`, or `16x32`.
 fn parse_size(text: &str) -> Result<[u32; 2]> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |digits: &str| digits.trim().parse().ok().filter(|side| (1..=wigeon::tiles::limits::MAX_SIDE).contains(side));
-    side(width).zip(side(height)).map(Into::into).ok_or_else(|| Error::new("this is not a size").with_fix("write it like 16 or 16x32"))
+    let side = |digits: &str| {
+        digits.trim().parse().ok().filter(|side| (1..=wigeon::tiles::limits::MAX_SIDE).contains(side))
+    };
+    side(width)
+        .zip(side(height))
+        .map(Into::into)
+        .ok_or_else(|| Error::new("this is not a size").with_fix("write it like 16 or 16x32"))
 }
 
 fn new_map(workspace: &mut Workspace, name: &str) -> Result {
-    let path = AssetPath::new(&format!("{}.tilemap.json", name.trim().trim_end_matches(".json").trim_end_matches(".tilemap")))?;
+    let path = AssetPath::new(&format!(
+        "{}.tilemap.json",
+        name.trim().trim_end_matches(".json").trim_end_matches(".tilemap")
+    ))?;
     if workspace.project.file(&path).exists() {
         return Err(Error::new("this file is already there").with_fix("choose another name").in_file(&path));
     }

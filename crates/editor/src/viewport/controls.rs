@@ -1,6 +1,8 @@
 //! The viewport's commands, its tool bar and its compass.
 
-use egui::{Align, Align2, Color32, Key, Layout, Painter, Popup, PopupCloseBehavior, Rect, Sense, Stroke, Ui, vec2};
+use egui::{
+    Align, Align2, Color32, Key, Layout, Painter, Popup, PopupCloseBehavior, Rect, Sense, Stroke, Ui, vec2,
+};
 use lucide_icons::Icon;
 use wigeon::math::Vec3;
 
@@ -110,14 +112,15 @@ pub(super) fn compass(ui: &Ui, painter: &Painter, sight: &Sight, eye: &mut Eye) 
     const RADIUS: f32 = 28.0;
     let centre = sight.rect.right_top() + vec2(-RADIUS - 20.0, RADIUS + 20.0);
     painter.circle_filled(centre, RADIUS + 11.0, theme::WELL.gamma_multiply(0.45));
-    let mut ends: Vec<_> = (0..3).flat_map(|axis| [(axis, Vec3::AXES[axis]), (axis, -Vec3::AXES[axis])]).collect();
+    let mut ends: Vec<_> =
+        (0..3).flat_map(|axis| [(axis, Vec3::AXES[axis]), (axis, -Vec3::AXES[axis])]).collect();
     ends.sort_by(|a, b| a.1.dot(sight.back).total_cmp(&b.1.dot(sight.back)));
     for (axis, direction) in ends {
         let at = centre + vec2(direction.dot(sight.right), -direction.dot(sight.up)) * RADIUS;
         let (letter, color, is_positive) = (["X", "Y", "Z"][axis], theme::AXES[axis], direction[axis] > 0.0);
         let name = format!("Look from {}{letter}", if is_positive { '+' } else { '-' });
         let rect = Rect::from_center_size(at, egui::Vec2::splat(16.0));
-        let response = widgets::named(ui.interact(rect, ui.id().with(&name), Sense::CLICK), &name);
+        let response = widgets::named(ui.interact(rect, ui.make_persistent_id(&name), Sense::CLICK), &name);
         let ring = if response.hovered() { Color32::WHITE } else { color };
         if is_positive {
             painter.line_segment([centre, at], Stroke::new(2.0, color));

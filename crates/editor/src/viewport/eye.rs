@@ -67,7 +67,8 @@ impl Eye {
     }
 
     pub(super) fn camera(&self) -> (Camera, Affine) {
-        let camera = if self.has_perspective() { Camera::perspective(FOV) } else { Camera::orthographic(self.height) };
+        let camera =
+            if self.has_perspective() { Camera::perspective(FOV) } else { Camera::orthographic(self.height) };
         let (near, far) = ((self.height / 100.0).min(1.0), (self.height * 20.0).max(1000.0));
         (Camera { near, far, ..camera }, Affine::from_parts(self.position(), self.rotation(), Vec3::ONE))
     }
@@ -85,7 +86,8 @@ impl Eye {
     /// Looks from the end of an axis, or from its other end if it does so already.
     pub(super) fn look_from(&mut self, axis: Vec3) {
         let axis = if (self.rotation() * Vec3::Z).dot(axis) > 0.999 { -axis } else { axis };
-        self.angles = vec2(-90.0 * axis.y, if axis.y == 0.0 { axis.x.atan2(axis.z).to_degrees() } else { 0.0 });
+        self.angles =
+            vec2(-90.0 * axis.y, if axis.y == 0.0 { axis.x.atan2(axis.z).to_degrees() } else { 0.0 });
         self.is_parallel = true;
     }
 
@@ -104,7 +106,10 @@ impl Eye {
             self.focus += position - self.position() + self.flight(ctx);
         } else if by_left || flies || response.dragged_by(PointerButton::Middle) {
             match self.is_flat || modifiers.shift || holds_space {
-                true => self.focus += (sight.up * moved.y - sight.right * moved.x) * sight.metres_per_point(self.focus),
+                true => {
+                    self.focus +=
+                        (sight.up * moved.y - sight.right * moved.x) * sight.metres_per_point(self.focus)
+                }
                 false => self.turn(moved),
             }
             ctx.set_cursor_icon(egui::CursorIcon::Grabbing);

@@ -57,7 +57,9 @@ impl Grip {
 
     fn color(self) -> Color32 {
         match self {
-            Self::MoveAlong(axis) | Self::MoveAcross(axis) | Self::Turn(axis) | Self::Stretch(axis) => theme::AXES[axis],
+            Self::MoveAlong(axis) | Self::MoveAcross(axis) | Self::Turn(axis) | Self::Stretch(axis) => {
+                theme::AXES[axis]
+            }
             Self::MoveFreely | Self::Grow => Color32::WHITE,
         }
     }
@@ -86,12 +88,17 @@ impl Gizmo {
         let all = [0, 1, 2];
         let grips: Vec<_> = match view.tool {
             Tool::Select | Tool::Paint => Vec::new(),
-            Tool::Move if sight.eye.is_flat => [Grip::MoveFreely].into_iter().chain(all.map(Grip::MoveAlong)).collect(),
-            Tool::Move => [&[Grip::MoveFreely][..], &all.map(Grip::MoveAcross), &all.map(Grip::MoveAlong)].concat(),
+            Tool::Move if sight.eye.is_flat => {
+                [Grip::MoveFreely].into_iter().chain(all.map(Grip::MoveAlong)).collect()
+            }
+            Tool::Move => {
+                [&[Grip::MoveFreely][..], &all.map(Grip::MoveAcross), &all.map(Grip::MoveAlong)].concat()
+            }
             Tool::Rotate => all.map(Grip::Turn).into(),
             Tool::Scale => [Grip::Grow].into_iter().chain(all.map(Grip::Stretch)).collect(),
         };
-        let parts = grips.into_iter().filter_map(|grip| Some(Part { grip, lines: gizmo.lines(grip, sight)? }));
+        let parts =
+            grips.into_iter().filter_map(|grip| Some(Part { grip, lines: gizmo.lines(grip, sight)? }));
         gizmo.parts = parts.collect();
         Some(gizmo)
     }
@@ -105,14 +112,20 @@ impl Gizmo {
         match grip {
             Grip::MoveFreely | Grip::Grow => {
                 let square = Rect::from_center_size(self.centre, egui::Vec2::splat(13.0));
-                Some(sides(&[square.left_top(), square.right_top(), square.right_bottom(), square.left_bottom()]))
+                Some(sides(&[
+                    square.left_top(),
+                    square.right_top(),
+                    square.right_bottom(),
+                    square.left_bottom(),
+                ]))
             }
             Grip::MoveAlong(axis) | Grip::Stretch(axis) => {
                 (faces(axis) < 0.97).then_some(vec![[at(self.axes[axis] * 0.16)?, at(self.axes[axis])?]])
             }
             Grip::MoveAcross(axis) => {
                 let [x, y] = others(axis);
-                let corners = [(0.25, 0.25), (0.45, 0.25), (0.45, 0.45), (0.25, 0.45)].map(|(a, b)| at(x * a + y * b));
+                let corners =
+                    [(0.25, 0.25), (0.45, 0.25), (0.45, 0.45), (0.25, 0.45)].map(|(a, b)| at(x * a + y * b));
                 (faces(axis) > 0.2).then_some(sides(&corners.into_iter().collect::<Option<Vec<_>>>()?))
             }
             Grip::Turn(axis) if sight.eye.is_flat && faces(axis) < 0.5 => None,
@@ -133,9 +146,17 @@ impl Gizmo {
             let turns = part.lines.iter().map(|&[from, to]| (to - from).rot90().dot(at - from) > 0.0);
             let turns: Vec<_> = turns.collect();
             let is_inside = part.grip.has_area() && turns.iter().all(|&turn| turn == turns[0]);
-            if is_inside { 0.0 } else { part.lines.iter().map(|&line| distance(at, line)).fold(f32::MAX, f32::min) }
+            if is_inside {
+                0.0
+            } else {
+                part.lines.iter().map(|&line| distance(at, line)).fold(f32::MAX, f32::min)
+            }
         };
-        let near = self.parts.iter().map(|part| (distance(part), part.grip)).filter(|(distance, _)| *distance < SLACK);
+        let near = self
+            .parts
+            .iter()
+            .map(|part| (distance(part), part.grip))
+            .filter(|(distance, _)| *distance < SLACK);
         near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, grip)| grip)
     }
 
@@ -150,16 +171,24 @@ impl Gizmo {
     /// While one grip is held, only that is drawn.
     pub(super) fn paint(&self, painter: &Painter, hot: Option<Grip>, is_held: bool) {
         let shadow = Color32::from_black_alpha(90);
-        for Part { grip, lines } in self.parts.iter().rev().filter(|part| !is_held || Some(part.grip) == hot) {
+        for Part { grip, lines } in self.parts.iter().rev().filter(|part| !is_held || Some(part.grip) == hot)
+        {
             let color = if Some(*grip) == hot { HOT } else { grip.color() };
             if grip.has_area() {
                 let corners = lines.iter().map(|line| line[0]).collect();
-                painter.add(Shape::convex_polygon(corners, color.gamma_multiply(0.35), Stroke::new(1.5, color)));
+                painter.add(Shape::convex_polygon(
+                    corners,
+                    color.gamma_multiply(0.35),
+                    Stroke::new(1.5, color),
+                ));
                 continue;
             }
             for stroke in [Stroke::new(4.5, shadow), Stroke::new(2.5, color)] {
                 for run in lines.chunk_by(|a, b| a[1] == b[0]) {
-                    painter.line([run[0][0]].into_iter().chain(run.iter().map(|line| line[1])).collect(), stroke);
+                    painter.line(
+                        [run[0][0]].into_iter().chain(run.iter().map(|line| line[1])).collect(),
+                        stroke,
+                    );
                 }
             }
             let Some(&[from, tip]) = lines.first() else { continue };

@@ -28,7 +28,8 @@ fn color(number: i64, axis: usize, strength: f32, alphas: [f32; 3]) -> (Color32,
 /// In 2D it lies over the picture, which usually has no gaps to see it through.
 pub(super) fn sketch_flat(sketch: &mut Sketch, sight: &Sight) {
     let (cell, strength) = spacing(sight);
-    let [min, max] = [sight.rect.left_bottom(), sight.rect.right_top()].map(|at| sight.beside(Vec3::ZERO, at));
+    let [min, max] =
+        [sight.rect.left_bottom(), sight.rect.right_top()].map(|at| sight.beside(Vec3::ZERO, at));
     for (along, across) in [(0, 1), (1, 0)] {
         for number in (min[across] / cell).ceil() as i64..=(max[across] / cell).floor() as i64 {
             let (color, alpha) = color(number, along, strength, [0.055, 0.12, 0.55]);
@@ -49,7 +50,8 @@ pub(super) fn draw_solid(canvas: &mut Canvas, sight: &Sight) {
     let (mut centre, reach) = (sight.eye.focus, sight.eye.height * 3.0);
     centre[normal] = 0.0;
     for (along, across) in [(1, 2), (2, 1)].map(|(a, b)| ((normal + a) % 3, (normal + b) % 3)) {
-        let numbers = ((centre[across] - reach) / cell).ceil() as i64..=((centre[across] + reach) / cell) as i64;
+        let numbers =
+            ((centre[across] - reach) / cell).ceil() as i64..=((centre[across] + reach) / cell) as i64;
         for number in numbers {
             let (color, alpha) = color(number, along, strength, [0.12, 0.26, 0.8]);
             let reach = if number % 10 == 0 { reach } else { reach.min(30.0 * cell) };
@@ -59,7 +61,8 @@ pub(super) fn draw_solid(canvas: &mut Canvas, sight: &Sight) {
             let (direction, mut done) = (Vec3::AXES[along], -half);
             while done < half {
                 let from = middle + direction * done;
-                let length = (120.0 * sight.metres_per_point(from)).max(reach / 40.0).min(half - done + 1e-3 * cell);
+                let length =
+                    (120.0 * sight.metres_per_point(from)).max(reach / 40.0).min(half - done + 1e-3 * cell);
                 let fade = 1.0 - ((from + direction * length / 2.0).distance(centre) / reach).powi(2);
                 let color = Color::from_srgb8(color.to_array()).with_alpha(alpha * fade.max(0.0));
                 ribbon(canvas, sight, from, direction * length, color);

@@ -120,7 +120,8 @@ fn eye_mut(workspace: &mut Workspace) -> &mut Eye {
 }
 
 fn can_move(workspace: &Workspace, entity: Entity) -> bool {
-    workspace.world().contains(entity) && (workspace.live.is_some() || !workspace.scene().preview.is_locked(entity))
+    workspace.world().contains(entity)
+        && (workspace.live.is_some() || !workspace.scene().preview.is_locked(entity))
 }
 
 /// What a gizmo works on. A widget is placed by its layout instead.
@@ -138,7 +139,8 @@ fn move_to_view(workspace: &mut Workspace) {
         let parent = world.parent(entity).and_then(|it| world.pose(it)).unwrap_or_default();
         let (position, rotation, _) = (parent.inverse()? * pose).to_parts();
         let position = position.map(|part| sight::round_to(part, 1e-3));
-        let values = [("position", to_value(&position, &NoLinks)), ("rotation", to_value(&rotation, &NoLinks))];
+        let values =
+            [("position", to_value(&position, &NoLinks)), ("rotation", to_value(&rotation, &NoLinks))];
         Some(values.map(|(name, value)| (entity, FieldPath::from_iter(["Transform", name]), value)))
     };
     let fields: Vec<_> = workspace.selection().tops(world).into_iter().filter_map(place).flatten().collect();
@@ -220,18 +222,31 @@ impl Panel for Viewport {
 }
 
 impl Viewport {
-    fn take_input(&mut self, response: &egui::Response, stage: &mut Stage, workspace: &mut Workspace) -> Sight {
+    fn take_input(
+        &mut self,
+        response: &egui::Response,
+        stage: &mut Stage,
+        workspace: &mut Workspace,
+    ) -> Sight {
         let (mut eye, rect) = (*eye_mut(workspace), response.rect);
         let before = Sight::new(eye, rect);
         if std::mem::take(&mut workspace.requests.frame_selection) {
-            let (scenery, tops) = (Scenery::new(workspace, &stage.still, before), workspace.selection().tops(workspace.world()));
-            let bounds = if tops.is_empty() { scenery.bounds(scenery.world.roots()) } else { scenery.bounds(tops.into_iter()) };
+            let (scenery, tops) = (
+                Scenery::new(workspace, &stage.still, before),
+                workspace.selection().tops(workspace.world()),
+            );
+            let bounds = if tops.is_empty() {
+                scenery.bounds(scenery.world.roots())
+            } else {
+                scenery.bounds(tops.into_iter())
+            };
             bounds.into_iter().for_each(|bounds| eye.frame(bounds, rect.aspect_ratio()));
         }
         let steers = !self.pointing.is_dragging() && eye.steer(response, &Sight::new(eye, rect));
         let sight = Sight::new(eye, rect);
         (*eye_mut(workspace), workspace.view.sight) = (eye, Some(sight));
-        workspace.spawn_point = eye.focus.map(|part| sight::round_to(part, sight.precision(eye.focus) * 10.0));
+        workspace.spawn_point =
+            eye.focus.map(|part| sight::round_to(part, sight.precision(eye.focus) * 10.0));
 
         let frame = Frame { response, sight, still: &stage.still, overlay: &self.overlay };
         match workspace.view.tool {
@@ -255,7 +270,8 @@ impl Viewport {
     /// Particles fly while an emitter is selected, and only then keep the editor drawing.
     fn play_effects(&mut self, stage: &mut Stage, workspace: &mut Workspace) {
         let (world, primary) = (workspace.world(), workspace.selection().primary());
-        let plays = workspace.live.is_none() && primary.is_some_and(|it| world.subtree(it).take(16).any(|it| world.has::<Particles>(it)));
+        let plays = workspace.live.is_none()
+            && primary.is_some_and(|it| world.subtree(it).take(16).any(|it| world.has::<Particles>(it)));
         if std::mem::replace(&mut self.plays_effects, plays) || plays {
             let seconds = plays.then(|| workspace.ctx.input(|input| input.stable_dt.min(0.1)));
             stage.still.play_effects(&mut workspace.scenes.active_mut().preview.world, seconds);
@@ -266,7 +282,13 @@ impl Viewport {
 
     fn refresh(&mut self, stage: &mut Stage, workspace: &mut Workspace, sight: Sight, size: [u32; 2]) {
         let (view, scenery) = (&workspace.view, Scenery::new(workspace, &stage.still, sight));
-        let look = Look { version: stage.version, sight, size, shows: view.shows, has_widgets: scenery.ui_plane.is_some() };
+        let look = Look {
+            version: stage.version,
+            sight,
+            size,
+            shows: view.shows,
+            has_widgets: scenery.ui_plane.is_some(),
+        };
         let overlaid = (look, workspace.selection().revision(), view.tool, view.is_local);
         if self.overlaid.replace(overlaid) != Some(overlaid) {
             self.overlay = Overlay::new(&scenery);
@@ -285,8 +307,12 @@ impl Viewport {
         let clear_color = game_camera.map_or(Color::hex(0x2a2e36), |it| it.clear_color.with_alpha(1.0));
         canvas.clear();
         canvas.look_through(Camera { clear_color, ..camera }, pose);
-        if let Some([Some(min), .., Some(max)]) = scenery.ui_screen().map(|it| it.corners().map(|it| sight.project(it))) {
-            let pixel = |at: Pos2| <[f32; 2]>::from((at - sight.rect.min) * size[1] as f32 / sight.rect.height()).into();
+        if let Some([Some(min), .., Some(max)]) =
+            scenery.ui_screen().map(|it| it.corners().map(|it| sight.project(it)))
+        {
+            let pixel = |at: Pos2| {
+                <[f32; 2]>::from((at - sight.rect.min) * size[1] as f32 / sight.rect.height()).into()
+            };
             canvas.set_ui_area(Rect::new(pixel(min), pixel(max)));
         }
         if scenery.workspace.view.shows.grid && !sight.eye.is_flat {
@@ -303,7 +329,10 @@ fn footer(painter: &Painter, sight: &Sight, workspace: &Workspace, is_hovered: b
     }
     if workspace.view.shows.grid && workspace.view.tool != Tool::Paint {
         let (cell, strength) = grid::spacing(sight);
-        words.push(format!("Grid {} m", sight::round_to(if strength < 0.3 { cell * 10.0 } else { cell }, 1e-5)));
+        words.push(format!(
+            "Grid {} m",
+            sight::round_to(if strength < 0.3 { cell * 10.0 } else { cell }, 1e-5)
+        ));
     }
     if is_hovered && sight.rect.width() > 560.0 {
         words.push(match sight.eye.is_flat {

@@ -63,7 +63,8 @@ impl Overlay {
         }
 
         let marker = |(entity, icon)| {
-            let at = sight.project(scenery.pose(entity).translation()).filter(|&at| sight.rect.contains(at))?;
+            let at =
+                sight.project(scenery.pose(entity).translation()).filter(|&at| sight.rect.contains(at))?;
             Some((at, icon, if selection.contains(entity) { SELECTION } else { theme::TEXT }))
         };
         let markers = scenery.marked().filter_map(marker).take(MOST_MARKERS).collect();
@@ -93,7 +94,8 @@ fn outline(sketch: &mut Sketch, scenery: &Scenery, entities: &[Entity]) {
 }
 
 fn sketch_collider(sketch: &mut Sketch, scenery: &Scenery, entity: Entity, strength: f32) {
-    (sketch.pose, sketch.stroke) = (scenery.pose(entity), Stroke::new(1.2, COLLIDER.gamma_multiply(strength)));
+    (sketch.pose, sketch.stroke) =
+        (scenery.pose(entity), Stroke::new(1.2, COLLIDER.gamma_multiply(strength)));
     scenery.world.get::<Collider2d>(entity).iter().for_each(|it| it.outline(|a, b| sketch.line(a, b)));
     scenery.world.get::<Collider3d>(entity).iter().for_each(|it| it.outline(|a, b| sketch.line(a, b)));
 }
@@ -118,13 +120,17 @@ fn sketch_light(sketch: &mut Sketch, scenery: &Scenery, entity: Entity) {
             [X, Y, -X, -Y].into_iter().for_each(|side| sketch.line(side * size, (side - Z * 6.0) * size));
         }
         Some(Light { kind: LightKind::Point, range, .. }) => {
-            [(X, Y), (Y, Z), (Z, X)].into_iter().for_each(|(x, y)| sketch.circle(Vec3::ZERO, x * range, y * range));
+            [(X, Y), (Y, Z), (Z, X)]
+                .into_iter()
+                .for_each(|(x, y)| sketch.circle(Vec3::ZERO, x * range, y * range));
         }
         Some(Light { kind: LightKind::Spot, range, angle, .. }) => {
             let rim = Vec2::from_angle(angle.to_radians() / 2.0) * range;
             sketch.circle(-Z * rim.x, X * rim.y, Y * rim.y);
             [X, Y, -X, -Y].into_iter().for_each(|side| sketch.line(Vec3::ZERO, side * rim.y - Z * rim.x));
-            [X, Y].into_iter().for_each(|side| sketch.arc(Vec3::ZERO, -Z * range, side * range, angle.to_radians()));
+            [X, Y]
+                .into_iter()
+                .for_each(|side| sketch.arc(Vec3::ZERO, -Z * range, side * range, angle.to_radians()));
         }
     }
     match scenery.world.get::<Light2d>(entity).copied() {
@@ -132,7 +138,9 @@ fn sketch_light(sketch: &mut Sketch, scenery: &Scenery, entity: Entity) {
         Some(Light2d { kind: Light2dKind::Directional, .. }) => {
             [Y, -Y].into_iter().for_each(|side| sketch.line(side * size, (side + X * 6.0) * size));
         }
-        Some(Light2d { kind: Light2dKind::Point, range, .. }) => sketch.circle(Vec3::ZERO, X * range, Y * range),
+        Some(Light2d { kind: Light2dKind::Point, range, .. }) => {
+            sketch.circle(Vec3::ZERO, X * range, Y * range)
+        }
         Some(Light2d { kind: Light2dKind::Spot, range, angle, .. }) => {
             let rim = Vec2::from_angle(angle.to_radians() / 2.0) * range;
             sketch.arc(Vec3::ZERO, X * range, Y * range, angle.to_radians());

@@ -18,7 +18,8 @@ pub(super) const MARKER: f32 = 12.0;
 impl Scenery<'_> {
     fn can_pick(&self, entity: Entity) -> bool {
         let workspace = self.workspace;
-        self.world.is_active(entity) && (workspace.live.is_some() || !workspace.scene().preview.is_locked(entity))
+        self.world.is_active(entity)
+            && (workspace.live.is_some() || !workspace.scene().preview.is_locked(entity))
     }
 
     /// The entity that places the prefab that this one is in, or else itself.
@@ -29,7 +30,9 @@ impl Scenery<'_> {
 
     /// What a click may mean, the likeliest first. A prefab comes before its parts.
     pub(super) fn under(&self, at: Pos2) -> Vec<Entity> {
-        let is_near = |entity| self.sight.project(self.pose(entity).translation()).is_some_and(|it| it.distance(at) < MARKER);
+        let is_near = |entity| {
+            self.sight.project(self.pose(entity).translation()).is_some_and(|it| it.distance(at) < MARKER)
+        };
         let markers = self.marked().map(|(entity, _)| entity).filter(|&it| is_near(it) && self.can_pick(it));
         let hits = markers.chain(self.hits(at).into_iter().map(|(entity, _)| entity));
         let unique: indexmap::IndexSet<_> = hits.flat_map(|entity| [self.holder(entity), entity]).collect();
@@ -41,8 +44,12 @@ impl Scenery<'_> {
         let (ray, mut hits) = (self.sight.ray(at), Vec::new());
         let shows_colliders = self.workspace.view.shows.colliders;
         for (age, entity) in self.world.depth_first().enumerate() {
-            let extent = self.extent(entity).or_else(|| shows_colliders.then(|| self.collider_extent(entity))?);
-            let Some((extent, distance)) = extent.and_then(|it| Some((it, self.hit(entity, &it, ray)?))) else { continue };
+            let extent =
+                self.extent(entity).or_else(|| shows_colliders.then(|| self.collider_extent(entity))?);
+            let Some((extent, distance)) = extent.and_then(|it| Some((it, self.hit(entity, &it, ray)?)))
+            else {
+                continue;
+            };
             if self.can_pick(entity) {
                 let is_layered = self.sight.eye.is_flat || extent.layer == i16::MAX;
                 hits.push((if is_layered { extent.layer } else { 0 }, distance, age, entity));
@@ -75,7 +82,8 @@ impl Scenery<'_> {
     /// A widget that only arranges others often fills the screen, and would take every click.
     fn has_looks(&self, widget: Entity) -> bool {
         let present = self.world.registry().iter().filter(|kind| kind.get(self.world, widget).is_some());
-        let arranges = present.filter(|it| !it.is::<wigeon::scene::Transform>() && !it.is::<wigeon::script::Script>());
+        let arranges =
+            present.filter(|it| !it.is::<wigeon::scene::Transform>() && !it.is::<wigeon::script::Script>());
         !arranges.into_iter().all(|it| it.is::<Layout>() || it.is::<Menu>() || it.is::<Style>())
     }
 
@@ -83,7 +91,8 @@ impl Scenery<'_> {
         let hit_part = |part: &wigeon::model::Part| {
             let mesh = self.assets.get(&part.mesh)?;
             let points: Vec<_> = model.rest_positions(part, &mesh).collect();
-            let hits = mesh.triangles().filter_map(|it| hit_triangle(ray, it.map(|corner| points[corner as usize])));
+            let hits =
+                mesh.triangles().filter_map(|it| hit_triangle(ray, it.map(|corner| points[corner as usize])));
             hits.min_by(f32::total_cmp)
         };
         model.parts.iter().filter_map(hit_part).min_by(f32::total_cmp)
@@ -92,8 +101,10 @@ impl Scenery<'_> {
     /// The entities that lie wholly inside a box, or the prefabs that they are in.
     pub(super) fn within(&self, rect: Rect) -> Vec<Entity> {
         let is_inside = |point| self.sight.project(point).is_some_and(|it| rect.contains(it));
-        let is_enclosed = |&entity: &Entity| self.extent(entity).is_some_and(|it| it.corners().into_iter().all(is_inside));
-        let markers = self.marked().map(|(entity, _)| entity).filter(|&it| is_inside(self.pose(it).translation()));
+        let is_enclosed =
+            |&entity: &Entity| self.extent(entity).is_some_and(|it| it.corners().into_iter().all(is_inside));
+        let markers =
+            self.marked().map(|(entity, _)| entity).filter(|&it| is_inside(self.pose(it).translation()));
         let found = self.world.depth_first().filter(is_enclosed).chain(markers);
         found.filter(|&entity| self.can_pick(entity)).map(|entity| self.holder(entity)).collect()
     }
@@ -103,7 +114,10 @@ impl Scenery<'_> {
 fn with_depth(pose: Affine) -> Affine {
     let Mat3 { x_axis, y_axis, z_axis } = pose.linear();
     match z_axis == Vec3::ZERO {
-        true => Affine::from_linear(Mat3::from_cols(x_axis, y_axis, x_axis.cross(y_axis) * 1e-3), pose.translation()),
+        true => Affine::from_linear(
+            Mat3::from_cols(x_axis, y_axis, x_axis.cross(y_axis) * 1e-3),
+            pose.translation(),
+        ),
         false => pose,
     }
 }
@@ -112,6 +126,8 @@ fn hit_triangle(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<f32> {
     let normal = (b - a).cross(c - a);
     let distance = ray.hit_plane(a, normal)?;
     let (point, slack) = (ray.at(distance), -1e-4 * normal.length_squared());
-    let is_inside = [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= slack);
+    let is_inside = [(a, b), (b, c), (c, a)]
+        .iter()
+        .all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= slack);
     is_inside.then_some(distance)
 }

@@ -1,6 +1,9 @@
 //! What the left button does in the viewport: selects, drags a gizmo or a knob, or drops assets.
 
-use egui::{Color32, CursorIcon, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui::{
+    Color32, CursorIcon, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui,
+    vec2,
+};
 use wigeon::Still;
 use wigeon::math::Vec3;
 use wigeon::scene::Entity;
@@ -43,7 +46,8 @@ pub(super) struct Pointing {
 
 impl Frame<'_> {
     fn knob_at(&self, at: Pos2) -> Option<&Knob> {
-        let is_at = |knob: &&Knob| knob.body.map_or(knob.seen.distance(at) < 2.0 * KNOB, |body| body.contains(at));
+        let is_at =
+            |knob: &&Knob| knob.body.map_or(knob.seen.distance(at) < 2.0 * KNOB, |body| body.contains(at));
         self.overlay.knobs.iter().find(is_at)
     }
 
@@ -54,14 +58,22 @@ impl Frame<'_> {
     /// Where something that is put down at a point of the window goes: on what is there, or else on the grid.
     pub(super) fn landing(&self, workspace: &Workspace, at: Pos2) -> Vec3 {
         let (sight, scenery) = (&self.sight, self.scenery(workspace));
-        let step = |point| workspace.view.snapping(&workspace.ctx).map_or(sight.precision(point), |it| it.metres);
+        let step =
+            |point| workspace.view.snapping(&workspace.ctx).map_or(sight.precision(point), |it| it.metres);
         if sight.eye.is_flat {
             let point = sight.beside(Vec3::ZERO, at);
             return point.map(|part| round_to(part, step(point)));
         }
         let surface = scenery.hits(at).into_iter().find(|&(entity, _)| scenery.widget(entity).is_none());
-        let ground = || sight.on_plane(Vec3::ZERO, Vec3::Y, at).filter(|it| it.distance(sight.eye.focus) < 5.0 * sight.eye.height);
-        let point = surface.map(|(_, point)| point).or_else(ground).unwrap_or_else(|| sight.beside(sight.eye.focus, at));
+        let ground = || {
+            sight
+                .on_plane(Vec3::ZERO, Vec3::Y, at)
+                .filter(|it| it.distance(sight.eye.focus) < 5.0 * sight.eye.height)
+        };
+        let point = surface
+            .map(|(_, point)| point)
+            .or_else(ground)
+            .unwrap_or_else(|| sight.beside(sight.eye.focus, at));
         Vec3::new(round_to(point.x, step(point)), round_to(point.y, 1e-3), round_to(point.z, step(point)))
     }
 }
@@ -73,8 +85,9 @@ impl Pointing {
 
     pub(super) fn take_input(&mut self, frame: Frame, workspace: &mut Workspace) {
         let response = frame.response;
-        let (origin, pointer, modifiers) =
-            response.ctx.input(|input| (input.pointer.press_origin(), input.pointer.interact_pos(), input.modifiers));
+        let (origin, pointer, modifiers) = response
+            .ctx
+            .input(|input| (input.pointer.press_origin(), input.pointer.interact_pos(), input.modifiers));
         if let Some(from) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
             (self.drag, self.followed) = (Some((begin(frame, workspace, from), from)), None);
         }
@@ -90,14 +103,19 @@ impl Pointing {
         if let Some(at) = pointer.filter(|_| response.clicked()) {
             self.click(frame, workspace, at, modifiers.shift || modifiers.command);
         }
-        if response.hovered() && self.drag.is_none() && response.ctx.memory(|memory| memory.focused().is_none_or(|id| id == response.id)) {
+        if response.hovered()
+            && self.drag.is_none()
+            && response.ctx.memory(|memory| memory.focused().is_none_or(|id| id == response.id))
+        {
             nudge(frame, workspace);
         }
     }
 
     fn follow(&mut self, frame: Frame, workspace: &mut Workspace, to: Pos2) {
         let snap = workspace.view.snapping(&frame.response.ctx);
-        let Some((drag, from)) = self.drag.as_mut().filter(|_| !workspace.is_gesture_cancelled()) else { return };
+        let Some((drag, from)) = self.drag.as_mut().filter(|_| !workspace.is_gesture_cancelled()) else {
+            return;
+        };
         if self.followed.as_ref().is_some_and(|(at, snapped, _)| (*at, *snapped) == (to, snap.is_some())) {
             return;
         }
@@ -129,7 +147,12 @@ impl Pointing {
             Some((Drag::Transforming(it), _)) => (None, Some(it.grip)),
             _ => {
                 let knob = pointer.and_then(|at| frame.knob_at(at));
-                (knob, pointer.filter(|_| knob.is_none()).and_then(|at| frame.overlay.gizmo.as_ref()?.grip_at(at)))
+                (
+                    knob,
+                    pointer
+                        .filter(|_| knob.is_none())
+                        .and_then(|at| frame.overlay.gizmo.as_ref()?.grip_at(at)),
+                )
             }
         };
         let name = |name: &str, at: Pos2| {
@@ -151,7 +174,11 @@ impl Pointing {
             name(&it.name, it.seen);
         }
         if knob.is_some() || grip.is_some() {
-            ui.ctx().set_cursor_icon(if self.drag.is_some() { CursorIcon::Grabbing } else { CursorIcon::Grab });
+            ui.ctx().set_cursor_icon(if self.drag.is_some() {
+                CursorIcon::Grabbing
+            } else {
+                CursorIcon::Grab
+            });
         }
         match (&self.drag, &self.followed, pointer.zip(knob.filter(|it| it.body.is_none()))) {
             (Some((Drag::Selecting, from)), Some((to, ..)), _) => {
@@ -159,7 +186,9 @@ impl Pointing {
                 painter.rect(Rect::from_two_pos(*from, *to), 0.0, fill, stroke, StrokeKind::Inside);
             }
             (Some(_), Some((at, _, Some(said))), _) => tag(painter, *at + vec2(18.0, 24.0), said),
-            (.., Some((at, knob))) => tag(painter, at + vec2(18.0, 24.0), knob.name.split(',').next().unwrap_or_default()),
+            (.., Some((at, knob))) => {
+                tag(painter, at + vec2(18.0, 24.0), knob.name.split(',').next().unwrap_or_default())
+            }
             _ => {}
         }
     }
@@ -194,27 +223,35 @@ fn nudge(frame: Frame, workspace: &mut Workspace) {
     });
     if (right, up) != (0.0, 0.0) {
         let nearest = |to: Vec3| Vec3::AXES[to.abs().max_position()] * to.signum();
-        let ahead = if sight.eye.has_perspective() { Vec3::Y.cross(nearest(sight.right)) } else { nearest(sight.up) };
-        let step = workspace.view.snapping(&response.ctx).map_or(sight.precision(gizmo.pivot), |it| it.metres);
+        let ahead =
+            if sight.eye.has_perspective() { Vec3::Y.cross(nearest(sight.right)) } else { nearest(sight.up) };
+        let step =
+            workspace.view.snapping(&response.ctx).map_or(sight.precision(gizmo.pivot), |it| it.metres);
         let shift = (nearest(sight.right) * right + ahead * up) * step * if is_far { 10.0 } else { 1.0 };
-        Transforming::begin(&frame.scenery(workspace), gizmo, Grip::MoveFreely, Pos2::ZERO).move_by(workspace, shift);
+        Transforming::begin(&frame.scenery(workspace), gizmo, Grip::MoveFreely, Pos2::ZERO)
+            .move_by(workspace, shift);
     }
 }
 
 /// A script or a material goes onto what is under the pointer, and with Alt so does a picture. The rest is placed.
 pub(super) fn take_drop(frame: Frame, painter: &Painter, workspace: &mut Workspace) {
     let Frame { response, sight, .. } = frame;
-    let (pointer, holds_alt) = response.ctx.input(|input| (input.pointer.interact_pos(), input.modifiers.alt));
+    let (pointer, holds_alt) =
+        response.ctx.input(|input| (input.pointer.interact_pos(), input.modifiers.alt));
     let Some((at, dragged)) = pointer.zip(response.dnd_hover_payload::<DraggedAssets>()) else { return };
     painter.rect_stroke(sight.rect, 0.0, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
     if response.dnd_release_payload::<DraggedAssets>().is_none() {
         return;
     }
-    let is_part = |path| workspace.project.index.get(path).is_some_and(|it| matches!(it.kind, "script" | "material"));
-    let (assigned, mut placed): (Vec<_>, Vec<_>) = dragged.0.iter().partition(|&path| holds_alt || is_part(path));
+    let is_part =
+        |path| workspace.project.index.get(path).is_some_and(|it| matches!(it.kind, "script" | "material"));
+    let (assigned, mut placed): (Vec<_>, Vec<_>) =
+        dragged.0.iter().partition(|&path| holds_alt || is_part(path));
     let target = frame.scenery(workspace).hits(at).first().map(|&(entity, _)| entity);
     let landing = frame.landing(workspace, at);
-    placed.extend(assigned.into_iter().filter(|path| !target.is_some_and(|it| workspace.assign_asset(it, path))));
+    placed.extend(
+        assigned.into_iter().filter(|path| !target.is_some_and(|it| workspace.assign_asset(it, path))),
+    );
     if !placed.is_empty() {
         workspace.place_assets(&placed.into_iter().cloned().collect::<Vec<_>>(), None, landing);
     }

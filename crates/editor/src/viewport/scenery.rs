@@ -8,7 +8,9 @@ use wigeon::math::{Aabb, Affine, Mat3, Rect, Vec2, Vec3, vec3};
 use wigeon::model::Model;
 use wigeon::particles::Particles;
 use wigeon::physics::{Collider2d, Collider3d};
-use wigeon::render::{Billboard, Camera, Circle, Light, Light2d, LightKind, Line, Parallax, Rectangle, Sprite, Text};
+use wigeon::render::{
+    Billboard, Camera, Circle, Light, Light2d, LightKind, Line, Parallax, Rectangle, Sprite, Text,
+};
 use wigeon::scene::{Component, Entity, World};
 use wigeon::tiles::Tilemap;
 
@@ -59,7 +61,11 @@ impl<'a> Scenery<'a> {
 
     /// The corners of the widgets' screen, in the world.
     pub(super) fn ui_screen(&self) -> Option<Extent> {
-        Some(Extent { bounds: flat(Rect::new(Vec2::ZERO, self.still.screen())), pose: self.ui_plane?, layer: 0 })
+        Some(Extent {
+            bounds: flat(Rect::new(Vec2::ZERO, self.still.screen())),
+            pose: self.ui_plane?,
+            layer: 0,
+        })
     }
 
     /// Its pose, moved as parallax moves it.
@@ -79,8 +85,12 @@ impl<'a> Scenery<'a> {
         if let Some(widget) = self.widget(entity) {
             return Some(widget);
         }
-        let model = self.world.get::<Model>(entity).and_then(|it| Some((self.assets.get(&it.source)?.bounds, it.layer)));
-        let (bounds, layer) = model.or_else(|| self.picture(entity).map(|(rect, layer)| (flat(rect), layer)))?;
+        let model = self
+            .world
+            .get::<Model>(entity)
+            .and_then(|it| Some((self.assets.get(&it.source)?.bounds, it.layer)));
+        let (bounds, layer) =
+            model.or_else(|| self.picture(entity).map(|(rect, layer)| (flat(rect), layer)))?;
         let mut pose = self.pose(entity);
         if model.is_none() && self.world.has::<Billboard>(entity) {
             let (position, _, scale) = pose.to_parts();
@@ -93,7 +103,8 @@ impl<'a> Scenery<'a> {
         let world = self.world;
         let centred = |size: Vec2| Rect::new(size / -2.0, size / 2.0);
         let pivoted = |size: Vec2, pivot: Vec2| Rect::new(-pivot * size, (1.0 - pivot) * size);
-        let line = |it: &Line| Rect::new(it.from.min(it.to) - it.width / 2.0, it.from.max(it.to) + it.width / 2.0);
+        let line =
+            |it: &Line| Rect::new(it.from.min(it.to) - it.width / 2.0, it.from.max(it.to) + it.width / 2.0);
         let text = |it: &Text| pivoted(it.measure(self.assets, self.still.locale()), it.pivot);
         let tiles = |it: &Tilemap| {
             let map = self.assets.get(&it.source)?;
@@ -126,7 +137,11 @@ impl<'a> Scenery<'a> {
         };
         let whole = |top| {
             let origin = self.pose(top).translation();
-            self.world.subtree(top).filter_map(around).reduce(Aabb::union).unwrap_or(Aabb::new(origin, origin))
+            self.world
+                .subtree(top)
+                .filter_map(around)
+                .reduce(Aabb::union)
+                .unwrap_or(Aabb::new(origin, origin))
         };
         tops.map(whole).reduce(Aabb::union)
     }

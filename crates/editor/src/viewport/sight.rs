@@ -24,8 +24,19 @@ impl Sight {
     pub(super) fn new(eye: Eye, rect: Rect) -> Self {
         let (camera, pose) = eye.camera();
         let [right, up, back] = [0, 1, 2].map(|axis| pose.linear().col(axis));
-        let zoom = rect.height().max(1.0) / eye.height * if eye.has_perspective() { eye.distance() } else { 1.0 };
-        Self { eye, rect, right, up, back, position: pose.translation(), near: camera.near, far: camera.far, zoom }
+        let zoom =
+            rect.height().max(1.0) / eye.height * if eye.has_perspective() { eye.distance() } else { 1.0 };
+        Self {
+            eye,
+            rect,
+            right,
+            up,
+            back,
+            position: pose.translation(),
+            near: camera.near,
+            far: camera.far,
+            zoom,
+        }
     }
 
     /// What sizes are divided by.
@@ -45,7 +56,8 @@ impl Sight {
     /// `None` if it is behind the viewer.
     pub(crate) fn project(&self, point: Vec3) -> Option<Pos2> {
         let (offset, depth) = (point - self.position, self.depth(point));
-        let seen = self.rect.center() + egui::vec2(offset.dot(self.right), -offset.dot(self.up)) * (self.zoom / depth);
+        let seen = self.rect.center()
+            + egui::vec2(offset.dot(self.right), -offset.dot(self.up)) * (self.zoom / depth);
         (depth > 0.0 && seen.is_finite()).then_some(seen)
     }
 

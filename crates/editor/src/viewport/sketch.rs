@@ -30,7 +30,8 @@ impl Sketch {
 
     pub(crate) fn line(&mut self, from: Vec3, to: Vec3) {
         if !self.is_full()
-            && let Some(ends) = self.sight.segment(self.pose.transform_point(from), self.pose.transform_point(to))
+            && let Some(ends) =
+                self.sight.segment(self.pose.transform_point(from), self.pose.transform_point(to))
         {
             self.shapes.push(Shape::line_segment(ends, self.stroke));
         }

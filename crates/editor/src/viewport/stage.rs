@@ -67,7 +67,8 @@ impl Stage {
             self.settings = workspace.project.settings.clone();
             (self.still, self.followed) = (Still::new(&self.settings, workspace.assets()), None);
         }
-        let (now, has_loads) = ((revision, workspace.tiles.revision), workspace.assets().events(&mut self.events).count() > 0);
+        let (now, has_loads) =
+            ((revision, workspace.tiles.revision), workspace.assets().events(&mut self.events).count() > 0);
         if self.followed.replace(now) == Some(now) && !has_loads {
             return;
         }
@@ -78,10 +79,18 @@ impl Stage {
         }
     }
 
-    pub(crate) fn draw(&mut self, workspace: &Workspace, canvas: &Canvas, size: [u32; 2], with_widgets: bool) {
+    pub(crate) fn draw(
+        &mut self,
+        workspace: &Workspace,
+        canvas: &Canvas,
+        size: [u32; 2],
+        with_widgets: bool,
+    ) {
         self.monitor.draw(size, |renderer, target| {
             self.still.show(renderer, with_widgets);
-            play::current(workspace).iter().for_each(|play| renderer.show_effects(play.inspected().game.effects()));
+            play::current(workspace)
+                .iter()
+                .for_each(|play| renderer.show_effects(play.inspected().game.effects()));
             // There may be no next frame to leave anything to.
             renderer.upload_all_next_frame();
             renderer.draw(workspace.world(), canvas, 1.0, target);

@@ -44,13 +44,16 @@ impl Subject {
 
     /// Along an axis that its parent scales to nothing, it stays where it is.
     fn moved_by(&self, shift: Vec3) -> Field {
-        let along = |axis: Vec3| if axis == Vec3::ZERO { 0.0 } else { shift.dot(axis) / axis.length_squared() };
+        let along =
+            |axis: Vec3| if axis == Vec3::ZERO { 0.0 } else { shift.dot(axis) / axis.length_squared() };
         let local = match self.parent.inverse() {
             Some(inverse) => inverse.transform_vector(shift),
             None => Vec3::from([0, 1, 2].map(|axis| along(self.parent.linear().col(axis)))),
         };
         let old = self.transform.position;
-        let new = |axis: usize| if local[axis].abs() < 1e-6 { old[axis] } else { round_to(old[axis] + local[axis], 1e-4) };
+        let new = |axis: usize| {
+            if local[axis].abs() < 1e-6 { old[axis] } else { round_to(old[axis] + local[axis], 1e-4) }
+        };
         self.field("position", &Vec3::from([0, 1, 2].map(new)))
     }
 
@@ -89,24 +92,38 @@ impl Transforming {
     }
 
     /// Follows the pointer, and says in a few words how far it has come.
-    pub(super) fn follow(&mut self, workspace: &mut Workspace, sight: &Sight, to: Pos2, snap: Option<Snapping>) -> Option<String> {
+    pub(super) fn follow(
+        &mut self,
+        workspace: &mut Workspace,
+        sight: &Sight,
+        to: Pos2,
+        snap: Option<Snapping>,
+    ) -> Option<String> {
         match self.grip {
             Grip::Turn(axis) => {
-                let degrees = round_to(self.sweep(sight, self.axes[axis], to)?.to_degrees(), snap.map_or(0.1, |it| it.degrees));
+                let degrees = round_to(
+                    self.sweep(sight, self.axes[axis], to)?.to_degrees(),
+                    snap.map_or(0.1, |it| it.degrees),
+                );
                 workspace.set_fields("Rotate", self.turn(self.axes[axis], degrees.to_radians()));
                 Some(format!("{degrees}°"))
             }
             Grip::Stretch(_) | Grip::Grow => {
                 let factor = round_to(self.factor(sight, to)?, snap.map_or(0.01, |it| it.scale));
-                let is_scaled = |axis| self.grip == Grip::Stretch(axis) || self.grip == Grip::Grow && (axis < 2 || !sight.eye.is_flat);
+                let is_scaled = |axis| {
+                    self.grip == Grip::Stretch(axis)
+                        || self.grip == Grip::Grow && (axis < 2 || !sight.eye.is_flat)
+                };
                 let factors = Vec3::from([0, 1, 2].map(|axis| if is_scaled(axis) { factor } else { 1.0 }));
                 workspace.set_fields("Scale", self.scale(factors));
                 Some(format!("× {factor}"))
             }
             Grip::MoveAlong(_) | Grip::MoveAcross(_) | Grip::MoveFreely => {
-                let shift = self.shift(sight, to, snap.map_or(sight.precision(self.pivot), |it| it.metres))?;
+                let shift =
+                    self.shift(sight, to, snap.map_or(sight.precision(self.pivot), |it| it.metres))?;
                 self.move_by(workspace, shift);
-                let shown = &shift.to_array().map(|it| round_to(it, 1e-3).to_string())[..if sight.eye.is_flat { 2 } else { 3 }];
+                let shown = &shift.to_array().map(|it| round_to(it, 1e-3).to_string())
+                    [..if sight.eye.is_flat { 2 } else { 3 }];
                 Some(format!("{} m", shown.join(", ")))
             }
         }
@@ -118,8 +135,12 @@ impl Transforming {
 
     /// Along the world's axes, the pivot lands on the grid. Along others, it moves by whole steps.
     fn shift(&self, sight: &Sight, to: Pos2, step: f32) -> Option<Vec3> {
-        let across = |normal| Some(sight.on_plane(self.pivot, normal, to)? - sight.on_plane(self.pivot, normal, self.from)?);
-        let along = |axis| Some(axis * (sight.on_line(self.pivot, axis, to)? - sight.on_line(self.pivot, axis, self.from)?));
+        let across = |normal| {
+            Some(sight.on_plane(self.pivot, normal, to)? - sight.on_plane(self.pivot, normal, self.from)?)
+        };
+        let along = |axis| {
+            Some(axis * (sight.on_line(self.pivot, axis, to)? - sight.on_line(self.pivot, axis, self.from)?))
+        };
         let (free, axes) = match self.grip {
             Grip::MoveAlong(axis) => (along(self.axes[axis])?, self.axes),
             Grip::MoveAcross(axis) => (across(self.axes[axis])?, self.axes),

@@ -2,6 +2,7 @@
 
 mod chooser;
 mod fields;
+pub(crate) mod table;
 
 use egui::{
     Align, Align2, Color32, FontId, Layout, Margin, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo,

@@ -25,11 +25,17 @@ pub(crate) fn table(ui: &mut Ui, titles: &[&str], lines: &[Line]) {
             let (_, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
             let mut line = response.rect.with_max_x(rect.right());
             if let Some(color) = *color {
-                ui.painter().rect_filled(Rect::from_center_size(line.left_center() + vec2(5.0, 0.0), vec2(8.0, 8.0)), 2.0, color);
+                ui.painter().rect_filled(
+                    Rect::from_center_size(line.left_center() + vec2(5.0, 0.0), vec2(8.0, 8.0)),
+                    2.0,
+                    color,
+                );
                 line.min.x += 15.0;
             }
             paint(ui, line, [name].into_iter().chain(cells).map(String::as_str), theme::TEXT);
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{name}: {}", cells.join(", "))));
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name}: {}", cells.join(", ")))
+            });
         }
     });
 }
@@ -37,7 +43,13 @@ pub(crate) fn table(ui: &mut Ui, titles: &[&str], lines: &[Line]) {
 fn paint<'a>(ui: &Ui, rect: Rect, mut texts: impl DoubleEndedIterator<Item = &'a str>, color: Color32) {
     let (name, mut right) = (texts.next().unwrap_or_default(), rect.right() - 6.0);
     for text in texts.rev() {
-        ui.painter().text(egui::pos2(right, rect.center().y), Align2::RIGHT_CENTER, text, theme::SMALL, color);
+        ui.painter().text(
+            egui::pos2(right, rect.center().y),
+            Align2::RIGHT_CENTER,
+            text,
+            theme::SMALL,
+            color,
+        );
         right -= COLUMN;
     }
     super::paint_text(ui, rect.with_max_x(right), name, theme::SMALL, color);

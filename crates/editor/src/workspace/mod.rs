@@ -16,10 +16,13 @@ use self::editing::Gesture;
 pub(crate) use self::live::{Live, LiveGame};
 use crate::console::{Console, Severity};
 use crate::graphics::Graphics;
+use crate::play::PlayState;
 use crate::project::{FileHistory, OpenProject};
 use crate::scene::{OpenScene, Scenes, Selection};
 use crate::shell::Requests;
 use crate::thumbnails::Thumbnails;
+use crate::tiles::TileState;
+use crate::viewport::ViewState;
 
 /// An open project, its open scenes, and what is selected.
 ///
@@ -43,6 +46,9 @@ pub struct Workspace {
     pub(crate) thumbnails: Thumbnails,
     /// The folder of assets that is being looked at, where new and dropped files go.
     pub(crate) folder: String,
+    pub(crate) view: ViewState,
+    pub(crate) tiles: TileState,
+    pub(crate) play: PlayState,
     gesture: Gesture,
 }
 
@@ -67,6 +73,9 @@ impl Workspace {
             more_assets: Default::default(),
             files: FileHistory::default(),
             spawn_point: Default::default(),
+            view: ViewState::default(),
+            tiles: TileState::default(),
+            play: PlayState::default(),
             gesture: Gesture::None,
         }
     }

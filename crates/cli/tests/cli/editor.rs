@@ -1,0 +1,196 @@
+//! The editor in a real window on a virtual screen, with the real mouse and keys.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+/// Ends with the test, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// Someone at the editor, who reads its labels to see where things are.
+struct Designer<'a> {
+    sandbox: &'a Sandbox,
+    display: String,
+    editor: Process,
+    _screen: Process,
+}
+
+type Point = [i32; 2];
+
+impl<'a> Designer<'a> {
+    fn open(sandbox: &'a Sandbox) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1200x760x24"]);
+        let mut screen =
+            Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb, which scripts/test installs"));
+        let number = BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (display, mut editor) = (format!(":{number}"), sandbox.command(&["edit", "--size", "1200x760"]));
+        editor.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
+        let editor = Process(editor.env("WIGEON_EDITOR_LABELS", sandbox.path(".labels")).spawn().unwrap());
+        let designer = Self { sandbox, display, editor, _screen: screen };
+        designer.find("Viewport");
+        // There is no window manager to give it the keyboard.
+        designer.xdotool(&["search", "--name", "Wigeon", "windowfocus"]);
+        designer
+    }
+
+    /// The frame's number, and then each label with its place.
+    fn labels(&self) -> String {
+        std::fs::read_to_string(self.sandbox.path(".labels")).unwrap_or_default()
+    }
+
+    #[track_caller]
+    fn wait_for<T>(&self, what: &str, mut seen: impl FnMut(&str) -> Option<T>) -> T {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        loop {
+            let labels = self.labels();
+            if let Some(found) = seen(&labels) {
+                return found;
+            }
+            assert!(Instant::now() < deadline, "the editor never showed {what}, but:\n{labels}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    fn places(labels: &str, label: &str) -> Vec<Point> {
+        let place = |line: &str| {
+            let [x, y, rest] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
+            (rest == label).then(|| [x, y].map(|it| it.parse().unwrap()))
+        };
+        labels.lines().filter_map(place).collect()
+    }
+
+    /// The leftmost with this label, once it has come to rest.
+    #[track_caller]
+    fn find(&self, label: &str) -> Point {
+        let mut before = None;
+        self.wait_for(label, |labels| {
+            let now = Self::places(labels, label).into_iter().min();
+            now.filter(|_| std::mem::replace(&mut before, now) == now)
+        })
+    }
+
+    #[track_caller]
+    fn expect_count(&self, label: &str, count: usize) {
+        self.wait_for(&format!("{count} of {label}"), |labels| {
+            (Self::places(labels, label).len() == count).then_some(())
+        });
+    }
+
+    /// Waits for two frames that began afterwards, so that the editor has answered.
+    fn xdotool(&self, arguments: &[&str]) {
+        let run = |arguments: &[&str]| {
+            assert!(
+                Command::new("xdotool")
+                    .env("DISPLAY", &self.display)
+                    .args(arguments)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        };
+        let frame = |labels: &str| labels.lines().next()?.parse::<u64>().ok();
+        run(arguments);
+        let before = frame(&self.labels());
+        self.wait_for("new frames", |labels| {
+            run(&["mousemove_relative", "1", "0", "mousemove_relative", "--", "-1", "0"]);
+            (frame(labels)? > before? + 2).then_some(())
+        });
+    }
+
+    fn point_at(&self, [x, y]: Point) {
+        self.xdotool(&["mousemove", &x.to_string(), &y.to_string()]);
+    }
+
+    #[track_caller]
+    fn click(&self, label: &str) {
+        self.point_at(self.find(label));
+        self.xdotool(&["click", "1"]);
+    }
+
+    fn drag(&self, from: Point, to: Point) {
+        self.point_at(from);
+        self.xdotool(&["mousedown", "1"]);
+        self.point_at([from[0] + 12, from[1]]);
+        self.point_at(to);
+        self.xdotool(&["mouseup", "1"]);
+    }
+
+    fn press(&self, keys: &str) {
+        self.xdotool(&["key", keys]);
+    }
+}
+
+const SQUARE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100"><rect width="100" height="100" fill="gold"/></svg>"#;
+const SWIM: &str = r#"local Swim = {}
+function Swim:start() print("swimming") end
+function Swim:update(dt)
+    self.entity.Transform.position += vector.create(dt, 0, 0)
+    if input.arrows().y > 0 then print("heard the key") end
+end
+return Swim"#;
+
+#[test]
+fn a_level_is_built_with_the_mouse_and_keys_and_then_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wigeon.toml", "start_scene = \"main.scene.json\"\n");
+    sandbox.write("assets/main.scene.json", r#"{ "format": 1, "entities": [{ "id": "pond", "name": "Pond", "components": { "Transform": { "position": [0, -3, 0] } } }] }"#);
+    sandbox.write("assets/duck.svg", SQUARE).write("assets/swim.luau", SWIM);
+    let mut designer = Designer::open(&sandbox);
+
+    let [x, y] = designer.find("Viewport");
+    designer.drag(designer.find("duck.svg"), [x, y]);
+    designer.click("Add component");
+    designer.xdotool(&["type", "Collider2d"]);
+    designer.press("Return");
+    designer.find("Collider size, right");
+    designer.drag(designer.find("swim.luau"), [x + 3, y + 3]);
+    designer.drag(designer.find("Duck"), designer.find("Pond"));
+
+    designer.click("Duck");
+    designer.press("ctrl+c");
+    for (keys, entities) in [("ctrl+v", 3), ("ctrl+v", 4), ("ctrl+z", 3)] {
+        designer.press(keys);
+        designer.find(&format!("{entities} entities"));
+    }
+
+    designer.click("Console");
+    designer.press("F5");
+    designer.find("Timeline");
+    designer.xdotool(&["keydown", "Up"]);
+    designer.wait_for("what the script printed", |labels| labels.contains("heard the key").then_some(()));
+    designer.xdotool(&["keyup", "Up"]);
+    designer.click("Stop");
+    designer.expect_count("Scene main (unsaved)", 1);
+    designer.press("ctrl+s");
+    designer.expect_count("Scene main (unsaved)", 0);
+    Command::new("xdotool").env("DISPLAY", &designer.display).args(["key", "ctrl+q"]).status().unwrap();
+    assert!(designer.editor.0.wait().unwrap().success());
+
+    let ran = sandbox
+        .expect(0, &["run", "--headless", "--backend", "null", "--frames", "60", "--save-scene", "end.json"]);
+    assert_eq!(ran.stdout, "swimming\nswimming\n");
+    let end: Value = serde_json::from_str(&sandbox.read("end.json")).unwrap();
+    let [_, ducks @ ..] = &end["entities"].as_array().unwrap()[..] else { panic!("{end}") };
+    assert_eq!(ducks.len(), 2);
+    for duck in ducks {
+        let components = &duck["components"];
+        assert_eq!((&duck["parent"], &components["Sprite"]["texture"]), (&"pond".into(), &"duck.svg".into()));
+        assert!(components["Collider2d"].is_object(), "{duck}");
+        // Dropped on the origin, which is 3 m above the pond, and a second's swim from there.
+        let [x, y] = [0, 1].map(|axis| components["Transform"]["position"][axis].as_f64().unwrap());
+        assert!((x - 1.0).abs() < 0.1 && (y - 3.0).abs() < 0.1, "{duck}");
+    }
+}
