@@ -26,7 +26,7 @@ fn a_model_with_no_light_is_seen_against_the_exact_clear_colour() {
         });
         studio.place(studio.camera, [0.0, 0.0, 3.0]);
         let red = studio.assets.add(Color::hex(0xe02020).into());
-        studio.put(posed([0.0; 3], [20.0, 30.0, 0.0], [1.0; 3]), Primitive::Cube, &red);
+        studio.put(posed([0.0; 3], [20.0, -30.0, 0.0], [1.0; 3]), Primitive::Cube, &red);
         let picture = studio.shoot();
         let [r, g, b, _] = middle(&picture);
         assert!(r > 150 && g < 70 && b < 70, "{r} {g} {b}");
