@@ -166,7 +166,7 @@ fn a_level_is_built_with_the_mouse_and_keys_and_then_runs() {
         designer.find(&format!("{entities} entities"));
     }
 
-    designer.click("Console");
+    designer.click("Console tab");
     designer.press("F5");
     designer.find("Timeline");
     designer.xdotool(&["keydown", "Up"]);

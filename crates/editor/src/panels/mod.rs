@@ -53,5 +53,6 @@ pub(crate) fn all() -> Vec<Box<dyn Panel>> {
         Box::new(console::ConsolePanel::default()),
         Box::new(tiles::TilesPanel::default()),
         Box::new(profiler::Profiler),
+        Box::new(play::NetworkPanel),
     ]
 }

@@ -3,6 +3,8 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 use lucide_icons::Icon;
 
+use wigeon::net::NetStatus;
+
 use super::{Play, current, save_as_test, start, stop, with_play};
 use crate::Workspace;
 use crate::commands::{Command, Menu, key};
@@ -27,8 +29,10 @@ pub(crate) const RUNNING: &[Command] = &[
 ];
 
 pub(crate) const OPTIONS: &[Command] = &[
-    Command::new(Menu::Play, "Save run as test…", Icon::FlaskConical, ask_for_test)
-        .when(|it| current(it).is_some_and(|play| play.players.len() == 1)),
+    Command::new(Menu::Play, "Save run as test…", Icon::FlaskConical, ask_for_test).when(|it| {
+        current(it).is_some_and(|play| play.inspected().game.net().status() == NetStatus::Offline)
+    }),
+    Command::new(Menu::Play, "Players and network", Icon::Users, |it| it.requests.show_panel("Network")),
     Command::new(Menu::Play, "Mute", Icon::VolumeX, |it| it.play.is_muted ^= true)
         .checked(|it| it.play.is_muted),
     Command::new(Menu::Play, "Fill the panel", Icon::Maximize, |it| it.play.fills_panel ^= true)

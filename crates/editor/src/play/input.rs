@@ -27,9 +27,8 @@ pub(super) struct Window {
 
 impl Window {
     pub(super) fn new(game: &mut Embedded, size: [u32; 2]) -> Self {
-        let (has_keys, has_pointer, cursor, pasted, files) = Default::default();
-        let window =
-            Self { size, scale: 1.0, wants_keys: true, has_keys, has_pointer, cursor, pasted, files };
+        let (wants_keys, has_keys, has_pointer, cursor, pasted, files) = Default::default();
+        let window = Self { size, scale: 1.0, wants_keys, has_keys, has_pointer, cursor, pasted, files };
         window.tell_size(game);
         window
     }

@@ -5,6 +5,7 @@
 
 pub(crate) mod commands;
 mod input;
+mod network;
 mod panel;
 mod timeline;
 
@@ -13,17 +14,24 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use wigeon::assets::{AssetPath, Assets, Cooked, Memory, Vfs};
+use wigeon::net::transport::MemoryNetwork;
 use wigeon::platform::Gamepads;
 use wigeon::scene::{Severity as Gravity, World};
 use wigeon::{App, Backend, Embedded, Error, Result, RunOptions};
 
 use self::input::Window;
+pub(crate) use self::network::NetworkPanel;
+use self::network::{Meter, Party};
 pub(crate) use self::panel::GamePanel;
 use crate::Workspace;
 use crate::console::Severity;
 use crate::monitor::Monitor;
 use crate::profiler::Profile;
 use crate::workspace::LiveGame;
+
+const TURN: Duration = Duration::from_millis(4);
+/// After a stall, several players catch up on a quarter of a second, as one does.
+const MOST_TURNS: u32 = 64;
 
 /// What outlasts one run.
 #[derive(Default)]
@@ -32,6 +40,8 @@ pub(crate) struct PlayState {
     /// Whether the picture takes the panel's shape, and not that of the game's window.
     fills_panel: bool,
     runs: u64,
+    party: Party,
+    meter: Meter,
     pub(crate) profile: Profile,
 }
 
@@ -49,7 +59,10 @@ pub(crate) struct Play {
     pub(crate) key: u64,
     /// Rises whenever the world may have changed.
     pub(crate) revision: u64,
+    /// The host comes first.
     players: Vec<Player>,
+    /// Between them, if there are several.
+    network: Option<MemoryNetwork>,
     /// The scene as it was in the editor, unless the game began in its own start scene.
     scene: Option<(AssetPath, Cooked)>,
     is_paused: bool,
@@ -89,19 +102,34 @@ impl Workspace {
 /// Plays the active scene, saved or not, or else the game from its start.
 fn start(workspace: &mut Workspace, plays_scene: bool) -> Result {
     let scene = plays_scene.then(|| cook_scene(workspace)).transpose()?;
-    let mut app = new_app(workspace, scene.as_ref())?;
-    let (console, size) = (workspace.console.clone(), app.settings.window.size);
-    app.on_print(move |line| console.print(Severity::Info, line));
-    let mut game = guarded(|| Embedded::new(app))?;
-    let Some(monitor) = Monitor::new(workspace, game.assets()) else { return Ok(()) };
-    let window = Window::new(&mut game, size);
+    let party = workspace.play.party;
+    let network = (party.clients > 0).then(|| MemoryNetwork::new(workspace.play.runs, party.conditions()));
+    let mut players = Vec::new();
+    for number in 0..=party.clients as usize {
+        let mut app = new_app(workspace, scene.as_ref())?;
+        let (console, size, mut prefix) =
+            (workspace.console.clone(), app.settings.window.size, String::new());
+        if let Some(network) = &network {
+            app.network = Some(Box::new(network.clone()));
+            *if number == 0 { &mut app.options.host } else { &mut app.options.join } = Some(String::new());
+            prefix = format!("[{}] ", player_name(number));
+        }
+        app.on_print(move |line| console.print(Severity::Info, format!("{prefix}{line}")));
+        let mut game = guarded(|| Embedded::new(app))?;
+        let Some(monitor) = Monitor::new(workspace, game.assets()) else { return Ok(()) };
+        let mut window = Window::new(&mut game, size);
+        window.wants_keys = number == 0;
+        players.push(Player { game, monitor, window, drawn: None });
+    }
 
+    workspace.play.meter = Meter::default();
     workspace.play.runs += 1;
     workspace.play.profile.clear();
     workspace.go_live(Play {
         key: workspace.play.runs,
         revision: 0,
-        players: vec![Player { game, monitor, window, drawn: None }],
+        players,
+        network,
         scene,
         is_paused: false,
         failure: None,
@@ -110,6 +138,10 @@ fn start(workspace: &mut Workspace, plays_scene: bool) -> Result {
     });
     workspace.requests.show_panel("Game");
     Ok(())
+}
+
+fn player_name(number: usize) -> String {
+    if number == 0 { "Host".into() } else { format!("Client {number}") }
 }
 
 fn stop(workspace: &mut Workspace) {
@@ -203,7 +235,14 @@ impl Play {
             game.take_in_loads();
             game.set_audible(is_audible && number == 0);
             window.hear_gamepads(game, self.gamepads.as_mut());
-            steps = steps.max(elapsed.map_or(Ok(0), |elapsed| game.advance(elapsed))?);
+        }
+        // Players take turns a step at a time, or the network would seem slower than it is.
+        let turns = elapsed
+            .map_or(0, |it| if self.network.is_some() { it.div_duration_f32(TURN).ceil() as u32 } else { 1 });
+        for _ in 0..turns.min(MOST_TURNS) {
+            let share = elapsed.unwrap_or_default() / turns;
+            steps += self.players[0].game.advance(share)?;
+            self.players[1..].iter_mut().try_for_each(|client| client.game.advance(share).map(drop))?;
         }
         self.revision += u64::from(elapsed.is_some());
         Ok(elapsed.map(|elapsed| (elapsed, steps)))
@@ -220,7 +259,9 @@ fn run_frame(workspace: &mut Workspace) {
     for Player { game, window, .. } in &mut play.players {
         window.obey(game, &ctx, play.gamepads.as_mut());
     }
+    play.network.iter().for_each(|network| network.set_conditions(workspace.play.party.conditions()));
     let game = &mut play.players[0].game;
+    workspace.play.meter.read(game.traffic());
     live.selection.drop_gone(game.world());
     if !live.selection.is_empty() && play.failure.is_none() {
         game.expose_fields(|entity| live.selection.contains(entity));

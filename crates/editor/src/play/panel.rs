@@ -2,10 +2,11 @@
 
 use egui::{Color32, CursorGrab, Rect, Sense, Stroke, StrokeKind, Ui, ViewportCommand, vec2};
 use lucide_icons::Icon;
+use wigeon::net::NetStatus;
 use wigeon::render::Canvas;
 
 use super::commands::{OPTIONS, RUNNING};
-use super::{Play, Player, current, run_frame, timeline, with_play};
+use super::{Play, Player, current, player_name, run_frame, timeline, with_play};
 use crate::monitor::on_pixels;
 use crate::panels::{Home, Panel, PanelInfo};
 use crate::viewport::{Stages, tag};
@@ -60,10 +61,12 @@ impl Panel for GamePanel {
         widgets::tool_bar(ui, |ui| {
             OPTIONS.iter().for_each(|command| command.button(ui, workspace));
             ui.separator();
-            match current(workspace).map(|play| play.players.len()) {
+            match current(workspace).map(|play| play.inspected().game.net().status()) {
                 None => _ = ui.weak("Press F5 to play this scene"),
-                Some(1) => timeline::timeline(ui, workspace),
-                Some(_) => _ = ui.weak("Click a picture to give it the keys"),
+                Some(NetStatus::Offline) => timeline::timeline(ui, workspace),
+                Some(_) => {
+                    _ = ui.weak("Click a picture to give it the keys. A networked game has no timeline.")
+                }
             }
         });
         let room = ui.available_rect_before_wrap();
@@ -119,11 +122,7 @@ fn show_player(ui: &mut Ui, rect: Rect, number: usize, workspace: &mut Workspace
     let Some((count, is_paused)) = current(workspace).map(|play| (play.players.len(), play.is_paused)) else {
         return;
     };
-    let name = match (count, number) {
-        (1, _) => "Game picture".into(),
-        (_, 0) => "Host".into(),
-        _ => format!("Client {number}"),
-    };
+    let name = if count == 1 { "Game picture".into() } else { player_name(number) };
     let response = ui.interact(rect, ui.make_persistent_id(&name), Sense::click_and_drag());
     let response = widgets::named(response, &name);
     let times_gpu = workspace.play.profile.is_watched();
@@ -143,10 +142,13 @@ fn show_player(ui: &mut Ui, rect: Rect, number: usize, workspace: &mut Workspace
 
     let Some(play) = current(workspace) else { return };
     let (Player { monitor, window, .. }, painter) = (&play.players[number], ui.painter_at(rect));
+    let net = play.players[number].game.net();
     monitor.paint(&painter, rect);
     let state = match &play.failure {
         Some(error) => format!("Stopped: {}", error.cause()),
+        None if count > 1 && net.status() == NetStatus::Offline => net.reason().unwrap_or("Offline").into(),
         None if is_paused => "Paused".into(),
+        None if net.status() == NetStatus::Joining => "Joining".into(),
         None if count == 1 && !window.has_keys => "Click to give the game the keys".into(),
         None => String::new(),
     };

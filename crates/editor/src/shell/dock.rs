@@ -157,6 +157,11 @@ impl TabViewer for Viewer<'_> {
         self.panels[*tab].ui(ui, self.workspace);
     }
 
+    fn on_tab_button(&mut self, tab: &mut usize, response: &egui::Response) {
+        // Its text begins with an icon, which a screen reader would spell out.
+        response.clone().accessible_name(format!("{} tab", self.panels[*tab].info().title));
+    }
+
     fn allowed_in_windows(&self, _: &mut usize) -> bool {
         false
     }

@@ -33,6 +33,8 @@ pub(super) struct Gesture {
 pub(super) struct Wet {
     scene: u64,
     entity: Entity,
+    /// The preview's, when this was last shown. Following the document takes it away.
+    revision: u64,
     /// The scene's own edits.
     dry: Edits,
     /// With the strokes that are on their way through the cook.
@@ -70,13 +72,14 @@ pub(super) fn dry(workspace: &mut Workspace) {
     if has_dried {
         wet.written = wet.dry.clone();
     }
-    match (target, workspace.tiles.gesture.clone()) {
-        (Some(target), Some(gesture)) => {
+    let (revision, gesture) = (workspace.scene().preview.revision(), workspace.tiles.gesture.clone());
+    let is_stale = std::mem::replace(&mut wet.revision, revision) != revision || has_dried;
+    match target.filter(|_| gesture.is_some() || wet.awaits.is_some()) {
+        Some(target) => {
             workspace.tiles.wet = Some(wet);
-            _ = has_dried.then(|| preview(workspace, &target, Some(&gesture)));
+            _ = is_stale.then(|| preview(workspace, &target, gesture.as_ref()));
         }
-        _ if wet.awaits.is_some() => workspace.tiles.wet = Some(wet),
-        _ => wet.show(workspace, &wet.dry),
+        None => wet.show(workspace, &wet.dry),
     }
 }
 
@@ -115,10 +118,11 @@ impl Gesture {
 
 /// Shows what a gesture would do, and gives that.
 fn preview(workspace: &mut Workspace, target: &Target, gesture: Option<&Gesture>) -> Result<Stroke> {
-    let (scene, entity) = (workspace.scene().key, target.entity);
+    let (scene, revision, entity) =
+        (workspace.scene().key, workspace.scene().preview.revision(), target.entity);
     let wet = workspace.tiles.wet.take().unwrap_or_else(|| {
         let dry = workspace.world().get::<Tilemap>(entity).map(|it| it.edits.clone()).unwrap_or_default();
-        Wet { scene, entity, written: dry.clone(), dry, awaits: None }
+        Wet { scene, entity, revision, written: dry.clone(), dry, awaits: None }
     });
     wet.show(workspace, &wet.written);
     let written = workspace.tiles.wet.insert(wet).written.clone();

@@ -81,7 +81,23 @@ pub(super) fn tool_bar(ui: &mut Ui, workspace: &mut Workspace) {
         let popup = Popup::menu(&steps).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         popup.show(|ui| snapping_steps(ui, workspace));
         ui.separator();
-        LOOKING[..3].iter().for_each(|command| command.button(ui, workspace));
+        for command in &LOOKING[1..3] {
+            let (rect, response) = ui.allocate_exact_size(vec2(28.0, theme::ROW), Sense::click());
+            let is_on = command.is_checked.is_some_and(|is_checked| is_checked(workspace));
+            widgets::paint_state(ui, &response, is_on);
+            let color = if is_on { Color32::WHITE } else { theme::WEAK };
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                &command.title[..2],
+                theme::bold(12.0),
+                color,
+            );
+            if widgets::named(response, command.title).clicked() {
+                command.invoke(workspace);
+            }
+        }
+        LOOKING[0].button(ui, workspace);
         if ui.available_width() > 120.0 {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 SHOWING.iter().rev().for_each(|command| command.button(ui, workspace));

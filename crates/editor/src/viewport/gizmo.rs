@@ -11,6 +11,8 @@ use crate::theme;
 
 /// The length of an arm, in points.
 pub(super) const ARM: f32 = 88.0;
+/// The radius of a ring, in arms.
+const RING: f32 = 0.85;
 /// How near the pointer must be to a grip, in points.
 const SLACK: f32 = 7.0;
 const HOT: Color32 = Color32::from_rgb(0xff, 0xe9, 0x8a);
@@ -37,7 +39,7 @@ struct Part {
 pub(super) struct Gizmo {
     pub(super) pivot: Vec3,
     pub(super) axes: [Vec3; 3],
-    centre: Pos2,
+    pub(super) centre: Pos2,
     /// Of those that are equally near, the first is gripped.
     parts: Vec<Part>,
 }
@@ -133,7 +135,7 @@ impl Gizmo {
                 let [x, y] = others(axis);
                 let spoke = |side: u8| {
                     let (sin, cos) = (f32::from(side) * TAU / 64.0).sin_cos();
-                    (x * cos + y * sin) * 0.85
+                    (x * cos + y * sin) * RING
                 };
                 let in_front = (0..64).filter(|&side| spoke(side).dot(facing) > -0.2);
                 in_front.map(|side| Some([at(spoke(side))?, at(spoke(side + 1))?])).collect()
@@ -170,7 +172,15 @@ impl Gizmo {
 
     /// While one grip is held, only that is drawn.
     pub(super) fn paint(&self, painter: &Painter, hot: Option<Grip>, is_held: bool) {
-        let shadow = Color32::from_black_alpha(90);
+        let shadow = Color32::from_black_alpha(120);
+        if self.parts.iter().filter(|part| matches!(part.grip, Grip::Turn(_))).count() > 1 {
+            painter.circle(
+                self.centre,
+                ARM * RING,
+                Color32::from_black_alpha(24),
+                (1.0, Color32::from_white_alpha(70)),
+            );
+        }
         for Part { grip, lines } in self.parts.iter().rev().filter(|part| !is_held || Some(part.grip) == hot)
         {
             let color = if Some(*grip) == hot { HOT } else { grip.color() };
@@ -183,7 +193,7 @@ impl Gizmo {
                 ));
                 continue;
             }
-            for stroke in [Stroke::new(4.5, shadow), Stroke::new(2.5, color)] {
+            for stroke in [Stroke::new(4.6, shadow), Stroke::new(3.0, color)] {
                 for run in lines.chunk_by(|a, b| a[1] == b[0]) {
                     painter.line(
                         [run[0][0]].into_iter().chain(run.iter().map(|line| line[1])).collect(),

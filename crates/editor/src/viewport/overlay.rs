@@ -63,14 +63,17 @@ impl Overlay {
         }
 
         let marker = |(entity, icon)| {
-            let at =
-                sight.project(scenery.pose(entity).translation()).filter(|&at| sight.rect.contains(at))?;
+            let at = scenery.marker(entity).filter(|&at| sight.rect.contains(at))?;
             Some((at, icon, if selection.contains(entity) { SELECTION } else { theme::TEXT }))
         };
         let markers = scenery.marked().filter_map(marker).take(MOST_MARKERS).collect();
         let only = selection.primary().filter(|_| selection.iter().len() == 1 && view.tool != Tool::Paint);
         let knobs = only.filter(|&it| super::can_move(workspace, it)).map(|it| knobs::of(scenery, it));
-        Self { shapes: sketch.shapes, markers, gizmo: Gizmo::new(scenery), knobs: knobs.unwrap_or_default() }
+        let (gizmo, mut knobs) = (Gizmo::new(scenery), knobs.unwrap_or_default());
+        if let Some(gizmo) = gizmo.as_ref().filter(|_| view.tool != Tool::Select) {
+            make_room(&mut knobs, gizmo);
+        }
+        Self { shapes: sketch.shapes, markers, gizmo, knobs }
     }
 
     pub(super) fn paint(&self, painter: &Painter) {
@@ -80,6 +83,17 @@ impl Overlay {
             painter.text(at, egui::Align2::CENTER_CENTER, char::from(icon), theme::icons(14.0), color);
         }
     }
+}
+
+/// Takes away the knobs that would crowd the gizmo: those on its middle, and all of a shape that looks small.
+fn make_room(knobs: &mut Vec<Knob>, gizmo: &Gizmo) {
+    let reach = |color| {
+        let fellows = knobs.iter().filter(|knob| knob.color == color);
+        fellows.map(|knob| knob.seen.distance(gizmo.centre)).fold(0.0, f32::max)
+    };
+    let large: Vec<_> =
+        [SELECTION, COLLIDER, LIGHT, CAMERA].into_iter().filter(|&it| reach(it) > 44.0).collect();
+    knobs.retain(|knob| large.contains(&knob.color) && knob.seen.distance(gizmo.centre) > 16.0);
 }
 
 /// What lies under a selected entity is outlined faintly.
@@ -151,10 +165,7 @@ fn sketch_light(sketch: &mut Sketch, scenery: &Scenery, entity: Entity) {
 
 fn sketch_camera(sketch: &mut Sketch, scenery: &Scenery, entity: Entity, strength: f32) {
     let Some(camera) = scenery.world.get::<Camera>(entity) else { return };
-    let [width, height] = scenery.workspace.project.settings.window.size.map(|side| side.max(1) as f32);
-    let shape = camera.viewport.size() * Vec2::new(width, height);
-    let half = Vec2::new(camera.aspect.unwrap_or(shape.x / shape.y), 1.0);
-    let pose = scenery.pose(entity);
+    let (half, pose) = (scenery.frame_shape(camera), scenery.pose(entity));
     sketch.stroke = Stroke::new(1.2, CAMERA.gamma_multiply(strength));
     if camera.projection == Projection::Orthographic {
         let size = (half * camera.height).extend(0.0);

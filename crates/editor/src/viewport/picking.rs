@@ -30,9 +30,7 @@ impl Scenery<'_> {
 
     /// What a click may mean, the likeliest first. A prefab comes before its parts.
     pub(super) fn under(&self, at: Pos2) -> Vec<Entity> {
-        let is_near = |entity| {
-            self.sight.project(self.pose(entity).translation()).is_some_and(|it| it.distance(at) < MARKER)
-        };
+        let is_near = |entity| self.marker(entity).is_some_and(|it| it.distance(at) < MARKER);
         let markers = self.marked().map(|(entity, _)| entity).filter(|&it| is_near(it) && self.can_pick(it));
         let hits = markers.chain(self.hits(at).into_iter().map(|(entity, _)| entity));
         let unique: indexmap::IndexSet<_> = hits.flat_map(|entity| [self.holder(entity), entity]).collect();
@@ -103,8 +101,10 @@ impl Scenery<'_> {
         let is_inside = |point| self.sight.project(point).is_some_and(|it| rect.contains(it));
         let is_enclosed =
             |&entity: &Entity| self.extent(entity).is_some_and(|it| it.corners().into_iter().all(is_inside));
-        let markers =
-            self.marked().map(|(entity, _)| entity).filter(|&it| is_inside(self.pose(it).translation()));
+        let markers = self
+            .marked()
+            .map(|(entity, _)| entity)
+            .filter(|&it| self.marker(it).is_some_and(|at| rect.contains(at)));
         let found = self.world.depth_first().filter(is_enclosed).chain(markers);
         found.filter(|&entity| self.can_pick(entity)).map(|entity| self.holder(entity)).collect()
     }

@@ -9,7 +9,7 @@ use wigeon::model::Model;
 use wigeon::particles::Particles;
 use wigeon::physics::{Collider2d, Collider3d};
 use wigeon::render::{
-    Billboard, Camera, Circle, Light, Light2d, LightKind, Line, Parallax, Rectangle, Sprite, Text,
+    Billboard, Camera, Circle, Light, Light2d, LightKind, Line, Parallax, Projection, Rectangle, Sprite, Text,
 };
 use wigeon::scene::{Component, Entity, World};
 use wigeon::tiles::Tilemap;
@@ -144,6 +144,20 @@ impl<'a> Scenery<'a> {
                 .unwrap_or(Aabb::new(origin, origin))
         };
         tops.map(whole).reduce(Aabb::union)
+    }
+
+    /// Where an entity's icon is. A 2D camera's is on the corner of its frame, since the middle is where the game is.
+    pub(super) fn marker(&self, entity: Entity) -> Option<egui::Pos2> {
+        let camera = self.world.get::<Camera>(entity).filter(|it| it.projection == Projection::Orthographic);
+        let corner = camera.map_or(Vec2::ZERO, |it| self.frame_shape(it) * Vec2::new(-0.5, 0.5) * it.height);
+        self.sight.project(self.pose(entity).transform_point(corner.extend(0.0)))
+    }
+
+    /// The width and height of what a camera sees, for a height of one.
+    pub(super) fn frame_shape(&self, camera: &Camera) -> Vec2 {
+        let window = Vec2::from(self.workspace.project.settings.window.size.map(|side| side.max(1) as f32));
+        let pixels = camera.viewport.size() * window;
+        Vec2::new(camera.aspect.unwrap_or(pixels.x / pixels.y), 1.0)
     }
 
     /// The entities that are shown as an icon, having no looks of their own.

@@ -220,7 +220,7 @@ fn a_rust_games_component_is_in_the_inspector_and_its_system_in_the_profiler() {
         with_rust(r#"{ "id": "duck", "components": { "Swimmer": { "speed": 6 } } }"#, rust_game::register);
     rig.select(&["duck"]);
     assert!(rig.ui.query_all_by_label_contains("Velocity").next().is_some());
-    rig.click("Profiler");
+    rig.click("Profiler tab");
     rig.key(Key::F5);
     rig.ui.key_down(Key::D);
     rig.ui.run_steps(20);

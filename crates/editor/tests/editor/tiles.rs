@@ -25,7 +25,7 @@ fn painter(legend: &str, rows: &str) -> Rig {
         ("sheet.svg", SHEET.as_bytes()),
     ];
     let mut rig = Rig::with_files(&files).loaded();
-    rig.click("Tiles");
+    rig.click("Tiles tab");
     rig
 }
 
@@ -134,7 +134,7 @@ fn a_terrain_joins_up_and_is_mended_where_it_is_erased() {
 fn a_new_map_gets_a_tileset_and_a_layer_to_paint_on() {
     let mut rig =
         Rig::with_files(&[("main.scene.json", scene("").as_bytes()), ("sheet.svg", SHEET.as_bytes())]);
-    rig.click("Tiles");
+    rig.click("Tiles tab");
     rig.click("New map");
     rig.press(Modifiers::NONE, Key::Enter);
     rig.wait_until("the map is placed", |rig| rig.has("Add tileset"));

@@ -191,10 +191,8 @@ fn nothing_is_drawn_again_until_something_changes() {
     rig.tap(rig.seen(0.2, -0.2));
     (0..5).for_each(|step| rig.ui.hover_at(rig.seen(step as f32, -3.0)));
     rig.ui.remove_cursor();
-    assert!(
-        rig.ui.try_run().is_ok() || rig.ui.try_run().is_ok() || rig.ui.try_run().is_ok(),
-        "it keeps asking for frames"
-    );
+    rig.ui.run_steps(60);
+    assert!(!rig.ui.ctx.has_requested_repaint(), "{:?}", rig.ui.ctx.repaint_causes());
     assert_eq!((rig.picked().len(), rig.workspace().pictures_drawn()), (1, before));
 
     rig.ui.hover_at(rig.seen(3.0, 3.0));

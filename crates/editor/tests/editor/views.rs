@@ -1,6 +1,7 @@
 //! A tour of the Scene and Game panels. With `WIGEON_SCREENSHOTS` set to a folder, it leaves pictures there.
 
 use egui::{Key, Modifiers};
+use wigeon::prelude::{Character2d, Entity, Tilemap};
 
 use crate::support::Rig;
 
@@ -13,7 +14,7 @@ fn select_with(rig: &mut Rig, component: &str) {
 }
 
 fn play_a_little(rig: &mut Rig, name: &str) {
-    rig.click("Profiler");
+    rig.click("Profiler tab");
     rig.press(Modifiers::NONE, Key::F5);
     rig.ui.run_steps(40);
     rig.press(Modifiers::NONE, Key::F6);
@@ -54,4 +55,41 @@ fn a_menu_is_shown_where_it_can_be_edited() {
     select_with(&mut rig, "Button");
     rig.screenshot("scene-widgets");
     assert!(rig.has("Widget size, right") && !rig.has("Move along X"));
+}
+
+#[test]
+fn a_host_and_a_client_play_together_and_the_bytes_of_each_field_are_listed() {
+    let mut rig = Rig::with_copy_of("examples/lanterns");
+    rig.click("Network tab");
+    rig.enter("Clients", "1");
+    rig.press(Modifiers::NONE, Key::F5);
+    let ducks = |rig: &Rig| {
+        let world = rig.workspace().world();
+        let all = world.read::<Entity>().with::<Character2d>();
+        all.map(|duck| world.pose(duck).unwrap().translation()).collect::<Vec<_>>()
+    };
+    rig.wait_until("the client has joined", |rig| ducks(rig).len() == 2);
+    rig.ui.run_steps(20);
+
+    let before = ducks(&rig);
+    rig.click("Client 1");
+    rig.ui.key_down(Key::D);
+    rig.ui.run_steps(60);
+    let after = ducks(&rig);
+    assert!(after[0] == before[0] && after[1].x > before[1].x + 0.5, "{before:?} became {after:?}");
+    assert!(rig.says("Transform.position: ") && !rig.has("Timeline"));
+    rig.screenshot("network");
+}
+
+#[test]
+fn a_terrain_is_tried_out_on_a_map_and_leaves_no_trace() {
+    let mut rig = Rig::with_copy_of("examples/cavern").loaded();
+    let before = rig.read("cave.tilemap.json");
+    rig.press(Modifiers::NONE, Key::B);
+    rig.click("rock");
+    rig.ui.hover_at(rig.at("Viewport"));
+    rig.screenshot("tiles");
+    rig.press(Modifiers::NONE, Key::W);
+    assert!(rig.workspace().world().read::<&Tilemap>().all(|it| it.edits.is_empty()));
+    assert_eq!(rig.read("cave.tilemap.json"), before);
 }

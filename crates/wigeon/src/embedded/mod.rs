@@ -205,6 +205,10 @@ impl Embedded {
     /// `fresh` is the same game, which plays the run once more so that the file holds what it really does.
     pub fn save_recording(&mut self, mut fresh: App, path: &Path) -> Result<usize> {
         let (origin, inputs) = self.timeline.run_so_far(&self.session);
+        if self.session.kept_inputs.is_none() {
+            let error = Error::new("this run has been online, or has state that no snapshot can hold");
+            return Err(error.with_fix("record it with `wigeon run --record`"));
+        }
         if inputs.is_empty() {
             let error = Error::new("no step has been taken since the game began, or was last changed");
             return Err(error.with_fix("play on a little"));

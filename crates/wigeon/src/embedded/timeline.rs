@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use wigeon_core::Result;
+use wigeon_net::NetStatus;
 
 use crate::session::Session;
 use crate::{Snapshot, TickInput};
@@ -31,8 +32,6 @@ pub(super) struct Timeline {
     old_cut: Option<Moment>,
     /// The game has been changed since the last step. One snapshot will do for any number of changes.
     is_cut: bool,
-    /// The game has state that no snapshot can hold.
-    is_off: bool,
 }
 
 fn inputs(session: &Session) -> &[TickInput] {
@@ -46,11 +45,15 @@ impl Timeline {
 
     pub(super) fn span(&self, session: &Session) -> RangeInclusive<usize> {
         let first = self.moments.front().map_or(self.position, |moment| moment.position);
-        first..=if self.is_cut { self.position } else { inputs(session).len() }
+        first..=if self.is_cut { self.position } else { inputs(session).len().max(self.position) }
     }
 
     /// Forgets what lay ahead, and takes a snapshot if one is due.
     pub(super) fn before_step(&mut self, session: &mut Session) {
+        // Other machines cannot be wound back.
+        if session.simulation.net().status() != NetStatus::Offline {
+            self.switch_off(session);
+        }
         session.kept_inputs.iter_mut().for_each(|inputs| inputs.truncate(self.position));
         let first_stale = self.position + usize::from(!self.is_cut);
         while let Some(stale) = self.moments.pop_back_if(|moment| moment.position >= first_stale) {
@@ -60,16 +63,20 @@ impl Timeline {
             self.position - last.position >= LEAST_STEPS_APART.max(last.snapshot.0.len() / BYTES_PER_STEP)
         });
         let is_cut = std::mem::take(&mut self.is_cut);
-        if self.is_off || !(is_due || is_cut) {
+        if session.kept_inputs.is_none() || !(is_due || is_cut) {
             return;
         }
         match session.simulation.snapshot() {
             Ok(snapshot) => self.keep(Moment { position: self.position, snapshot, is_cut }),
             Err(error) => {
                 log::warn!("{}", error.about("this run cannot be wound back"));
-                *self = Self { position: self.position, is_off: true, ..Self::default() };
+                self.switch_off(session);
             }
         }
+    }
+
+    fn switch_off(&mut self, session: &mut Session) {
+        (*self, session.kept_inputs) = (Self { position: self.position, ..Self::default() }, None);
     }
 
     fn keep(&mut self, moment: Moment) {
@@ -112,6 +119,6 @@ impl Timeline {
         let mut cuts = self.old_cut.iter().chain(&self.moments).filter(|moment| moment.is_cut);
         let cut = cuts.rfind(|moment| moment.position <= self.position);
         let first = if self.is_cut { self.position } else { cut.map_or(0, |cut| cut.position) };
-        (cut.map(|cut| &cut.snapshot), &inputs(session)[first..self.position])
+        (cut.map(|cut| &cut.snapshot), inputs(session).get(first..self.position).unwrap_or_default())
     }
 }
