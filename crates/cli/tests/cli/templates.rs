@@ -99,8 +99,11 @@ fn the_rust_game_swims_and_its_manifest_leads_to_the_engine() {
         differing: &nowhere,
         update: false,
     };
-    let mut fresh = self::app(&sandbox);
-    rust_game::register(&mut fresh);
+    let fresh = || {
+        let mut app = self::app(&sandbox);
+        rust_game::register(&mut app);
+        Ok(app)
+    };
     test.run(fresh).unwrap();
 
     let manifest = parse_toml(sandbox.read("Cargo.toml").as_bytes()).unwrap().value;

@@ -1,5 +1,6 @@
 //! The part of networking that is outside the step: connections, acknowledgements and deltas.
 
+mod deltas;
 mod guest;
 mod host;
 mod link;
@@ -7,7 +8,9 @@ mod receiver;
 mod sampler;
 mod viewer;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 use std::time::Duration;
 
 use wigeon_assets::Assets;
@@ -59,12 +62,22 @@ struct Game {
     assets: Assets,
     /// Without the hash of the content, which may change while the game runs.
     hello: Hello,
+    /// That hash, with the revision of the file system that it is for.
+    content: Cell<Option<(u64, u64)>>,
     settings: NetSettings,
     step: Duration,
 }
 
 impl Game {
     fn hello(&self) -> Hello {
+        let revision = self.assets.vfs().revision();
+        let known = self.content.get().filter(|&(hashed, _)| hashed == revision);
+        let (_, content) = known.unwrap_or_else(|| (revision, self.hash_content()));
+        self.content.set(Some((revision, content)));
+        Hello { content, ..self.hello.clone() }
+    }
+
+    fn hash_content(&self) -> u64 {
         let mut content = blake3::Hasher::new();
         let all = self.assets.vfs().list().unwrap_or_default();
         for asset in
@@ -72,7 +85,7 @@ impl Game {
         {
             content.update(asset.path.as_str().as_bytes()).update(&asset.fingerprint.to_le_bytes());
         }
-        Hello { content: short(content.finalize()), ..self.hello.clone() }
+        short(content.finalize())
     }
 
     fn timeout(&self) -> Duration {
@@ -115,10 +128,15 @@ pub struct FieldTraffic {
     pub changes: u64,
 }
 
+impl AddAssign for FieldTraffic {
+    fn add_assign(&mut self, more: Self) {
+        (self.bits, self.changes) = (self.bits + more.bits, self.changes + more.changes);
+    }
+}
+
 impl Traffic {
     fn count(&mut self, name: String, more: FieldTraffic) {
-        let total = self.fields.entry(name).or_default();
-        (total.bits, total.changes) = (total.bits + more.bits, total.changes + more.changes);
+        *self.fields.entry(name).or_default() += more;
     }
 
     fn count_call(&mut self, name: &str, message: &[u8]) {
@@ -141,7 +159,13 @@ impl Endpoint {
             content: 0,
         };
         let step = Duration::from_secs(1) / settings.tick_rate.max(1);
-        let game = Game { assets: assets.clone(), hello, settings: settings.net.clone(), step };
+        let game = Game {
+            assets: assets.clone(),
+            hello,
+            content: Cell::default(),
+            settings: settings.net.clone(),
+            step,
+        };
         Self {
             network,
             game,

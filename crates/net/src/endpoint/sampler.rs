@@ -1,4 +1,4 @@
-//! Turns a server's world into states, and pairs of states into bits.
+//! Turns a server's world into states.
 //!
 //! All of this is done once, however many clients there are. States never change and are shared, so
 //! a client's baseline is a pointer, and stays good for as long as the entity stands still.
@@ -12,20 +12,14 @@ use wigeon_core::{Entity, Error};
 use wigeon_scene::api::ScriptState;
 use wigeon_scene::{ComponentType, World, WriteCursor, Writes};
 
+use super::deltas::{Delta, Deltas, State};
 use super::{FieldTraffic, Traffic};
 use crate::component::ancestry;
 use crate::fields::{Binding, Spot, Standing, describe, named_field, template};
 use crate::limits::{ENTITIES, ENTITY, FORMS};
 use crate::step::Names;
-use crate::wire::{Cell, Form, Head, NetId, Origin, Writer};
+use crate::wire::{Cell, Form, Head, NetId, Origin};
 use crate::{Control, Networked, PlayerId};
-
-/// An entity's fields at one time.
-pub(super) struct State {
-    pub(super) tick: u64,
-    pub(super) head: Rc<Head>,
-    cells: Box<[Cell]>,
-}
 
 /// What each client's pass over all the entities reads, kept close together.
 #[derive(Clone, Copy, Default)]
@@ -54,9 +48,7 @@ struct Source {
     standing: u64,
     timings: Vec<Timing>,
     sampled_at: u64,
-    /// This update's, and after them spare ones.
-    deltas: Vec<Delta>,
-    deltas_made: usize,
+    deltas: Deltas,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,16 +57,6 @@ struct Timing {
     is_read: bool,
     is_pushed: bool,
     due: u64,
-}
-
-#[derive(Default)]
-pub(super) struct Delta {
-    /// The tick of its baseline, or 0 for none, and whether it is for the owner.
-    key: (u64, bool),
-    pub(super) bits: Writer,
-    /// By field, or 0 if it has not changed.
-    sizes: Vec<u32>,
-    pub(super) uses: u64,
 }
 
 struct Layout {
@@ -227,19 +209,10 @@ impl Sampler {
                     head: Rc::new(head),
                     cells: vec![Cell::Unknown; fields].into(),
                 });
-                let (timings, (standing, sampled_at, deltas, deltas_made)) =
+                let (timings, (standing, sampled_at, deltas)) =
                     (vec![Timing::default(); fields], Default::default());
-                *source = Some(Source {
-                    entity,
-                    holder,
-                    state,
-                    components,
-                    standing,
-                    timings,
-                    sampled_at,
-                    deltas,
-                    deltas_made,
-                });
+                *source =
+                    Some(Source { entity, holder, state, components, standing, timings, sampled_at, deltas });
             }
         }
         Ok(slot)
@@ -358,30 +331,14 @@ impl Sampler {
         baseline: Option<&State>,
         is_owner: bool,
     ) -> (&Rc<State>, &mut Delta) {
-        let Source { state, deltas, deltas_made, .. } =
-            self.sources[slot].as_mut().expect("the slot is in use");
-        let baseline = baseline.filter(|baseline| Rc::ptr_eq(&baseline.head, &state.head));
-        let key = (baseline.map_or(0, |baseline| baseline.tick), is_owner);
-        let at = deltas[..*deltas_made].iter().position(|delta| delta.key == key).unwrap_or_else(|| {
-            *deltas_made += 1;
-            deltas.resize_with(deltas.len().max(*deltas_made), Delta::default);
-            deltas[*deltas_made - 1].encode(key, &self.layouts[state.head.form].form, baseline, state);
-            *deltas_made - 1
-        });
-        (state, &mut deltas[at])
+        let Source { state, deltas, .. } = self.sources[slot].as_mut().expect("the slot is in use");
+        (state, deltas.between(baseline, state, &self.layouts[state.head.form].form, is_owner))
     }
 
     /// Ends an update, and counts what each field took of it.
     pub(super) fn tally(&mut self, traffic: &mut Traffic) {
         for source in self.sources.iter_mut().flatten() {
-            let costs = &mut self.layouts[source.state.head.form].costs;
-            for delta in &source.deltas[..std::mem::take(&mut source.deltas_made)] {
-                traffic.records += delta.uses;
-                for (cost, &size) in costs.iter_mut().zip(&delta.sizes).filter(|(_, size)| **size > 0) {
-                    (cost.bits, cost.changes) =
-                        (cost.bits + u64::from(size) * delta.uses, cost.changes + delta.uses);
-                }
-            }
+            traffic.records += source.deltas.tally(&mut self.layouts[source.state.head.form].costs);
         }
         for Layout { form, costs, .. } in &mut self.layouts {
             let used = form.fields.iter().zip(costs).filter(|(_, cost)| cost.changes > 0);
@@ -398,28 +355,4 @@ fn fitting(cell: Cell, index: usize, cells: &[Cell]) -> Result<Cell, Error> {
         return Err(Error::new(cause).with_fix("spread the data over several entities"));
     }
     Ok(cell)
-}
-
-impl Delta {
-    pub(super) fn has_baseline(&self) -> bool {
-        self.key.0 != 0
-    }
-
-    fn encode(&mut self, key: (u64, bool), form: &Form, baseline: Option<&State>, state: &State) {
-        (self.key, self.uses) = (key, 0);
-        self.bits.clear();
-        self.sizes.clear();
-        if baseline.is_none() {
-            state.head.write(&mut self.bits);
-        }
-        for (index, field) in form.fields.iter().enumerate() {
-            let start = self.bits.bit_count();
-            if field.sight.includes(key.1) {
-                let before = baseline.map_or(&Cell::Unknown, |baseline| &baseline.cells[index]);
-                field.codec.write_change(&mut self.bits, before, &state.cells[index]);
-            }
-            self.sizes
-                .push(Some((self.bits.bit_count() - start) as u32).filter(|&size| size > 1).unwrap_or(0));
-        }
-    }
 }

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use wigeon_core::math::Vec3;
 
+use super::deltas::State;
 use super::link::Link;
-use super::sampler::{Glance, Sampler, State};
+use super::sampler::{Glance, Sampler};
 use crate::PlayerId;
 use crate::limits::PAYLOAD;
 use crate::transport::Transport;

@@ -67,6 +67,12 @@ struct HeldCall {
 }
 
 impl Client {
+    /// One that has yet to be let in. The scene may still be that of an `earlier` one.
+    pub(super) fn after(earlier: Option<&Self>) -> Self {
+        let phase = if earlier.is_some_and(Self::has_taken_over) { Phase::Leaving } else { Phase::Outside };
+        Self { phase, ..Self::default() }
+    }
+
     pub(super) fn has_taken_over(&self) -> bool {
         self.phase != Phase::Outside
     }
@@ -201,6 +207,7 @@ impl Client {
         let has_moves = self.replicas.iter().any(|replica| replica.changes_standing(now));
         for replica in &mut self.replicas {
             let form = &self.forms[replica.head.form];
+            replica.undo_meddling(stage, directory, form, me, &mut passing.news);
             replica.play(stage, directory, form, me, (now, has_births || has_moves), &mut passing.news);
         }
         self.make_calls(stage, directory, me, now, &mut passing.news);

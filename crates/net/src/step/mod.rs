@@ -12,6 +12,7 @@ mod players;
 mod prediction;
 mod questions;
 mod replica;
+mod server;
 mod spawning;
 
 use wigeon_assets::Assets;
@@ -31,9 +32,9 @@ pub use self::names::Names;
 use self::players::{Player, frame_of, unbound};
 pub use self::prediction::CatchUp;
 pub use self::questions::{HostOptions, JoinOptions};
-use crate::fields::{Spot, describe};
-use crate::wire::{FieldForm, Holder, Notice, WireCall, Write};
-use crate::{Control, HOST, NOBODY, NetSettings, Networked, PlayerId};
+use crate::fields::Spot;
+use crate::wire::{FieldForm, Holder, Notice, WireCall};
+use crate::{HOST, NOBODY, NetSettings, PlayerId};
 
 /// What networking works on in a step.
 pub struct Stage<'a> {
@@ -166,7 +167,7 @@ impl Net {
                 }
                 (Arrived::Joining(address), _) => {
                     self.begin(NetStatus::Joining, NOBODY, address);
-                    self.client = Some(Client::default());
+                    self.client = Some(Client::after(self.client.as_ref()));
                 }
                 (Arrived::Ended(reason), _) => self.end(reason),
                 (Arrived::Notice(Notice::Welcome(me)), _) => {
@@ -280,44 +281,6 @@ impl Net {
         }
     }
 
-    fn serve(&mut self, stage: &mut Stage) {
-        let is_remote =
-            |it: &Networked| it.control == Control::Owner && it.owner != NOBODY && it.owner != self.me;
-        let all = stage.world.read::<(Entity, &Networked)>();
-        let wrong = all.filter(|&(entity, networked)| stage.world.is_remote(entity) != is_remote(networked));
-        for entity in wrong.map(|(entity, _)| entity).collect::<Vec<_>>() {
-            stage.world.set_remote(entity, !stage.world.is_remote(entity));
-        }
-        for index in 0..self.players.len() {
-            let player = &mut self.players[index];
-            let (id, writes) =
-                (player.id, if player.id == self.me { Vec::new() } else { player.play_next() });
-            writes.iter().for_each(|write| _ = self.accept(stage, id, write));
-        }
-        for (player, call) in self.passing.calls.drain(..) {
-            let entity = self.directory.entity(stage.world, call.entity);
-            self.passing
-                .news
-                .extend(entity.and_then(|entity| Call::new(entity, player, call)).map(News::Call));
-        }
-    }
-
-    /// Sets a field for a player, if it is theirs to set. What is not may be an honest mistake: the entity
-    /// can have changed hands while the packet was on its way.
-    fn accept(&mut self, stage: &mut Stage, player: PlayerId, write: &Write) -> Option<()> {
-        let entity = self.directory.entity(stage.world, write.entity)?;
-        let networked = stage.world.get::<Networked>(entity).filter(|it| it.owner == player)?;
-        let form = describe(stage.world, stage.scripts, entity, networked, &mut drop);
-        let field = form.fields.iter().find(|field| field.mark.owner_writes && field.key() == write.field)?;
-        let spot = Spot::new(entity, field, stage.world)?;
-        spot.accepts(&self.directory.names(stage.world, stage.assets), stage.scripts, &write.cell)
-            .then_some(())?;
-        reporting(spot, stage, &mut self.passing.news, |stage| {
-            spot.write(stage, &self.directory, &write.cell)
-        });
-        Some(())
-    }
-
     /// Takes what this machine's player does in this step, once the menus have had their share.
     pub fn take_input(&mut self, input: &Input) {
         if self.status == NetStatus::Offline {
@@ -339,20 +302,6 @@ impl Net {
     /// What the game has yet to react to.
     pub fn take_news(&mut self) -> Vec<News> {
         std::mem::take(&mut self.passing.news)
-    }
-
-    /// Once the game has heard that a player has left: despawns what they still own, except that what
-    /// the level placed goes to nobody.
-    pub fn clear_up_after(&self, player: PlayerId, world: &mut World) {
-        let all = world.read::<(Entity, &Networked)>().including_disabled();
-        for entity in all.filter(|(_, it)| it.owner == player).map(|(entity, _)| entity).collect::<Vec<_>>() {
-            world.set_remote(entity, false);
-            match world.scene_of(entity).is_some_and(|scene| world.scenes().any(|(added, _)| added == scene))
-            {
-                true => world.get_mut::<Networked>(entity).into_iter().for_each(|mut it| it.owner = NOBODY),
-                false => spawning::despawn_with_holder(world, entity),
-            }
-        }
     }
 
     /// Comes after the game's own code, and before cameras follow. Gives the errors of this step.

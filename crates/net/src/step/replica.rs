@@ -2,13 +2,13 @@
 
 use wigeon_core::math::Vec3;
 use wigeon_core::{Entity, Error, Reflect};
-use wigeon_scene::World;
 use wigeon_scene::api::Time;
+use wigeon_scene::{ComponentType, World};
 
 use super::prediction::{Correction, Moment};
 use super::spawning::{Copies, despawn_alone};
 use super::{Change, Directory, News, Stage, reporting};
-use crate::fields::{Binding, Spot, Standing, template};
+use crate::fields::{Spot, Standing, template};
 use crate::wire::{Cell, FieldForm, Form, Head, Origin};
 use crate::{Control, Networked, PlayerId};
 
@@ -22,6 +22,8 @@ pub(super) struct Replica {
     /// The form that the entity was last fitted to, if it has been born.
     shape: Option<usize>,
     is_in_shape: bool,
+    /// The steps that it has been in shape for.
+    age: u64,
     born_at: f64,
     heard_at: f64,
     ends_at: Option<f64>,
@@ -173,16 +175,10 @@ impl Replica {
         }
         let (world, entity) = (&mut *stage.world, self.entity);
         let components = |form: &Form| {
-            let bindings = form
-                .fields
-                .iter()
-                .filter(|it| !it.mark.for_prediction)
-                .filter_map(|it| Binding::of(it, world.registry()));
-            bindings
-                .filter_map(
-                    |it| if let Binding::Component(component, _) = it { Some(component) } else { None },
-                )
-                .collect()
+            let is_named = |it: &ComponentType| {
+                form.fields.iter().any(|field| field.is_of(it.name()) && !field.mark.for_prediction)
+            };
+            world.registry().iter().filter(is_named).collect()
         };
         let (had, has): (Vec<_>, Vec<_>) =
             (former.map(|it| components(&forms[it])).unwrap_or_default(), components(form));
@@ -198,6 +194,43 @@ impl Replica {
         world.set_remote(entity, self.head.owner != me || form.control == Control::Server);
         stage.scripts.prepare(world, entity);
         former.is_none()
+    }
+
+    /// Puts back the server's values where the client's own code has set others, as a `start` or a timer
+    /// that runs on every machine may. The server would not, since to it nothing has changed.
+    pub(super) fn undo_meddling(
+        &mut self,
+        stage: &mut Stage,
+        directory: &Directory,
+        form: &Form,
+        me: PlayerId,
+        news: &mut Vec<News>,
+    ) {
+        /// Entities take turns, so that each step looks at a few.
+        const STEPS_APART: u64 = 30;
+        /// Larger values are looked at only once, after `start`.
+        const MOST_BYTES: usize = 4096;
+        self.age += u64::from(self.is_in_shape);
+        let has_just_started = self.age == 2;
+        let has_turn = self.age > 2 && (self.age + (self.head.id & 0xff)).is_multiple_of(STEPS_APART);
+        if !has_just_started && !has_turn {
+            return;
+        }
+        let is_gliding = |track: &Track, field: &FieldForm| field.mark.smooth && !track.ahead.is_empty();
+        for (Track { shown, .. }, field) in
+            self.tracks.iter().zip(&form.fields).filter(|&(it, field)| !is_gliding(it, field))
+        {
+            let is_worth_it =
+                has_just_started || !matches!(&shown.cell, Cell::Data(bytes) if bytes.0.len() > MOST_BYTES);
+            if Role::of(field, form, self.head.owner == me) == Role::Shown
+                && is_worth_it
+                && let Some(spot) = Spot::new(self.entity, field, stage.world)
+                && spot.read(&directory.names(stage.world, stage.assets), stage.scripts).ok().as_ref()
+                    != Some(&shown.cell)
+            {
+                reporting(spot, stage, news, |stage| spot.write(stage, directory, &shown.cell));
+            }
+        }
     }
 
     /// Shows each field as it is at `now`. With `relinks`, the entities that values name are looked for again.

@@ -110,20 +110,12 @@ impl SteamTransport {
         while let Some(event) = self.listener.as_ref().and_then(ListenSocket::try_receive_event) {
             match event {
                 ListenSocketEvent::Connecting(request) => {
-                    let members = self
-                        .lobby
-                        .get()
-                        .copied()
-                        .flatten()
-                        .map(|it| self.client.matchmaking().lobby_members(it));
-                    match request
-                        .remote()
-                        .steam_id()
-                        .zip(members)
-                        .is_some_and(|(user, all)| all.contains(&user))
-                    {
+                    let (lobby, user) = (self.lobby.get().copied().flatten(), request.remote().steam_id());
+                    let members =
+                        lobby.map(|it| self.client.matchmaking().lobby_members(it)).unwrap_or_default();
+                    match user.is_some_and(|user| members.contains(&user)) {
                         true => _ = request.accept(),
-                        false => request.reject(normal_end(), Some("not in the lobby")),
+                        false => _ = request.reject(normal_end(), Some("not in the lobby")),
                     }
                 }
                 ListenSocketEvent::Connected(peer) => {

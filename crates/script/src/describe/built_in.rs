@@ -39,8 +39,8 @@ pub(super) const FUNCTIONS: [(&str, &str); 18] = [
     ("field.asset(default: string?): string", "A field that holds an asset's path."),
     ("field.entity(): Entity?", "A field that holds an entity."),
     (
-        "field.replicated(default: any, options: any?): any",
-        "A field that the server sends to the players, if the entity is `Networked`. See `Replicate`.",
+        "field.replicated(default: T, options: any?): T",
+        "A field that the server sends to the players, if the entity is `Networked`. The options are those of `Replicate`.",
     ),
     ("timer.after(self: any, seconds: number, method: string, ...any): number", "Calls a method once."),
     ("timer.cancel(self: any, id: number?)", "Ends one of the script's timers, tweens or sequences."),

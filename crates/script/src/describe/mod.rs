@@ -77,7 +77,8 @@ impl Function {
 
     fn member(&self) -> Member {
         let result = if self.result.is_empty() { "()" } else { &self.result };
-        Member::new(self.name, &format!("({}) -> {result}", self.parameters), self.docs)
+        let generics = if result == "T" { "<T>" } else { "" };
+        Member::new(self.name, &format!("{generics}({}) -> {result}", self.parameters), self.docs)
     }
 
     /// As a script calls it.

@@ -228,3 +228,23 @@ fn an_older_packet_never_overwrites_a_newer_one() {
     party.run(300);
     party.assert_converges();
 }
+
+#[test]
+fn what_a_client_sets_by_itself_goes_back_to_the_servers_value() {
+    let mut party = scripted(
+        r#"
+        It.worms = field.replicated(0)
+        function It:start()
+            self.worms = net.is_server() and 7 or 1
+            timer.after(self, 5, "meddle")
+        end
+        function It:meddle()
+            if not net.is_server() then self.worms, self.entity.Transform.position = 2, vector.one end
+        end
+        function It:on_replicated(name, old) print(old, self.worms) end"#,
+        lag(0.1),
+    );
+    party.run(300);
+    party.assert_converges();
+    assert_eq!(party.clients[1].printed(), ["0 1", "1 7", "2 7"]);
+}

@@ -17,7 +17,7 @@ fn level(dimension: &str, hero: &str, script: &str) -> Game {
         + &block("step", [4.0, 0.1], [2.0, 0.2])
         + &block("wall", [9.0, 2.0], [1.0, 4.0])
         + &format!(
-            r#"{{ "id": "hero", "components": {{ "Transform": {{ "position": [0, 0.6, 0] }}, "Stats": {{}},
+            r#"{{ "id": "hero", "components": {{ "Transform": {{ "position": [0, 0.6, 0] }}, "Stats": {{}}, "Sprite": {{}},
                "Collider{dimension}": {{}}, "Script": {{ "source": "it.luau" }}, {hero} }} }}"#
         );
     let puff = r#"{ "id": "puff" }"#;
@@ -33,6 +33,7 @@ const WALKING: &str = r#"
         if input.pressed("jump") and body.on_ground then
             rise, self.jumps, self.jumps_here = 4, self.jumps + 1, self.jumps_here + 1
             print("jump", self.jumps, self.jumps_here)
+            self.entity.Sprite.layer += 1
             world.spawn("puff.scene.json")
             timer.after(self, 0.9, "land")
         end
@@ -135,6 +136,7 @@ fn catching_up_repeats_no_effect() {
     party.clients[0].hold("jump", 1.0);
     party.run(120);
     assert!(repeats(&party) > before);
+    assert_eq!(party.clients[0].get::<Sprite>("hero").layer, 2);
     assert_eq!(party.clients[0].printed(), ["jump 1 1", "land", "jump 2 2", "land"]);
     assert_eq!(party.clients[0].game.world.len(), entities + 4, "two puffs, each with its holder");
 }
