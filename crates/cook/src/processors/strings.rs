@@ -23,7 +23,7 @@ pub struct StringsProcessor;
 impl Processor for StringsProcessor {
     type Settings = NoSettings;
     const NAME: &'static str = "strings";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &["strings.csv", "strings.tsv"]
@@ -35,6 +35,7 @@ impl Processor for StringsProcessor {
                 .with_fix("split it"));
         }
         let (mut rows, _) = sheet::rows(&decode_text(context.source())?)?;
+        put_keys_first(&mut rows);
         rows.retain(|row| !row.cells[0].starts_with('#'));
         // The corner above the keys is often left blank.
         if let Some(header) = rows.iter_mut().find(|row| row.cells.len() > 1) {
@@ -69,13 +70,29 @@ impl Processor for StringsProcessor {
     }
 }
 
+/// The keys are in the column that is called `key`, if one is.
+fn put_keys_first(rows: &mut [Row]) {
+    let Some(header) = rows.iter().position(|row| row.cells.len() > 1 && !row.cells[0].starts_with('#'))
+    else {
+        return;
+    };
+    let Some(column) = rows[header].cells.iter().position(|name| name.eq_ignore_ascii_case("key")) else {
+        return;
+    };
+    for Row { cells, .. } in &mut rows[header..] {
+        cells.resize(cells.len().max(column + 1), String::new());
+        cells[..=column].rotate_right(1);
+    }
+}
+
 fn no_languages(cause: impl std::fmt::Display) -> Error {
     Error::new(cause).with_fix("begin with a line such as `key,en,fr`")
 }
 
 /// Every column but the keys' and those that hold notes for translators.
 fn language_columns(header: &Row) -> Result<Vec<usize>> {
-    const NOTES: [&str; 7] = ["comment", "comments", "context", "description", "note", "notes", "status"];
+    const NOTES: [&str; 8] =
+        ["comment", "comments", "context", "description", "note", "notes", "remarks", "status"];
     let mut columns = Vec::<usize>::new();
     for (column, name) in header.cells.iter().enumerate().skip(1) {
         if name.is_empty() || name.starts_with(['_', '#']) || NOTES.contains(&name.to_lowercase().as_str()) {
@@ -101,7 +118,10 @@ fn language_columns(header: &Row) -> Result<Vec<usize>> {
 
 fn check_row(row: &Row, header: &Row) -> Result {
     if row.cells[0].is_empty() {
-        return Err(row.blame(Error::new("this row has no key").with_fix("put one in its first cell")));
+        return Err(row.blame(
+            Error::new("this row has no key")
+                .with_fix("give it one, in the first column or that called `key`"),
+        ));
     }
     row.check_within(header)
 }

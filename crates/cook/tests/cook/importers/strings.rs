@@ -31,6 +31,14 @@ fn a_table_reads_alike_however_a_spreadsheet_has_saved_it() {
 }
 
 #[test]
+fn the_keys_are_in_the_column_that_is_called_so() {
+    assert_eq!(
+        table("Remarks,en,Key,de\nA verb,Play,play,Spielen\n,No,no\n"),
+        table("key,en,de\nplay,Play,Spielen\nno,No\n")
+    );
+}
+
+#[test]
 fn cells_that_look_like_numbers_or_flags_stay_text() {
     let strings = table("key,en\n007,007\nno,FALSE\nprice,\"1,50\"\n");
     assert_eq!(["007", "no", "price"].map(|key| strings.get(key, "en").unwrap()), ["007", "FALSE", "1,50"]);
