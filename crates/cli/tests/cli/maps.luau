@@ -41,7 +41,7 @@ function Tests.cells_are_found_and_described()
 end
 
 function Tests.a_map_that_has_just_been_spawned_is_where_it_was_put()
-	local level = world.spawn("level.tmx", vector.create(100, 50))
+	local level = world.spawn("level.tmx#prefab", vector.create(100, 50))
 	test.equal(tilemap.center_of(level, cell(1, 1)), vector.create(101.5, 48.5))
 end
 
