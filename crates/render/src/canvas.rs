@@ -37,6 +37,7 @@ pub struct Canvas {
     camera_poses: Vec<(Entity, Affine)>,
     pub(crate) own_camera: Option<(Camera, Affine)>,
     pub(crate) ui_area: Option<Rect>,
+    pub(crate) is_unlit: bool,
     /// The strings of cleared calls, so that steady drawing allocates nothing.
     spare_strings: Vec<String>,
 }
@@ -50,7 +51,7 @@ impl Canvas {
     /// Forgets every call.
     pub fn clear(&mut self) {
         self.camera_poses.clear();
-        (self.own_camera, self.ui_area) = (None, None);
+        (self.own_camera, self.ui_area, self.is_unlit) = (None, None, false);
         // Backwards, so that each call of the next frame gets the buffer it had in this one.
         for call in self.world.drain(..).chain(self.screen.drain(..)).rev() {
             if let Figure::Text(text) = call.figure {
@@ -86,6 +87,11 @@ impl Canvas {
     /// Fits the widgets into these pixels, and not the whole target, until the canvas is cleared.
     pub fn set_ui_area(&mut self, area: Rect) {
         self.ui_area = Some(area);
+    }
+
+    /// Draws as if the world had no 2D lights, until the canvas is cleared.
+    pub fn leave_out_2d_lights(&mut self) {
+        self.is_unlit = true;
     }
 
     pub(crate) fn camera_pose(&self, world: &World, camera: Entity, blend: f32) -> Affine {

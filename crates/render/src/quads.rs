@@ -128,7 +128,7 @@ impl Quads {
         self.axes.clear();
         let painter = &mut self.painter;
         stats.texture_upload_bytes += painter.textures.upload(budget, &painter.assets, &mut painter.reports);
-        self.lights.follow(world, blend);
+        self.lights.follow(world, blend, !canvas.is_unlit);
         self.world.wants_outlines = self.lights.cast_shadows();
         self.entities.follow(world, blend, &mut self.world, painter);
         self.effects.follow(world, blend, &mut self.entities, &mut self.world, painter);

@@ -155,7 +155,7 @@ fn a_level_is_built_with_the_mouse_and_keys_and_then_runs() {
     designer.click("Add component");
     designer.xdotool(&["type", "Collider2d"]);
     designer.press("Return");
-    designer.find("Collider size, right");
+    designer.find("Collider 2D section");
     designer.drag(designer.find("swim.luau"), [x + 3, y + 3]);
     designer.drag(designer.find("Duck"), designer.find("Pond"));
 

@@ -73,8 +73,8 @@ pub(crate) const TOOLS: &[Command] = &[
 
 /// Each with the flips that it is made of.
 const TURNS: [(&str, Icon, &[Flips]); 3] = [
-    ("Mirror left to right", Icon::FlipHorizontal2, &[Flips::HORIZONTAL]),
-    ("Mirror top to bottom", Icon::FlipVertical2, &[Flips::VERTICAL]),
+    ("Mirror left to right", Icon::FlipVertical2, &[Flips::HORIZONTAL]),
+    ("Mirror top to bottom", Icon::FlipHorizontal2, &[Flips::VERTICAL]),
     ("Turn clockwise", Icon::RotateCw, &[Flips::DIAGONAL, Flips::HORIZONTAL]),
 ];
 
@@ -115,7 +115,7 @@ impl Target {
 
     /// The one that is painted on.
     fn layer(&self, workspace: &Workspace) -> Option<&Layer> {
-        self.map.layers.iter().find(|layer| layer.name == workspace.tiles.layer).or(self.map.layers.first())
+        self.map.layers.iter().find(|layer| layer.name == workspace.tiles.layer).or(self.map.layers.last())
     }
 }
 

@@ -15,8 +15,8 @@ use super::choose_ink;
 use crate::monitor::{Monitor, on_pixels};
 use crate::{Workspace, theme, widgets};
 
-/// A tile's place with the gap around it, in points.
-const CELL: f32 = 36.0;
+/// A tile's place with the gap around it, in points: as large as lets the whole sheet be seen, within these.
+const CELL: [f32; 2] = [32.0, 56.0];
 /// For a tileset that is no sheet.
 const COLUMNS: u32 = 16;
 
@@ -25,8 +25,8 @@ pub(super) struct Palette {
     monitor: Option<Monitor>,
     nothing: World,
     events: EventCursor,
-    /// The map, the tileset, where its corner was, and the pixels that it was drawn on.
-    drawn: Option<(Arc<MapAsset>, (usize, egui::Vec2, [u32; 2]))>,
+    /// The map, the tileset, where its sheet was, and the pixels that it was drawn on.
+    drawn: Option<(Arc<MapAsset>, (usize, Rect, [u32; 2]))>,
 }
 
 /// Which tile is where: the sheet as it is, and the tiles with pictures of their own below.
@@ -60,20 +60,22 @@ impl<'a> Sheet<'a> {
 impl Palette {
     pub(super) fn ui(&mut self, ui: &mut Ui, map: &Arc<MapAsset>, at: usize, workspace: &mut Workspace) {
         let (sheet, room) = (Sheet::new(&map.tilesets[at]), ui.available_rect_before_wrap());
+        let fit = (Vec2::new(room.width(), room.height()) - 8.0) / sheet.area().size().as_vec2();
+        let cell = fit.min_element().floor().clamp(CELL[0], CELL[1]);
         egui::ScrollArea::both().id_salt(("palette", at)).auto_shrink(false).show(ui, |ui| {
-            let size = sheet.area().size().as_vec2() * CELL;
+            let size = sheet.area().size().as_vec2() * cell;
             let (rect, response) = ui.allocate_exact_size(vec2(size.x, size.y), Sense::CLICK | Sense::DRAG);
             let place =
-                |point: Pos2| Vec2::from(<[f32; 2]>::from((point - rect.min) / CELL)).floor().as_ivec2();
+                |point: Pos2| Vec2::from(<[f32; 2]>::from((point - rect.min) / cell)).floor().as_ivec2();
             let bounds = |place: IVec2| {
-                Rect::from_min_size(rect.min + vec2(place.x as f32, place.y as f32) * CELL, vec2(CELL, CELL))
+                Rect::from_min_size(rect.min + vec2(place.x as f32, place.y as f32) * cell, vec2(cell, cell))
             };
             let (seen, pixels) = on_pixels(rect.intersect(room), ui.pixels_per_point());
             let places = Area::between(place(seen.min), place(seen.max));
             let tiles: Vec<_> =
                 places.cells().filter_map(|place| Some((sheet.id_at(place)?, bounds(place)))).collect();
 
-            let look = (at, rect.min - seen.min, pixels);
+            let look = (at, rect.translate(-seen.min.to_vec2()), pixels);
             let is_drawn =
                 self.drawn.as_ref().is_some_and(|(old, before)| Arc::ptr_eq(old, map) && *before == look);
             if workspace.project.assets.events(&mut self.events).count() > 0 || !is_drawn {
@@ -129,7 +131,7 @@ fn canvas(tileset: &Tileset, tiles: &[(u32, Rect)], corner: Pos2, scale: f32) ->
     canvas.look_through(Camera { clear_color: behind, ..Camera::default() }, Affine::IDENTITY);
     let mut pen = canvas.screen().scaled(scale);
     for &(id, rect) in tiles {
-        let (centre, side) = (Vec2::from(<[f32; 2]>::from(rect.center() - corner)), CELL - 4.0);
+        let (centre, side) = (Vec2::from(<[f32; 2]>::from(rect.center() - corner)), rect.width() - 4.0);
         pen.sprite(centre, &Sprite::plain(Vec2::splat(side), well));
         if let Some(picture) = tileset.picture(id) {
             let size = picture.region.size() * side / picture.region.size().max_element();

@@ -140,8 +140,13 @@ impl TilesPanel {
             Some("") => format!("Tileset {}", at + 1),
             name => name.unwrap_or("No tileset").into(),
         };
-        let choice = egui::ComboBox::from_id_salt("tileset").width(130.0);
-        choice.show_index(ui, &mut self.tileset, target.map.tilesets.len(), name).accessible_name("Tileset");
+        Popup::menu(&widgets::button(ui, Icon::ChevronDown, &name(self.tileset))).show(|ui| {
+            for at in 0..target.map.tilesets.len() {
+                if widgets::menu_item(ui, Icon::Image, &name(at), "").clicked() {
+                    self.tileset = at;
+                }
+            }
+        });
         let button = widgets::icon_button(ui, Icon::ImagePlus, "Add tileset");
         Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             let index = workspace.project.index.clone();

@@ -57,7 +57,8 @@ pub(crate) const LOOKING: &[Command] = &[
 
 pub(crate) const SHOWING: &[Command] = &[
     switch!("Show grid", Grid3x3, shows.grid),
-    switch!("Show icons", Lightbulb, shows.icons),
+    switch!("Show icons", Video, shows.icons),
+    switch!("Show 2D lighting", Lightbulb, shows.lighting),
     switch!("Show all colliders", SquareDashed, shows.colliders),
     switch!("Show widgets", PanelsTopLeft, shows.widgets),
 ];
@@ -98,7 +99,7 @@ pub(super) fn tool_bar(ui: &mut Ui, workspace: &mut Workspace) {
             }
         }
         LOOKING[0].button(ui, workspace);
-        if ui.available_width() > 120.0 {
+        if ui.available_width() > 150.0 {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 SHOWING.iter().rev().for_each(|command| command.button(ui, workspace));
             });

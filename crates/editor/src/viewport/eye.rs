@@ -1,6 +1,7 @@
 //! The editor's own camera, and how the mouse and keys move it.
 
 use egui::{Key, PointerButton, Response};
+use wigeon::anim::CameraFollow;
 use wigeon::math::{Aabb, Affine, Quat, Vec2, Vec3, rotation_from_degrees, rotation_to_degrees, vec2};
 use wigeon::model::Model;
 use wigeon::render::{Camera, Projection};
@@ -32,11 +33,14 @@ impl Eye {
         let main = Camera::main(world).and_then(|it| Some((*world.get::<Camera>(it)?, world.pose(it)?)));
         let (camera, pose) = main.unwrap_or_default();
         let (position, rotation, _) = pose.to_parts();
+        // A camera that follows something is wherever that is, once the game runs.
+        let followed = Camera::main(world).and_then(|it| world.pose(world.get::<CameraFollow>(it)?.target));
         let (forward, angles) = (rotation * Vec3::NEG_Z, rotation_to_degrees(rotation));
         let has_depth = camera.projection == Projection::Perspective || forward.z > -0.999;
         let is_flat = !has_depth && (main.is_some() || world.read::<&Model>().next().is_none());
         let angles = vec2(-25.0, angles.y + 30.0);
-        let flat = Self { focus: position.with_z(0.0), height: 1.0, angles, is_flat, is_parallel: false };
+        let focus = followed.map_or(position, |it| it.translation()).with_z(0.0);
+        let flat = Self { focus, height: 1.0, angles, is_flat, is_parallel: false };
         let to_ground = Some(-position.y / forward.y).filter(|it| (2.0..100.0).contains(it)).unwrap_or(8.0);
         match is_flat {
             true => flat.seeing(camera.height * 1.3),

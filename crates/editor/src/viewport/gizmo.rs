@@ -12,7 +12,7 @@ use crate::theme;
 /// The length of an arm, in points.
 pub(super) const ARM: f32 = 88.0;
 /// The radius of a ring, in arms.
-const RING: f32 = 0.85;
+pub(super) const RING: f32 = 0.85;
 /// How near the pointer must be to a grip, in points.
 const SLACK: f32 = 7.0;
 const HOT: Color32 = Color32::from_rgb(0xff, 0xe9, 0x8a);

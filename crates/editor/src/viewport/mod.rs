@@ -64,6 +64,7 @@ struct Shows {
     icons: bool,
     colliders: bool,
     widgets: bool,
+    lighting: bool,
 }
 
 /// What commands and other panels may know of the viewport.
@@ -87,7 +88,7 @@ impl Default for ViewState {
             is_local: false,
             snaps: false,
             steps: Snapping { metres: 0.5, degrees: 15.0, scale: 0.25 },
-            shows: Shows { grid: true, icons: true, colliders: false, widgets: true },
+            shows: Shows { grid: true, icons: true, colliders: false, widgets: true, lighting: true },
             eyes: HashMap::default(),
             sight: None,
             pictures: 0,
@@ -314,6 +315,9 @@ impl Viewport {
                 <[f32; 2]>::from((at - sight.rect.min) * size[1] as f32 / sight.rect.height()).into()
             };
             canvas.set_ui_area(Rect::new(pixel(min), pixel(max)));
+        }
+        if !scenery.workspace.view.shows.lighting {
+            canvas.leave_out_2d_lights();
         }
         if scenery.workspace.view.shows.grid && !sight.eye.is_flat {
             grid::draw_solid(canvas, sight);

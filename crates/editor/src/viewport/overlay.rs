@@ -92,7 +92,7 @@ fn make_room(knobs: &mut Vec<Knob>, gizmo: &Gizmo) {
         fellows.map(|knob| knob.seen.distance(gizmo.centre)).fold(0.0, f32::max)
     };
     let large: Vec<_> =
-        [SELECTION, COLLIDER, LIGHT, CAMERA].into_iter().filter(|&it| reach(it) > 44.0).collect();
+        [SELECTION, COLLIDER, LIGHT, CAMERA].into_iter().filter(|&it| reach(it) > 36.0).collect();
     knobs.retain(|knob| large.contains(&knob.color) && knob.seen.distance(gizmo.centre) > 16.0);
 }
 

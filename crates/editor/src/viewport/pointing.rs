@@ -161,6 +161,9 @@ impl Pointing {
                 widgets::named(ui.interact(rect, frame.response.id.with(name), Sense::hover()), name);
             }
         };
+        if let Some((Drag::Transforming(it), _)) = &self.drag {
+            it.paint(painter, &frame.sight);
+        }
         if let Some(gizmo) = &frame.overlay.gizmo {
             gizmo.paint(painter, grip, self.drag.is_some());
             gizmo.grips().for_each(|(grip, at)| name(&grip.name(), at));

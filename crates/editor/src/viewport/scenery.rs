@@ -14,7 +14,7 @@ use wigeon::render::{
 use wigeon::scene::{Component, Entity, World};
 use wigeon::tiles::Tilemap;
 
-use super::Sight;
+use super::{Sight, Tool};
 use crate::Workspace;
 
 /// A world as one frame of the viewport sees it.
@@ -54,7 +54,10 @@ impl<'a> Scenery<'a> {
         let (world, assets) = (workspace.world(), workspace.assets());
         let is_widget = |entity| still.widget_rect(entity).is_some();
         let is_wanted = sight.eye.is_flat || workspace.selection().primary().is_some_and(is_widget);
-        let is_shown = is_wanted && workspace.view.shows.widgets && workspace.live.is_none();
+        let is_shown = is_wanted
+            && workspace.view.shows.widgets
+            && workspace.view.tool != Tool::Paint
+            && workspace.live.is_none();
         let ui_plane = is_shown.then(|| ui_plane(world, &sight, still.screen()));
         Self { workspace, world, assets, sight, still, ui_plane }
     }
@@ -171,7 +174,7 @@ impl<'a> Scenery<'a> {
             LightKind::Point => Icon::Lightbulb,
             LightKind::Spot => Icon::Spotlight,
         };
-        let is_shown = self.workspace.view.shows.icons;
+        let is_shown = self.workspace.view.shows.icons && self.workspace.view.tool != Tool::Paint;
         each::<Camera>(self.world, |_| Icon::Video)
             .chain(each(self.world, light))
             .chain(each::<Light2d>(self.world, |_| Icon::Lightbulb))

@@ -5,13 +5,13 @@
 
 use std::f32::consts::{PI, TAU};
 
-use egui::Pos2;
+use egui::{Color32, Painter, Pos2};
 use wigeon::data::{FieldPath, Value};
 use wigeon::math::{Affine, Quat, Vec3};
 use wigeon::reflect::{NoLinks, Reflect, to_value};
 use wigeon::scene::{Entity, Transform};
 
-use super::gizmo::{ARM, Gizmo, Grip};
+use super::gizmo::{ARM, Gizmo, Grip, RING};
 use super::scenery::Scenery;
 use super::sight::round_to;
 use super::{Sight, Snapping};
@@ -127,6 +127,20 @@ impl Transforming {
                 Some(format!("{} m", shown.join(", ")))
             }
         }
+    }
+
+    /// While turning, the wedge that has been swept.
+    pub(super) fn paint(&self, painter: &Painter, sight: &Sight) {
+        let Some(centre) = sight.project(self.pivot).filter(|_| matches!(self.grip, Grip::Turn(_))) else {
+            return;
+        };
+        let (start, swept) = ((self.from - centre).angle(), self.swept % TAU);
+        let rim = |step: u32| centre + egui::Vec2::angled(start - swept * step as f32 / 48.0) * ARM * RING;
+        let (mut wedge, fill) = (egui::Mesh::default(), Color32::from_white_alpha(40));
+        [centre].into_iter().chain((0..=48).map(rim)).for_each(|corner| wedge.colored_vertex(corner, fill));
+        (1..=48).for_each(|step| wedge.add_triangle(0, step, step + 1));
+        painter.add(wedge);
+        painter.line(vec![rim(0), centre, rim(48)], (1.0, Color32::WHITE));
     }
 
     pub(super) fn move_by(&self, workspace: &mut Workspace, shift: Vec3) {

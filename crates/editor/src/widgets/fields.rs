@@ -156,7 +156,8 @@ impl<'a> Number<'a> {
         let is_fine = ui.input(|input| input.modifiers.shift);
         let speed = if is_slider { span / f64::from(rect.width().max(100.0)) } else { self.speed }
             * if is_fine { 0.1 } else { 1.0 };
-        let kept = ui.data(|data| data.get_temp(self.id.with("precise"))).filter(|_| !response.drag_started());
+        let kept =
+            ui.data(|data| data.get_temp(self.id.with("precise"))).filter(|_| !response.drag_started());
         let moved = kept.unwrap_or(self.value) + f64::from(response.drag_delta().x) * speed;
         let precise = moved.clamp(*self.range.start(), *self.range.end());
         ui.data_mut(|data| data.insert_temp(self.id.with("precise"), precise));

@@ -31,7 +31,14 @@ fn a_2d_project_is_looked_at_and_played() {
     rig.screenshot("scene-2d");
     rig.click("Show all colliders");
     rig.click("Rotate tool");
+    let ring = rig.at("Rotate about Z");
+    rig.ui.hover_at(ring);
+    rig.ui.drag_at(ring);
+    rig.ui.hover_at(ring + egui::vec2(90.0, 10.0));
+    rig.settle();
     rig.screenshot("scene-2d-colliders");
+    rig.press(Modifiers::NONE, Key::Escape);
+    rig.ui.drop_at(ring);
     play_a_little(&mut rig, "play-2d");
 }
 
@@ -42,6 +49,8 @@ fn a_3d_project_is_looked_at_and_played() {
         .unwrap();
     select_with(&mut rig, "Character3d");
     rig.screenshot("scene-3d");
+    rig.click("Frame selection");
+    rig.screenshot("scene-3d-near");
     rig.click("Rotate tool");
     select_with(&mut rig, "Light");
     rig.click("Frame selection");
@@ -86,9 +95,12 @@ fn a_terrain_is_tried_out_on_a_map_and_leaves_no_trace() {
     let mut rig = Rig::with_copy_of("examples/cavern").loaded();
     let before = rig.read("cave.tilemap.json");
     rig.press(Modifiers::NONE, Key::B);
+    rig.click("Rock");
     rig.click("rock");
     rig.ui.hover_at(rig.at("Viewport"));
     rig.screenshot("tiles");
+    rig.click("Show 2D lighting");
+    rig.screenshot("tiles-unlit");
     rig.press(Modifiers::NONE, Key::W);
     assert!(rig.workspace().world().read::<&Tilemap>().all(|it| it.edits.is_empty()));
     assert_eq!(rig.read("cave.tilemap.json"), before);

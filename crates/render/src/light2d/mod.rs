@@ -99,10 +99,10 @@ impl Lights {
         }
     }
 
-    pub(crate) fn follow(&mut self, world: &World, blend: f32) {
+    pub(crate) fn follow(&mut self, world: &World, blend: f32, are_on: bool) {
         self.lamps.clear();
         self.ambient = None;
-        for (entity, light) in world.read::<(Entity, &Light2d)>() {
+        for (entity, light) in world.read::<(Entity, &Light2d)>().take_while(|_| are_on) {
             let ambient = self.ambient.get_or_insert_default();
             let color =
                 Vec3::new(light.color.r, light.color.g, light.color.b) * light.color.a * light.intensity;
