@@ -1,6 +1,7 @@
 //! Measures Wigeon beside its peers, in one run, and prints the ratios. Start it with `scripts/bench`.
 
 mod cook;
+mod editor;
 mod frames;
 mod loading;
 mod maths;
@@ -29,6 +30,7 @@ type Subject = fn(&mut Table) -> Result;
 
 const SUBJECTS: &[(&str, Subject)] = &[
     ("cook", cook::measure),
+    ("editor", editor::measure),
     ("loading", loading::measure),
     ("maths", maths::measure),
     ("models", models::measure),

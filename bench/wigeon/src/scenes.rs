@@ -47,7 +47,7 @@ pub(crate) fn measure(table: &mut Table) -> Result {
     Ok(())
 }
 
-fn level(entities: usize) -> String {
+pub(crate) fn level(entities: usize) -> String {
     let (mut rng, mut json) = (Rng::new(1), String::from(r#"{"format":1,"entities":["#));
     for number in 0..entities {
         let [x, y, turn, width, height] = [(); 5].map(|()| (1 + rng.below(36_000)) as f64 / 100.0);

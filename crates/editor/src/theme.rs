@@ -88,7 +88,17 @@ fn style(style: &mut egui::Style) {
     (spacing.interact_size, spacing.tooltip_width) = (vec2(28.0, ROW), 360.0);
     (spacing.menu_margin, spacing.window_margin) = (Margin::same(5), Margin::same(16));
     (spacing.icon_width, spacing.icon_width_inner) = (16.0, 9.0);
-    spacing.scroll = egui::style::ScrollStyle::thin();
+    spacing.scroll = egui::style::ScrollStyle {
+        foreground_color: true,
+        floating_width: 4.0,
+        bar_width: 8.0,
+        dormant_handle_opacity: 0.25,
+        active_handle_opacity: 0.35,
+        interact_handle_opacity: 0.6,
+        dormant_background_opacity: 0.0,
+        active_background_opacity: 0.0,
+        ..egui::style::ScrollStyle::thin()
+    };
 
     let visuals = &mut style.visuals;
     *visuals = egui::Visuals::dark();

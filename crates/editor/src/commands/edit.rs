@@ -6,14 +6,15 @@ use wigeon::scene::{Edit, fresh_seed};
 
 use super::{Command, Menu, ctrl, ctrl_shift, key};
 use crate::Workspace;
+use crate::console::Severity;
 
 pub(super) const UNDOING: &[Command] = &[
     Command::new(Menu::Edit, "Undo", Icon::Undo2, |it| travel(it, -1))
         .keys(const { &[ctrl(Key::Z)] })
-        .when(|it| it.live.is_none() && (has_steps(it, -1).contains(&true))),
+        .when(|it| can_travel(it, -1)),
     Command::new(Menu::Edit, "Redo", Icon::Redo2, |it| travel(it, 1))
         .keys(const { &[ctrl_shift(Key::Z), ctrl(Key::Y)] })
-        .when(|it| it.live.is_none() && (has_steps(it, 1).contains(&true))),
+        .when(|it| can_travel(it, 1)),
 ];
 
 pub(super) const CLIPBOARD: &[Command] = &[
@@ -77,18 +78,23 @@ fn has_anything(workspace: &Workspace) -> bool {
     workspace.asset.is_some() || !workspace.selection().is_empty()
 }
 
-/// Whether the scene, and whether the files, have a step in this direction that Undo may mean.
-fn has_steps(workspace: &Workspace, direction: isize) -> [bool; 2] {
-    let (scene, files) = (&workspace.scene().history, &workspace.files);
-    match direction < 0 {
-        true => [scene.done().next().is_some(), files.is_in_front && !files.done.is_empty()],
-        false => [scene.undone().next().is_some(), files.is_in_front && !files.undone.is_empty()],
-    }
+fn can_travel(workspace: &Workspace, direction: isize) -> bool {
+    let history = &workspace.scene().history;
+    let step = if direction < 0 { history.done().next() } else { history.undone().next() };
+    workspace.live.is_none() && (step.is_some() || workspace.is_next_step_on_files(direction))
 }
 
 fn travel(workspace: &mut Workspace, direction: isize) {
-    let [_, of_files] = has_steps(workspace, direction);
-    if of_files { workspace.travel_files(direction) } else { workspace.travel(direction) }
+    if !workspace.is_next_step_on_files(direction) {
+        return workspace.travel(direction);
+    }
+    // What happens to files is easy to miss.
+    let (verb, steps) =
+        if direction < 0 { ("Undo", &workspace.files.done) } else { ("Redo", &workspace.files.undone) };
+    steps
+        .last()
+        .inspect(|step| workspace.console.announce(Severity::Info, format_args!("{verb}: {}", step.label)));
+    workspace.travel_files(direction);
 }
 
 fn selected_ids(workspace: &Workspace) -> Vec<String> {

@@ -7,7 +7,7 @@ use wigeon::data::Value;
 use wigeon::reflect::{NoLinks, from_value, to_value};
 use wigeon_core::Color;
 
-use super::compound::well;
+use super::controls::well;
 use super::{Form, Slot};
 use crate::widgets::TextField;
 

@@ -1,13 +1,14 @@
 //! Choosing a widget for a type, and the types that have parts.
 
-use egui::{Rect, Sense, Ui, pos2, vec2};
+use egui::{Rect, Ui, pos2};
 use lucide_icons::Icon;
 use wigeon::data::{Map, Value};
 use wigeon::reflect::{
     ASSET_KEY, ENTITY_KEY, Kind, Limits, NoLinks, Reflect, TypeInfo, Variant, ViewMut, to_value,
 };
 
-use super::{Form, Row, Slot, default_of, prose};
+use super::controls::{check_box, drop_down, small_button};
+use super::{Form, Row, Slot, default_of};
 use crate::theme::{self, ROW};
 use crate::values::{counted, in_words};
 use crate::widgets::{self, TextField, paint_icon, paint_text};
@@ -31,7 +32,11 @@ impl Form<'_> {
             (Kind::AssetOrName(kind), _) => self.asset_or_name(ui, slot, row.widget, kind),
             (Kind::Struct(fields), _) => self.structure(ui, slot, row, fields),
             (Kind::Enum(variants), _) => self.choice(ui, slot, row.widget, variants),
-            (Kind::Option(inner), _) => self.option(ui, slot, row, inner()),
+            (Kind::Option(inner), _) => match inner().kind {
+                Kind::Bool => self.optional_flag(ui, slot, row.widget),
+                Kind::Entity => self.entity(ui, slot, row.widget, false),
+                _ => self.option(ui, slot, row, inner()),
+            },
             (Kind::Array(item, 2..=4), _) if matches!(item().kind, Kind::Int { .. } | Kind::Float) => {
                 self.vector(ui, &Slot { info: item(), ..slot.clone() }, row.widget);
             }
@@ -92,35 +97,10 @@ impl Form<'_> {
         let is_mixed =
             self.others.iter().any(|other| other.at(&slot.path).and_then(name_in).as_ref() != Some(&name));
         let shown = if is_mixed { "—".into() } else { in_words(&name) };
-        let button = well(ui, self.id(ui, slot), rect, &slot.name);
-        paint_text(
-            ui,
-            rect.shrink2(vec2(7.0, 0.0)).with_max_x(rect.right() - 20.0),
-            &shown,
-            theme::BODY,
-            theme::TEXT,
-        );
-        paint_icon(ui, rect.right_center() - vec2(11.0, 0.0), Icon::ChevronDown, 13.0, theme::WEAK);
-        egui::Popup::menu(&button).width(rect.width()).show(|ui| {
-            ui.set_min_width(rect.width() - 12.0);
-            ui.spacing_mut().item_spacing.y = 0.0;
-            egui::ScrollArea::vertical().max_height(ROW * 16.0).show(ui, |ui| {
-                for (at, variant) in variants.iter().enumerate() {
-                    let is_present = variant.name == name && !is_mixed;
-                    let item = widgets::menu_item(
-                        ui,
-                        if is_present { Icon::Check } else { Icon::Dot },
-                        &in_words(variant.name),
-                        "",
-                    );
-                    let item =
-                        if variant.docs.is_empty() { item } else { item.on_hover_text(prose(variant.docs)) };
-                    if item.clicked() && !is_present {
-                        self.set(slot, variant_default(slot.info, at));
-                    }
-                }
-            });
-        });
+        let choices = variants.iter().map(|variant| (in_words(variant.name), variant.docs));
+        if let Some(at) = drop_down(ui, self.id(ui, slot), rect, &slot.name, &shown, choices) {
+            self.set(slot, variant_default(slot.info, at));
+        }
 
         let present = variants.iter().find(|variant| variant.name == name).zip(slot.value.get(&name));
         let Some((variant, data)) = present.filter(|_| !is_mixed) else { return };
@@ -133,11 +113,23 @@ impl Form<'_> {
         });
     }
 
+    /// Two boxes to tick would be a riddle.
+    fn optional_flag(&mut self, ui: &mut Ui, slot: &Slot, rect: Rect) {
+        let states = [("Default", Value::Null), ("On", true.into()), ("Off", false.into())];
+        let present = states.iter().find(|it| it.1 == *slot.value && !self.is_mixed(&slot.path, slot.value));
+        let choices = states.iter().map(|it| (it.0.to_owned(), ""));
+        if let Some(at) =
+            drop_down(ui, self.id(ui, slot), rect, &slot.name, present.map_or("—", |it| it.0), choices)
+        {
+            self.set(slot, states[at].1.clone());
+        }
+    }
+
     fn option(&mut self, ui: &mut Ui, slot: &Slot, row: &Row, inner: &'static TypeInfo) {
         let (switch, rest) = row.widget.split_left_right_at_x(row.widget.left() + 22.0);
         let (id, is_there) = (self.id(ui, slot).with("is there"), !slot.value.is_null());
         let is_mixed = self.others.iter().any(|it| it.at(&slot.path).is_none_or(Value::is_null) == is_there);
-        if super::leaves::check_box(
+        if check_box(
             ui,
             id,
             switch,
@@ -152,7 +144,9 @@ impl Form<'_> {
                 &Slot { info: inner, ..slot.clone() },
                 &Row { label: row.label.clone(), widget: rest },
             ),
-            false => _ = paint_text(ui, rest, if is_mixed { "—" } else { "None" }, theme::BODY, theme::FAINT),
+            false => {
+                _ = paint_text(ui, rest, if is_mixed { "—" } else { "Not set" }, theme::BODY, theme::FAINT)
+            }
         }
     }
 
@@ -253,26 +247,6 @@ impl Form<'_> {
         (row.widget, place) = row.widget.split_left_right_at_x(row.widget.right() - ROW);
         small_button(ui, self.id(ui, item).with("remove"), place, Icon::X, &format!("Remove {}", item.name))
     }
-}
-
-/// The box of a field that opens something when it is clicked.
-pub(super) fn well(ui: &Ui, id: egui::Id, rect: Rect, name: &str) -> egui::Response {
-    let response = widgets::named(ui.interact(rect, id, Sense::click()), name);
-    let line = if response.hovered() || response.has_focus() { theme::HOVERED } else { theme::WELL };
-    ui.painter().rect(rect, theme::RADIUS, theme::WELL, (1.0, line), egui::StrokeKind::Inside);
-    response
-}
-
-pub(super) fn small_button(ui: &Ui, id: egui::Id, rect: Rect, icon: Icon, name: &str) -> bool {
-    let response = widgets::named(ui.interact(rect, id, Sense::CLICK), name);
-    paint_icon(
-        ui,
-        rect.center(),
-        icon,
-        13.0,
-        if response.hovered() { egui::Color32::WHITE } else { theme::WEAK },
-    );
-    response.on_hover_text(name).clicked()
 }
 
 fn variant_default(info: &TypeInfo, variant: usize) -> Value {

@@ -1,13 +1,12 @@
 //! Flags, numbers, vectors and text.
 
-use egui::{Id, Rect, Role, Sense, Ui, WidgetInfo, vec2};
-use lucide_icons::Icon;
+use egui::{Id, Rect, Ui};
 use wigeon::data::{Value, parse_json};
 use wigeon::reflect::Kind;
 
-use super::{Change, Form, Slot};
+use super::{Change, Form, Slot, check_box};
 use crate::theme;
-use crate::widgets::{Number, TextField, paint_icon, paint_text};
+use crate::widgets::{Number, TextField, paint_text};
 
 /// Longer data was written by a tool, and is not for typing into.
 const LONGEST_NOTATION: usize = 400;
@@ -41,11 +40,8 @@ impl Form<'_> {
             if let Some(new) =
                 number.show(ui, rect.with_min_x(left.round()).with_max_x((left + width - GAP).round()))
             {
-                self.changes.push(Change::Set {
-                    path: slot.path.clone(),
-                    axis: Some(axis),
-                    value: written(slot, new),
-                });
+                let (path, otherwise) = (slot.path.clone(), slot.value.clone());
+                self.changes.push(Change::SetAxis { path, axis, value: written(slot, new), otherwise });
             }
         }
     }
@@ -130,26 +126,4 @@ fn number_for<'a>(slot: &Slot, id: Id, name: &'a str, value: &Value) -> Number<'
 
 fn written(slot: &Slot, number: f64) -> Value {
     if matches!(slot.info.kind, Kind::Int { .. }) { (number as i64).into() } else { number.into() }
-}
-
-/// At the left of `rect`. A `state` of `None` is mixed. Returns whether it was clicked.
-pub(crate) fn check_box(ui: &Ui, id: Id, rect: Rect, name: &str, state: Option<bool>) -> bool {
-    let square = Rect::from_center_size(rect.left_center() + vec2(8.0, 0.0), vec2(16.0, 16.0));
-    let response = ui.interact(square.expand(3.0), id, Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, state == Some(true), name));
-    let line = if response.hovered() || response.has_focus() { theme::WEAK } else { theme::HOVERED };
-    match state {
-        Some(false) => _ = ui.painter().rect(square, 3, theme::WELL, (1.0, line), egui::StrokeKind::Inside),
-        _ => {
-            ui.painter().rect_filled(square, 3, theme::ACCENT.lerp_to_gamma(theme::SELECTED, 0.45));
-            paint_icon(
-                ui,
-                square.center(),
-                if state.is_some() { Icon::Check } else { Icon::Minus },
-                13.0,
-                egui::Color32::WHITE,
-            );
-        }
-    }
-    response.clicked()
 }

@@ -5,6 +5,7 @@
 
 mod colors;
 mod compound;
+mod controls;
 mod curves;
 mod leaves;
 mod references;
@@ -14,7 +15,7 @@ use lucide_icons::Icon;
 use wigeon::data::{FieldPath, Step, Value};
 use wigeon::reflect::{Field, Kind, Limits, NoLinks, Reflect, TypeInfo, to_value};
 
-pub(crate) use self::leaves::check_box;
+pub(crate) use self::controls::check_box;
 use crate::Workspace;
 use crate::theme::{self, ROW};
 use crate::values::{self, in_words};
@@ -26,25 +27,39 @@ const INDENT: f32 = 12.0;
 
 #[derive(Clone)]
 pub(crate) enum Change {
-    /// With an `axis`, only that number of a vector, so that each selected entity keeps its others.
-    Set { path: FieldPath, axis: Option<usize>, value: Value },
+    Set {
+        path: FieldPath,
+        value: Value,
+    },
+    /// One number of a vector, so that each selected entity keeps its others. One whose data lacks
+    /// the vector starts from `otherwise`.
+    SetAxis {
+        path: FieldPath,
+        axis: usize,
+        value: Value,
+        otherwise: Value,
+    },
     /// Takes back what the file says of it.
     Reset(FieldPath),
 }
 
 impl Change {
     pub(crate) fn path(&self) -> &FieldPath {
-        let (Self::Set { path, .. } | Self::Reset(path)) = self;
+        let (Self::Set { path, .. } | Self::SetAxis { path, .. } | Self::Reset(path)) = self;
         path
     }
 
     /// The value for its path, given all that something has now. `None` for a reset.
     pub(crate) fn value_for(&self, whole: &Value) -> Option<Value> {
-        let Self::Set { path, axis, value } = self else { return None };
-        let Some(axis) = *axis else { return Some(value.clone()) };
-        let mut vector = whole.at(path)?.clone();
-        *values::slot(&mut vector, &[Step::Index(axis)])? = value.clone();
-        Some(vector)
+        match self {
+            Self::Reset(_) => None,
+            Self::Set { value, .. } => Some(value.clone()),
+            Self::SetAxis { path, axis, value, otherwise } => {
+                let mut vector = whole.at(path).unwrap_or(otherwise).clone();
+                *values::slot(&mut vector, &[Step::Index(*axis)])? = value.clone();
+                Some(vector)
+            }
+        }
     }
 
     /// For an undo step: `Set clear color`.
@@ -184,7 +199,7 @@ impl<'a> Form<'a> {
     }
 
     fn set(&mut self, slot: &Slot, value: impl Into<Value>) {
-        self.changes.push(Change::Set { path: slot.path.clone(), axis: None, value: value.into() });
+        self.changes.push(Change::Set { path: slot.path.clone(), value: value.into() });
     }
 
     fn is_mixed(&self, path: &FieldPath, value: &Value) -> bool {

@@ -6,7 +6,7 @@ use wigeon::assets::AssetPath;
 use wigeon::data::Value;
 use wigeon::reflect::{ASSET_KEY, ENTITY_KEY};
 
-use super::compound::{small_button, well};
+use super::controls::{small_button, well};
 use super::{Form, Slot};
 use crate::drag::{DraggedAssets, DraggedEntities};
 use crate::project::AssetIndex;

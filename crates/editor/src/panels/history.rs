@@ -6,7 +6,10 @@ use lucide_icons::Icon;
 use super::{Home, Panel, PanelInfo};
 use crate::{Workspace, theme, widgets};
 
-pub(super) struct HistoryPanel;
+#[derive(Default)]
+pub(super) struct HistoryPanel {
+    is_of_files: bool,
+}
 
 impl Panel for HistoryPanel {
     fn info(&self) -> PanelInfo {
@@ -17,13 +20,12 @@ impl Panel for HistoryPanel {
         if workspace.live.is_some() {
             return widgets::placeholder(ui, Icon::Play, "What is changed while the game plays is not kept");
         }
-        let is_of_files = &mut workspace.files.is_in_front;
         widgets::tool_bar(ui, |ui| {
-            ui.selectable_value(is_of_files, false, "This scene");
-            ui.selectable_value(is_of_files, true, "Project's files");
+            ui.selectable_value(&mut self.is_of_files, false, "This scene");
+            ui.selectable_value(&mut self.is_of_files, true, "Project's files");
         });
         let (scene, files) = (&workspace.scenes.active().history, &workspace.files);
-        let travel = match files.is_in_front {
+        let travel = match self.is_of_files {
             true => {
                 let steps =
                     files.done.iter().chain(files.undone.iter().rev()).map(|step| step.label.as_str());
@@ -34,7 +36,7 @@ impl Panel for HistoryPanel {
             }
         };
         match travel {
-            Some(steps) if workspace.files.is_in_front => workspace.travel_files(steps),
+            Some(steps) if self.is_of_files => workspace.travel_files(steps),
             Some(steps) => workspace.travel(steps),
             None => {}
         }

@@ -48,7 +48,7 @@ pub(crate) fn all() -> Vec<Box<dyn Panel>> {
         Box::new(viewport::Viewport::default()),
         Box::new(play::GamePanel::default()),
         Box::new(inspector::Inspector::default()),
-        Box::new(history::HistoryPanel),
+        Box::new(history::HistoryPanel::default()),
         Box::new(assets::AssetsPanel::default()),
         Box::new(console::ConsolePanel::default()),
         Box::new(tiles::TilesPanel::default()),

@@ -18,30 +18,32 @@ pub(crate) struct FileStep {
     pub(crate) label: String,
     /// What undoes each change, oldest first.
     pub(crate) inverses: Vec<FileChange>,
+    /// How many steps each open scene, by its key, had once this one was done. It puts the two
+    /// histories in one order.
+    pub(crate) scene_steps: Vec<(u64, usize)>,
 }
 
 #[derive(Default)]
 pub(crate) struct FileHistory {
     pub(crate) done: Vec<FileStep>,
     pub(crate) undone: Vec<FileStep>,
-    /// Whether files were worked on after the scene was, so that Undo means them.
-    pub(crate) is_in_front: bool,
     /// Rises with every change, so that what shows a file reads it again.
     pub(crate) revision: u64,
     is_in_gesture: bool,
 }
 
 impl FileHistory {
-    pub(crate) fn record(&mut self, label: &str, inverse: FileChange) {
+    pub(crate) fn record(&mut self, label: &str, inverse: FileChange, scene_steps: Vec<(u64, usize)>) {
         self.undone.clear();
-        self.is_in_front = true;
+
         let is_in_gesture = std::mem::replace(&mut self.is_in_gesture, true);
         let Some(step) = self.done.last_mut().filter(|step| is_in_gesture && step.label == label) else {
-            return self.done.push(FileStep { label: label.into(), inverses: vec![inverse] });
+            return self.done.push(FileStep { label: label.into(), inverses: vec![inverse], scene_steps });
         };
         let is_known = matches!((step.inverses.last(), &inverse),
             (Some(FileChange::Write { file: last, .. }), FileChange::Write { file, .. }) if last == file);
         step.inverses.extend((!is_known).then_some(inverse));
+        step.scene_steps = scene_steps;
     }
 
     pub(crate) fn end_gesture(&mut self) {

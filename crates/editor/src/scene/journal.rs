@@ -42,7 +42,7 @@ impl Journal {
     }
 
     /// A drag sends the same entities in the same places again and again. Only its latest turn is kept.
-    pub(super) fn note(&mut self, trail: Vec<EntryState>) {
+    pub(crate) fn note(&mut self, trail: Vec<EntryState>) {
         self.since.get_or_insert_with(Instant::now);
         let is_alike = |(old, new): (&EntryState, &EntryState)| {
             (&old.id, &old.under, &old.before) == (&new.id, &new.under, &new.before)

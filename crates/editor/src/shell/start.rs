@@ -58,7 +58,7 @@ impl Picker {
         let body = page.with_min_y(page.top() + 60.0).with_max_y(page.bottom() - 44.0);
         let (left, right) = body.split_left_right_at_fraction(0.42);
         let (browsing, making) =
-            right.with_min_x(right.left() + 12.0).split_top_bottom_at_y(body.bottom() - 196.0);
+            right.with_min_x(right.left() + 12.0).split_top_bottom_at_y(body.bottom() - 164.0);
         let recent = card(ui, left, "Recent projects", |ui| recent(ui, preferences));
         let browsed = card(ui, browsing, "Folder", |ui| self.browse(ui));
         let made = card(ui, making.with_min_y(making.top() + 12.0), "New project in that folder", |ui| {
@@ -78,7 +78,7 @@ impl Picker {
                 self.folder = here.parent().unwrap_or(&here).display().to_string();
             }
             let field = egui::TextEdit::singleline(&mut self.folder).margin(egui::Margin::symmetric(8, 3));
-            ui.add(field.desired_width(ui.available_width() - 96.0)).accessible_name("Folder's path");
+            ui.add(field.desired_width(ui.available_width() - 78.0)).accessible_name("Folder's path");
             let open = |ui: &mut Ui| widgets::button(ui, Icon::FolderOpen, "Open");
             chosen = ui.add_enabled(here.join(PROJECT_FILE).is_file(), open).clicked().then(|| here.clone());
         });
@@ -121,7 +121,7 @@ impl Picker {
             ui.new_child(UiBuilder::new().max_rect(bottom).layout(Layout::left_to_right(Align::Center)));
         ui.weak("Name");
         let field = egui::TextEdit::singleline(&mut self.name).margin(egui::Margin::symmetric(8, 3));
-        ui.add(field.desired_width(ui.available_width() - 104.0)).accessible_name("Project's name");
+        ui.add(field.desired_width(ui.available_width() - 84.0)).accessible_name("Project's name");
         let create = |ui: &mut Ui| widgets::button(ui, Icon::Plus, "Create");
         ui.add_enabled(!self.name.trim().is_empty(), create).clicked().then_some(())?;
         let folder = Path::new(&self.folder).join(self.name.trim());

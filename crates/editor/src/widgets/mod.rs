@@ -15,7 +15,14 @@ pub(crate) use self::fields::{Number, TextField};
 use crate::theme::{self, ROW};
 
 pub(crate) fn paint_icon(ui: &Ui, centre: egui::Pos2, icon: Icon, size: f32, color: Color32) {
-    ui.painter().text(centre, Align2::CENTER_CENTER, char::from(icon), theme::icons(size), color);
+    // The font sets its icons a little above the middle of the words beside them.
+    ui.painter().text(
+        centre + vec2(0.0, 0.75),
+        Align2::CENTER_CENTER,
+        char::from(icon),
+        theme::icons(size),
+        color,
+    );
 }
 
 /// One line from the left of `rect`, cut short if it does not fit. Returns how wide it came out.

@@ -24,7 +24,7 @@ impl Workspace {
     pub(crate) fn show_asset(&mut self, path: &AssetPath, line: Option<usize>) {
         let path = self.project.index.get(path).map_or(path, |info| &info.path).clone();
         (self.requests.line, self.requests.reveal_asset) = (line, true);
-        (self.asset, self.files.is_in_front) = (Some(path), true);
+        self.asset = Some(path);
         self.ctx.request_repaint();
     }
 
@@ -62,7 +62,25 @@ impl Workspace {
     }
 
     pub(crate) fn try_change_file(&mut self, label: &str, change: FileChange) -> Result {
-        self.perform(&change).map(|inverse| self.files.record(label, inverse))
+        let inverse = self.perform(&change)?;
+        self.files.record(label, inverse, self.scene_steps());
+        Ok(())
+    }
+
+    fn scene_steps(&self) -> Vec<(u64, usize)> {
+        self.scenes.iter().map(|scene| (scene.key, scene.history.done().count())).collect()
+    }
+
+    /// Whether the step to undo (below zero) or to redo is one on files, and not the active scene's.
+    pub(crate) fn is_next_step_on_files(&self, direction: isize) -> bool {
+        let (scene, files) = (self.scene(), &self.files);
+        let then =
+            |step: &FileStep| step.scene_steps.iter().find(|it| it.0 == scene.key).map_or(0, |it| it.1);
+        let (now, is_at_end) = (scene.history.done().count(), scene.history.undone().next().is_none());
+        match direction < 0 {
+            true => files.done.last().is_some_and(|step| now <= then(step)),
+            false => files.undone.last().is_some_and(|step| now >= then(step) || is_at_end),
+        }
     }
 
     /// Undoes `-steps` steps of work on files, or redoes `steps`. It stops at one that fails.
@@ -71,12 +89,19 @@ impl Workspace {
         for _ in 0..steps.abs() {
             let from = if steps < 0 { &mut self.files.done } else { &mut self.files.undone };
             let Some(mut step) = from.pop() else { return };
-            let mut back = FileStep { label: step.label.clone(), inverses: Vec::new() };
+            let mut back = FileStep {
+                label: step.label.clone(),
+                inverses: Vec::new(),
+                scene_steps: step.scene_steps.clone(),
+            };
             while let Some(outcome) = step.inverses.last().map(|change| self.perform(change))
                 && let Some(inverse) = self.checked(outcome)
             {
                 back.inverses.push(inverse);
                 step.inverses.pop();
+            }
+            if steps > 0 {
+                back.scene_steps = self.scene_steps();
             }
             let (has_failed, files) = (!step.inverses.is_empty(), &mut self.files);
             let (from, to) = if steps < 0 {

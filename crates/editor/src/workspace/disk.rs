@@ -84,9 +84,9 @@ impl Workspace {
         };
         let (bytes, stamp) = read_stamped(&project.file(&path))?;
         let theirs = Document::parse(path.as_str(), &bytes)?;
-        let wanted = match edits {
-            Edits::Drop => None,
-            Edits::Keep => Some(("Keep my edits", theirs.edit_into(scene.document()))),
+        let (label, unsaved) = match edits {
+            Edits::Drop => ("Reload from disk", None),
+            Edits::Keep => ("Keep my edits", Some(scene.document().clone())),
             Edits::Merge => {
                 let merged =
                     merge(&Document::parse("", &scene.filed)?, scene.document(), &theirs, project.registry);
@@ -97,14 +97,18 @@ impl Workspace {
                     .conflicts
                     .iter()
                     .for_each(|conflict| console.announce(Severity::Warning, kept(conflict)));
-                Some(("Merge my edits", theirs.edit_into(&merged.document)))
+                ("Merge with the file", Some(merged.document))
             }
         };
-        scene.history.reload("Reload from disk", theirs, &mut project.library)?;
+        let beyond_file = unsaved.as_ref().map(|unsaved| theirs.edit_into(unsaved));
+        scene.history.reload(label, theirs, unsaved.as_ref(), &mut project.library)?;
         (scene.filed, scene.stamp) = (bytes.into(), Some(stamp));
         scene.follow(project);
         scene.journal.clear();
-        wanted.map_or(Ok(()), |(label, edit)| scene.apply(label, edit, project).map(drop))
+        if let Some(Edit::Restore(states)) = beyond_file {
+            scene.journal.note(states);
+        }
+        Ok(())
     }
 
     pub(super) fn keep_journals(&mut self, is_dragging: bool) {

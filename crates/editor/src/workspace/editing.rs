@@ -34,7 +34,7 @@ impl Workspace {
                 self.gesture = Gesture::UnderWay(label.into());
             }
         }
-        self.files.is_in_front = false;
+        self.files.undone.clear();
         let outcome = self.scenes.active_mut().apply(label, edit, &mut self.project);
         let Some(applied) = self.checked(outcome) else { return false };
         applied.warnings.iter().for_each(|warning| self.console.announce(Severity::Warning, warning));

@@ -119,7 +119,7 @@ impl Workspace {
     /// The selection, to change. The inspector turns from any asset back to it.
     pub fn selection_mut(&mut self) -> &mut Selection {
         self.asset = None;
-        self.files.is_in_front = false;
+
         self.ctx.request_repaint();
         match &mut self.live {
             Some(live) => &mut live.selection,

@@ -1,5 +1,7 @@
 //! Opening, saving and closing scenes.
 
+use std::collections::BTreeMap;
+
 use wigeon::assets::AssetPath;
 use wigeon::data::KeptFile;
 use wigeon::reflect::Reflect;
@@ -10,17 +12,20 @@ use super::Workspace;
 use super::disk::read_stamped;
 use crate::console::Severity;
 use crate::project::inside;
-use crate::scene::OpenScene;
+use crate::scene::{Node, OpenScene};
 use crate::shell::{Dialog, Leaving};
 
 const FORMAT: u32 = 1;
 
-/// The tabs that a project had when it was last open.
+/// How one user last had a project open.
 #[derive(Default, Reflect)]
 struct Session {
     format: u32,
     open: Vec<String>,
     active: Option<String>,
+    /// By scene, the ids of entities.
+    hidden: BTreeMap<String, Vec<String>>,
+    locked: BTreeMap<String, Vec<String>>,
 }
 
 /// What follows a save, once any question about it is answered.
@@ -44,6 +49,18 @@ impl Workspace {
             OpenScene::new(Some(path.clone()), Document::parse(path.as_str(), &bytes)?, &self.project);
         scene.stamp = Some(stamp);
         scene.follow_all(&mut self.project);
+        let Session { hidden, locked, .. } = self.session_file().1.unwrap_or_default();
+        let entities = |marked: BTreeMap<String, Vec<String>>| -> Vec<_> {
+            marked
+                .get(path.as_str())
+                .into_iter()
+                .flatten()
+                .filter_map(|id| scene.preview.entity(id))
+                .collect()
+        };
+        let (hidden, locked) = (entities(hidden), entities(locked));
+        hidden.into_iter().for_each(|entity| scene.preview.mark(entity, |node| node.is_hidden = true));
+        locked.into_iter().for_each(|entity| scene.preview.mark(entity, |node| node.is_locked = true));
         Ok(self.scenes.add(scene))
     }
 
@@ -85,9 +102,22 @@ impl Workspace {
 
     pub(super) fn remember_tabs(&self) {
         let path = |scene: &OpenScene| scene.path.as_ref().map(ToString::to_string);
+        let (mut file, session) = self.session_file();
         let open = self.scenes.iter().filter_map(path).collect();
+        let mut session =
+            Session { format: FORMAT, open, active: path(self.scene()), ..session.unwrap_or_default() };
+        for (path, scene) in self.scenes.iter().filter_map(|scene| Some((path(scene)?, scene))) {
+            let ids = |is_marked: fn(&&Node) -> bool| {
+                scene.preview.nodes().filter(is_marked).map(|it| it.id.to_string()).collect()
+            };
+            session.hidden.insert(path.clone(), ids(|node| node.is_hidden));
+            session.locked.insert(path, ids(|node| node.is_locked));
+        }
+        [&mut session.hidden, &mut session.locked]
+            .into_iter()
+            .for_each(|it| it.retain(|_, ids| !ids.is_empty()));
         // A project that cannot be written to merely opens at its start scene.
-        _ = self.session_file().0.save(&Session { format: FORMAT, open, active: path(self.scene()) });
+        _ = file.save(&session);
     }
 
     /// Saves a scene. It asks first if that needs a name, or would write over somebody's changes.
@@ -150,6 +180,7 @@ impl Workspace {
             return self.console.announce(Severity::Info, "Stop the game before closing its scene");
         }
         let close = move |workspace: &mut Self| {
+            workspace.remember_tabs();
             workspace.scenes.close(key, &workspace.project);
             workspace.remember_tabs();
         };
@@ -166,6 +197,7 @@ impl Workspace {
     pub(crate) fn leave(&mut self, how: Leaving) {
         let go = move |workspace: &mut Self| {
             workspace.scenes.iter_mut().for_each(|scene| scene.journal.clear());
+            workspace.remember_tabs();
             workspace.requests.leaving = Some(how);
         };
         let unsaved: Vec<_> = self.scenes.iter().filter(|it| it.is_unsaved()).map(OpenScene::title).collect();

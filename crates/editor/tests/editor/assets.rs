@@ -68,7 +68,7 @@ fn a_picture_dragged_into_the_scene_becomes_a_sprite_of_its_shape() {
     let mut rig = pond();
     rig.drag(rig.at("duck.svg"), rig.at("The scene's root"));
     let id = rig.workspace().id_of(rig.workspace().selection().primary().unwrap()).unwrap();
-    assert_eq!(rig.field(&id, "Sprite"), r#"{ "size": [2, 1], "texture": "duck.svg" }"#);
+    assert_eq!(rig.field(&id, "Sprite"), r#"{"size": [2, 1], "texture": "duck.svg"}"#);
 }
 
 #[test]
@@ -77,13 +77,13 @@ fn a_move_mends_references_keeps_unsaved_edits_and_can_be_undone() {
     rig.select(&["duck"]);
     rig.enter("Layer", "5");
     rig.drag(rig.at("duck.svg"), rig.at("Folder art"));
-    assert_eq!(rig.field("duck", "Sprite"), r#"{ "layer": 5, "texture": "art/duck.svg" }"#);
+    assert_eq!(rig.field("duck", "Sprite"), r#"{"layer": 5, "texture": "art/duck.svg"}"#);
     assert!(
         rig.read("gold.material.json").contains("art/duck.svg")
             && !rig.read("main.scene.json").contains("layer")
     );
     rig.undo();
-    assert_eq!(rig.field("duck", "Sprite"), r#"{ "layer": 5, "texture": "duck.svg" }"#);
+    assert_eq!(rig.field("duck", "Sprite"), r#"{"layer": 5, "texture": "duck.svg"}"#);
     assert!(rig.file("duck.svg").exists());
 }
 
@@ -205,4 +205,39 @@ fn new_scripts_materials_and_folders_cook() {
         assets.load::<wigeon::script::Module>("9 lives.luau").is_ok()
             && assets.load::<Material>("tin.material.json").is_ok()
     );
+}
+
+#[test]
+fn undo_takes_back_work_on_files_and_on_the_scene_in_the_order_in_which_it_was_done() {
+    let mut rig = pond();
+    let state = |rig: &Rig| (rig.field("duck", "Sprite.layer"), rig.file("swap.luau").exists());
+    let mut states = vec![state(&rig)];
+    rig.click("duck");
+    rig.enter("Layer", "1");
+    states.push(state(&rig));
+    rig.click("swap.luau");
+    rig.press(Modifiers::NONE, Key::Delete);
+    states.push(state(&rig));
+    rig.enter("Layer", "2");
+    states.push(state(&rig));
+    rig.click("duck.svg");
+    for at in [2, 1, 0] {
+        rig.undo();
+        assert_eq!(state(&rig), states[at]);
+    }
+    for at in [1, 2, 3] {
+        rig.press(Modifiers::COMMAND, Key::Y);
+        assert_eq!(state(&rig), states[at]);
+    }
+}
+
+#[test]
+fn a_sound_plays_to_its_end() {
+    let mut rig =
+        Rig::with_files(&[("gulp.wav", include_bytes!("../../../cli/templates/2d/assets/gulp.wav"))]);
+    rig.click("gulp.wav");
+    rig.wait_until("it is loaded", |rig| rig.has("Play the sound"));
+    rig.click("Play the sound");
+    assert!(rig.has("Stop the sound"));
+    rig.wait_until("it has ended", |rig| rig.has("Play the sound"));
 }

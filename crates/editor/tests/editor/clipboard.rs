@@ -37,7 +37,7 @@ fn a_copy_pastes_in_another_editor_with_new_ids_and_unknown_components() {
     assert_eq!(to.field(&copy, "Quacker.volume"), "11");
     assert_eq!(
         to.field(&copy, "Script.fields"),
-        format!(r#"{{ "home": {{ "$entity": "pond" }}, "young": {{ "$entity": "{chick}" }} }}"#)
+        format!(r#"{{"home": {{"$entity": "pond"}}, "young": {{"$entity": "{chick}"}}}}"#)
     );
 }
 
@@ -63,7 +63,7 @@ fn foreign_text_changes_nothing() {
         "quack",
         "{}",
         "[1, 2]",
-        r#"{ "entities": 3 }"#,
+        r#"{"entities": 3}"#,
         r#"{ "format": 99, "entities": [{ "id": "a" }] }"#,
     ] {
         paste(&mut rig, text);

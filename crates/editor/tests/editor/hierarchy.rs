@@ -101,6 +101,9 @@ fn hiding_and_locking_are_not_part_of_the_scene() {
     rig.click("Hide pond");
     assert!(!rig.workspace().world().is_active(rig.entity("lily")));
     assert!(rig.has("Unlock pond") && !rig.workspace().scene().is_unsaved());
+    rig.command("Quit");
+    let mut rig = rig.reopen();
+    assert!(rig.has("Unlock pond") && rig.has("Show pond"), "they are remembered");
     rig.command("Show all");
     assert!(rig.workspace().world().is_active(rig.entity("lily")));
 }

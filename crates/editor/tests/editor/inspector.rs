@@ -111,7 +111,7 @@ fn flags_colours_choices_and_options_have_widgets_and_can_be_reset() {
     rig.enter("Region max X", "16");
     assert_eq!(
         rig.field("duck", "Sprite"),
-        r##"{ "blend": "add", "color": "#00ff00", "flip_x": true, "region": { "max": [16, 0], "min": [0, 0] } }"##
+        r##"{"blend": "add", "color": "#00ff00", "flip_x": true, "region": {"max": [16, 0], "min": [0, 0]}}"##
     );
     rig.enter("Color", "greenish");
     assert!(rig.says("Sprite.color"));
@@ -127,7 +127,7 @@ fn components_are_added_and_removed_and_an_enum_shows_its_data() {
     rig.click("Shape");
     rig.click("Circle");
     rig.enter("Shape radius", "2");
-    assert_eq!(rig.field("duck", "Collider2d.shape"), r#"{ "circle": { "radius": 2 } }"#);
+    assert_eq!(rig.field("duck", "Collider2d.shape"), r#"{"circle": {"radius": 2}}"#);
     rig.click("More for Collider 2D");
     rig.click("Remove component");
     assert_eq!(rig.field("duck", "Collider2d"), "null");
@@ -158,7 +158,7 @@ fn a_point_of_a_curve_is_dragged_in_one_step() {
 }
 
 fn with_script() -> Rig {
-    let script = b"local Duck = { speed = 4, home = vector.zero, prey = field.entity(), call = field.asset() }\nreturn Duck";
+    let script = b"local Duck = { speed = 4, home = vector.zero, prey = field.entity(), call = field.asset(), bag = { seeds = 1, worms = 2 } }\nreturn Duck";
     let main = scene(
         r#"{ "id": "duck", "components": { "Script": { "source": "duck.luau" } } }, { "id": "frog", "components": { "Sprite": {} } }"#,
     );
@@ -180,8 +180,10 @@ fn a_script_shows_the_fields_that_it_declares_and_follows_its_file() {
     rig.enter("Call", "duck.svg");
     assert_eq!(
         rig.field("duck", "Script.fields"),
-        r#"{ "call": { "$asset": "duck.svg" }, "home": [0, 3, 0], "prey": { "$entity": "frog" }, "speed": 6 }"#
+        r#"{"call": {"$asset": "duck.svg"}, "home": [0, 3, 0], "prey": {"$entity": "frog"}, "speed": 6}"#
     );
+    rig.enter("Bag worms", "5");
+    assert_eq!(rig.field("duck", "Script.fields.bag"), r#"{"seeds": 1, "worms": 5}"#);
     rig.click("Add another script");
     rig.enter("Source 2", "quiet");
     rig.enter("Speed", "7");
@@ -198,7 +200,7 @@ fn an_asset_field_takes_only_its_kind_from_a_drop_or_the_picker() {
     let mut rig = with_script();
     rig.select(&["frog"]);
     rig.drag(rig.at("duck.svg"), rig.at("Normal map"));
-    assert_eq!(rig.field("frog", "Sprite"), r#"{ "normal_map": "duck.svg" }"#);
+    assert_eq!(rig.field("frog", "Sprite"), r#"{"normal_map": "duck.svg"}"#);
     rig.enter("Texture", "duck");
     assert_eq!(rig.field("frog", "Sprite.texture"), "\"duck.svg\"");
     rig.drag(rig.at("quiet.luau"), rig.at("Texture"));

@@ -64,7 +64,7 @@ fn a_new_scene_asks_for_a_name_that_is_free() {
     rig.click("New scene");
     rig.command("Create empty");
     rig.press(Modifiers::COMMAND, Key::S);
-    for (name, complaint) in [("cave", "is there already"), ("../out", "out"), ("", "cannot be empty")] {
+    for (name, complaint) in [("cave", "is there already"), ("../out", "out"), (" ", "cannot be empty")] {
         rig.enter("Name", name);
         assert!(rig.says(complaint) && rig.has("OK"), "{name}");
     }

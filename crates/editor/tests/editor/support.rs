@@ -93,9 +93,11 @@ impl Rig {
             .with_size([1440.0, 900.0])
             .with_step_dt(0.02)
             .allow_missing_glyphs()
+            // The dock's splitters have no names.
+            .with_accessibility_check(false)
             .with_context_setup(install_theme)
             .renderer(Textures(graphics.clone()))
-            .build_ui_state(|ui, editor: &mut Editor| editor.ui(ui), Editor::new(desc, graphics.clone()));
+            .build_ui_state(fill_window, Editor::new(desc, graphics.clone()));
         Self { ui, graphics, folder }
     }
 
@@ -232,6 +234,14 @@ impl Rig {
         let picture = self.graphics.picture(&self.ui.ctx, self.ui.output().shapes.clone()).unwrap();
         wigeon::save_png(&Path::new(&folder).join(name).with_extension("png"), &picture).unwrap();
     }
+}
+
+/// The harness would leave a margin around it.
+fn fill_window(ui: &mut egui::Ui, editor: &mut Editor) {
+    let window = ui.ctx().content_rect();
+    let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(window));
+    ui.set_clip_rect(window);
+    editor.ui(&mut ui);
 }
 
 pub(crate) fn scene(entities: &str) -> String {

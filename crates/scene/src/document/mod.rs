@@ -99,12 +99,12 @@ impl Document {
         holder(id, |id| self.get(id))
     }
 
-    /// Takes all that `other` has besides entities, once the entities of both are the same.
-    pub(crate) fn adopt_file(&mut self, other: Self) {
-        self.comments.retain(|id, _| id != NO_ENTITY && other.get(id).is_none());
-        self.comments.extend(other.comments);
-        (self.name, self.other, self.source, self.edited) =
-            (other.name, other.other, other.source, other.edited);
+    /// Takes all that `filed` has besides its entities.
+    pub(crate) fn adopt_file(&mut self, filed: Self, has_same_entities: bool) {
+        self.comments.retain(|id, _| id != NO_ENTITY && filed.get(id).is_none());
+        self.comments.extend(filed.comments);
+        (self.name, self.other, self.source) = (filed.name, filed.other, filed.source);
+        self.edited = filed.edited || !has_same_entities;
     }
 
     pub(crate) fn node(&self, id: &str) -> Option<usize> {

@@ -42,12 +42,20 @@ impl History {
         self.document.trail.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    /// Becomes `filed`, which was just read from the document's file, in a step that can be undone.
-    pub fn reload(&mut self, label: &str, filed: Document, library: &mut Library) -> Result<()> {
+    /// Takes in `filed`, which was just read from the document's file, in one step that can be undone.
+    /// With `unsaved`, such as a merge of the two, its entities become those instead.
+    pub fn reload(
+        &mut self,
+        label: &str,
+        filed: Document,
+        unsaved: Option<&Document>,
+        library: &mut Library,
+    ) -> Result<()> {
         self.end_gesture();
-        self.apply(label, self.document.edit_into(&filed), library)?;
-        self.document.adopt_file(filed);
-        self.saved_at = Some(self.done.len());
+        self.apply(label, self.document.edit_into(unsaved.unwrap_or(&filed)), library)?;
+        let is_as_filed = self.document.entries().eq(filed.entries());
+        self.document.adopt_file(filed, is_as_filed);
+        self.saved_at = is_as_filed.then_some(self.done.len());
         Ok(())
     }
 

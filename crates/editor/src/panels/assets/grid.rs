@@ -185,6 +185,6 @@ fn choose(path: &AssetPath, modifiers: egui::Modifiers, items: &Items, workspace
         _ => chosen = [path.clone()].into(),
     }
     workspace.asset = chosen.get(path).or(chosen.last()).cloned();
-    (workspace.more_assets, workspace.files.is_in_front) = (chosen, true);
+    workspace.more_assets = chosen;
     workspace.ctx.request_repaint();
 }

@@ -80,8 +80,8 @@ impl AssetView {
         heading(ui, icons::of_asset(info.kind), &info.path, &format!("{kind}, {}", size(self.bytes)));
         ui.horizontal_wrapped(|ui| self.buttons(ui, info, workspace));
         info.error.iter().for_each(|error| note(ui, Severity::Error.look(), error));
-        self.show_uses(ui, workspace);
         self.preview.ui(ui, info, workspace);
+        self.show_uses(ui, workspace);
         if !self.lines.is_empty() && section(ui, (Icon::FileText, theme::WEAK), "Text").1 {
             self.text(ui, wanted_line, info, workspace);
         }

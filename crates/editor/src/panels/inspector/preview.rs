@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 use wigeon::anim::SpriteSheet;
 use wigeon::assets::kinds::{Sound, Texture};
 use wigeon::assets::{Asset, AssetPath, Handle};
+use wigeon::audio::{Audio, AudioOutput};
 use wigeon::model::ModelAsset;
 
 use super::asset::size;
@@ -25,6 +26,8 @@ pub(super) struct AssetPreview {
     /// How far it has been dragged round, in radians.
     turn: egui::Vec2,
     player: Player,
+    /// While a sound plays.
+    speakers: Option<(Audio, AudioOutput)>,
     /// What is shown stays loaded for as long as these do.
     held: Vec<wigeon::assets::AnyHandle>,
 }
@@ -63,6 +66,7 @@ impl AssetPreview {
             }
             ("audio", _) => {
                 if let Some(sound) = self.load::<Sound>(&info.path, workspace) {
+                    self.listen(ui, &info.path, workspace);
                     Form::fact(ui, "Length", &format!("{:.2} s", sound.seconds()));
                     Form::fact(
                         ui,
@@ -86,6 +90,28 @@ impl AssetPreview {
             self.held.push(handle.clone().into());
         }
         workspace.project.assets.get(&handle)
+    }
+
+    fn listen(&mut self, ui: &mut Ui, path: &AssetPath, workspace: &Workspace) {
+        let assets = &workspace.project.assets;
+        let (icon, name) = if self.speakers.is_some() {
+            (Icon::Square, "Stop the sound")
+        } else {
+            (Icon::Play, "Play the sound")
+        };
+        if widgets::button(ui, icon, name).clicked() && self.speakers.take().is_none() {
+            let mut audio = Audio::default();
+            workspace.checked(audio.configure(&workspace.project.settings.audio));
+            audio.play(assets.request::<Sound>(path));
+            self.speakers = Some((audio, AudioOutput::open(())));
+        }
+        if let Some((audio, output)) = &mut self.speakers {
+            let seconds = ui.input(|input| input.stable_dt.min(0.1));
+            audio.step(&mut wigeon::scene::World::new(), assets, Default::default(), seconds);
+            output.follow(audio, assets);
+            ui.ctx().request_repaint();
+        }
+        self.speakers.take_if(|(audio, _)| audio.voices().is_empty());
     }
 
     fn in_studio(&mut self, ui: &mut Ui, info: &AssetInfo, workspace: &Workspace) {

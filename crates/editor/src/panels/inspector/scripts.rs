@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, data: &Value) {
     // A file writes one script as an object, and several as a list.
     let set_all = |mut scripts: Vec<Value>| {
         let value = if scripts.len() == 1 { scripts.remove(0) } else { scripts.into() };
-        Change::Set { path: whole.clone(), axis: None, value }
+        Change::Set { path: whole.clone(), value }
     };
     for (at, script) in scripts.iter().enumerate() {
         let path = if data.as_list().is_some() { whole.child(at) } else { whole.clone() };
@@ -77,7 +77,21 @@ fn fields(ui: &mut Ui, form: &mut Form, source: &AssetPath, path: &FieldPath, gi
             (Some(bare @ (Value::Text(_) | Value::Null)), Some(mark)) => Value::map([(mark, bare.clone())]),
             (given, _) => given.unwrap_or(default).clone(),
         };
-        inner.show(ui, &Slot::untyped(name, path.child(name.as_str()), &value));
+        let field = path.child(name.as_str());
+        inner.show(ui, &Slot::untyped(name, field.clone(), &value));
+        // A part of a table cannot be set where the scene does not give that table yet.
+        for change in inner.changes.iter_mut().filter(|it| it.path().steps().starts_with(field.steps())) {
+            match change {
+                Change::SetAxis { path, otherwise, .. } if *path == field => otherwise.clone_from(default),
+                _ if *change.path() == field => {}
+                _ => {
+                    let (mut table, within) = (value.clone(), &change.path().steps()[field.steps().len()..]);
+                    let part = crate::values::slot(&mut table, within).zip(change.value_for(&Value::Null));
+                    part.into_iter().for_each(|(part, new)| *part = new);
+                    *change = Change::Set { path: field.clone(), value: table };
+                }
+            }
+        }
     }
     for (name, value) in
         given.as_map().into_iter().flatten().filter(|(name, _)| declared.iter().all(|it| it.0 != **name))

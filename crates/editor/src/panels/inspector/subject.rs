@@ -100,7 +100,7 @@ impl Subject {
 
 /// Makes a change in each selected entity.
 pub(super) fn apply(change: &Change, workspace: &mut Workspace) {
-    let (field, is_partial) = (change.path(), matches!(change, Change::Set { axis: Some(_), .. }));
+    let (field, is_partial) = (change.path(), matches!(change, Change::SetAxis { .. }));
     let component = field
         .steps()
         .first()
@@ -109,7 +109,7 @@ pub(super) fn apply(change: &Change, workspace: &mut Workspace) {
         let (id, field) = (workspace.id_of(entity)?, field.clone());
         Some(match change {
             Change::Reset(_) => Edit::ResetField { entity: id, field },
-            Change::Set { .. } => {
+            _ => {
                 let data = if is_partial { data_of(workspace, entity, component) } else { Value::Null };
                 Edit::SetField { entity: id, field, value: change.value_for(&data)? }
             }
