@@ -109,6 +109,17 @@ impl Console {
         log.toasts.push((message, Instant::now()));
     }
 
+    /// Takes back the messages that are no longer true.
+    pub(crate) fn retract(&self, is_untrue: impl Fn(&str) -> bool) {
+        let log = &mut *self.lock();
+        log.messages.retain(|message| {
+            let goes = is_untrue(&message.text);
+            log.counts[message.severity as usize] -= usize::from(goes);
+            !goes
+        });
+        log.revision += 1;
+    }
+
     pub(crate) fn clear(&self) {
         let mut log = self.lock();
         *log = Log { revision: log.revision + 1, ctx: log.ctx.take(), ..Log::default() };

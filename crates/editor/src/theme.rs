@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{
     Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Stroke, TextStyle, vec2,
 };
@@ -57,6 +58,17 @@ pub fn install_theme(ctx: &egui::Context) {
     ctx.all_styles_mut(style);
 }
 
+/// Tries a font, after all others, for the letters that they lack.
+pub(crate) fn add_fallback_font(ctx: &egui::Context, name: &str, file: Vec<u8>) {
+    let families = [FontFamily::Proportional, FontFamily::Monospace, bold(0.0).family];
+    let families = families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+    ctx.add_font(FontInsert {
+        name: name.into(),
+        data: FontData::from_owned(file),
+        families: families.into(),
+    });
+}
+
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
@@ -106,7 +118,8 @@ fn style(style: &mut egui::Style) {
     (visuals.extreme_bg_color, visuals.text_edit_bg_color, visuals.code_bg_color) = (WELL, Some(WELL), WELL);
     (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) = (ACCENT, WARNING, ERROR);
     (visuals.weak_text_color, visuals.window_stroke) = (Some(WEAK), Stroke::new(1.0, HOVERED));
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (SELECTED, Stroke::new(1.0, TEXT));
+    (visuals.selection.bg_fill, visuals.selection.stroke) =
+        (SELECTED, Stroke::new(1.0, ACCENT.lerp_to_gamma(TEXT, 0.45)));
     (visuals.window_corner_radius, visuals.menu_corner_radius) = (8.into(), 6.into());
     // A cursor that blinks would keep an idle editor drawing.
     visuals.text_cursor.blink = false;

@@ -100,7 +100,10 @@ pub(crate) fn in_words(name: &str) -> String {
         }
         before = letter;
     }
-    words
+    let is_initials =
+        |word: &str| ["uv", "fov", "lod", "ui", "hdr"].iter().any(|it| word.eq_ignore_ascii_case(it));
+    let spelled = |word: &str| if is_initials(word) { word.to_uppercase() } else { word.to_owned() };
+    words.split(' ').map(spelled).collect::<Vec<_>>().join(" ")
 }
 
 /// `1 entity`, or `2 entities`.

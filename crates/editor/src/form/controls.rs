@@ -28,7 +28,7 @@ pub(super) fn small_button(ui: &Ui, id: egui::Id, rect: Rect, icon: Icon, name: 
 }
 
 /// Takes each choice's name and docs. Returns the position of one that is chosen in place of `shown`.
-pub(super) fn drop_down(
+pub(crate) fn drop_down(
     ui: &Ui,
     id: Id,
     rect: Rect,

@@ -46,6 +46,8 @@ impl Form<'_> {
             let at = to_screen.inverse() * at;
             Vec2::new(rounded(at.x.clamp(0.0, 1.0)), rounded(at.y))
         };
+        let scale = format!("{low} to {high}");
+        let scale_width = crate::widgets::text_width(ui, &scale, theme::SMALL);
         for level in [0.0, 1.0] {
             ui.painter().hline(
                 rect.x_range().shrink(8.0),
@@ -55,8 +57,11 @@ impl Form<'_> {
         }
         paint_text(
             ui,
-            rect.shrink(4.0).with_max_y(rect.top() + 30.0).with_min_y(rect.top() + 12.0),
-            &high.to_string(),
+            Rect::from_min_size(
+                rect.right_top() + vec2(-8.0 - scale_width, 9.0),
+                vec2(scale_width + 2.0, 14.0),
+            ),
+            &scale,
             theme::SMALL,
             theme::FAINT,
         );

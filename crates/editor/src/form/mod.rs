@@ -15,7 +15,7 @@ use lucide_icons::Icon;
 use wigeon::data::{FieldPath, Step, Value};
 use wigeon::reflect::{Field, Kind, Limits, NoLinks, Reflect, TypeInfo, to_value};
 
-pub(crate) use self::controls::check_box;
+pub(crate) use self::controls::{check_box, drop_down};
 use crate::Workspace;
 use crate::theme::{self, ROW};
 use crate::values::{self, in_words};
@@ -218,7 +218,8 @@ impl<'a> Form<'a> {
         let (left, widget) = rect.split_left_right_at_x(column(rect));
         let is_set = slot.can_be_reset && self.written.at(&slot.path).is_some();
         let text = left.with_min_x(left.left() + 14.0 + INDENT * self.depth.min(4) as f32);
-        let room = text.with_max_x(left.right() - if is_set { 20.0 } else { 4.0 });
+        let shows_reset = is_set && (self.is_override || ui.rect_contains_pointer(rect));
+        let room = text.with_max_x(left.right() - if shows_reset { 20.0 } else { 3.0 });
         let color = match (is_set, self.is_override) {
             (true, true) => theme::PREFAB,
             (true, false) => theme::TEXT,
@@ -244,7 +245,7 @@ impl<'a> Form<'a> {
                 &format!("{verb} {}", slot.name),
             );
             let color = if reset.hovered() { theme::TEXT } else { theme::FAINT };
-            if self.is_override || ui.rect_contains_pointer(rect) {
+            if shows_reset {
                 paint_icon(ui, place.center(), Icon::RotateCcw, 12.0, color);
             }
             if reset
@@ -264,7 +265,7 @@ impl<'a> Form<'a> {
 
 /// Where labels end and fields start.
 fn column(row: Rect) -> f32 {
-    (row.left() + (row.width() * 0.38).clamp(84.0, 190.0)).round()
+    (row.left() + (row.width() * 0.41).clamp(84.0, 200.0)).round()
 }
 
 fn tooltip(ui: &mut Ui, slot: &Slot) {

@@ -4,9 +4,10 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
+use foldhash::HashSet;
 use wigeon::assets::AssetPath;
 use wigeon::{Error, Result};
-use wigeon_cook::{Cook, CookDesc, CookedAssets, Failure, Processors, Project, Update};
+use wigeon_cook::{Cook, CookDesc, CookedAssets, Failure, Processors, Project, Report, Update};
 
 use super::AssetIndex;
 use crate::console::{Console, Severity};
@@ -54,8 +55,15 @@ impl Cooking {
         let ((signals, inbox), (outbox, news)) = (channel(), channel());
         let (assets, progress) = (cook.assets(), Arc::new(Mutex::new(Some(Progress::default()))));
         let (ctx, console) = (ctx.clone(), console.clone());
-        let mut kitchen =
-            Kitchen { project, assets: assets.clone(), failed: Vec::new(), outbox, ctx, console };
+        let mut kitchen = Kitchen {
+            project,
+            assets: assets.clone(),
+            failed: Vec::new(),
+            complaints: HashSet::default(),
+            outbox,
+            ctx,
+            console,
+        };
         let (to_self, shown) = (signals.clone(), progress.clone());
         let thread = std::thread::Builder::new().name("editor's cook".into()).spawn(move || {
             if let Err(error) = kitchen.run(cook, &shown, to_self, &inbox) {
@@ -94,6 +102,8 @@ struct Kitchen {
     project: Project,
     assets: CookedAssets,
     failed: Vec<Failure>,
+    /// What the latest cook had to say.
+    complaints: HashSet<String>,
     outbox: Sender<Result<Cooked>>,
     ctx: egui::Context,
     console: Console,
@@ -115,7 +125,7 @@ impl Kitchen {
         })?;
         show(None);
         self.tell(&report.warnings, report.errors());
-        self.failed = report.failed;
+        self.take_in(report);
         let mut index = self.list(None)?;
         let watcher = cook.watch(move |update| _ = to_self.send(Signal::Cooked(update.into())));
         self.tell(
@@ -133,8 +143,7 @@ impl Kitchen {
                     Signal::Cooked(update) => {
                         self.tell(&update.warnings, &update.errors);
                         let Some(report) = update.report else { continue };
-                        changed.extend(report.changed);
-                        self.failed = report.failed;
+                        changed.extend(self.take_in(report));
                     }
                 }
             }
@@ -144,6 +153,15 @@ impl Kitchen {
             self.send(Ok(Cooked { source: self.project.clone(), index: index.clone(), changed }));
         }
         Ok(())
+    }
+
+    /// Returns the paths that have changed. What has been mended leaves the console.
+    fn take_in(&mut self, report: Report) -> Vec<AssetPath> {
+        let now = report.errors().into_iter().chain(&report.warnings).map(ToString::to_string).collect();
+        let before = std::mem::replace(&mut self.complaints, now);
+        self.console.retract(|text| before.contains(text) && !self.complaints.contains(text));
+        self.failed = report.failed;
+        report.changed
     }
 
     fn list(&self, before: Option<&AssetIndex>) -> Result<Arc<AssetIndex>> {

@@ -170,7 +170,12 @@ pub(super) fn toasts(ctx: &egui::Context, workspace: &mut Workspace) {
                 ui.set_width(460.0);
                 ui.horizontal(|ui| {
                     widgets::icon(ui, icon, color);
-                    ui.add(egui::Label::new(&message.text[..message.text.floor_char_boundary(400)]).wrap());
+                    ui.add(
+                        egui::Label::new(widgets::quoted(
+                            &message.text[..message.text.floor_char_boundary(400)],
+                        ))
+                        .wrap(),
+                    );
                 });
             });
         }

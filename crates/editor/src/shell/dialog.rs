@@ -3,7 +3,7 @@
 use egui::{Align, Key, Layout, Modifiers, RichText};
 use wigeon::{Error, Result};
 
-use crate::widgets::TextField;
+use crate::widgets::{TextField, quoted};
 use crate::{Workspace, theme};
 
 /// It gets what was typed. After an error the dialog stays, and shows it.
@@ -62,7 +62,7 @@ impl Dialog {
         ui.spacing_mut().item_spacing.y = 10.0;
         ui.label(RichText::new(&self.title).font(theme::bold(15.0)));
         if !self.text.is_empty() {
-            ui.label(RichText::new(&self.text).color(theme::WEAK));
+            ui.label(RichText::new(quoted(&self.text)).color(theme::WEAK));
         }
         let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let last = self.choices.len() - 1;
@@ -81,7 +81,8 @@ impl Dialog {
             ui.add(field).accessible_name("Name");
         }
         self.is_new &= ui.is_sizing_pass();
-        self.error.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, error.to_string()));
+        self.error.iter().for_each(|error| _ = ui.colored_label(theme::ERROR, quoted(error)));
+        ui.add_space(6.0);
         ui.allocate_ui_with_layout(egui::vec2(420.0, 28.0), Layout::right_to_left(Align::Center), |ui| {
             for (at, (label, _)) in self.choices.iter().enumerate().rev() {
                 let button = egui::Button::new(*label).min_size(egui::vec2(84.0, 28.0));

@@ -66,7 +66,7 @@ impl Picker {
         });
         if let Some(error) = &self.error {
             let below = UiBuilder::new().max_rect(page.with_min_y(body.bottom() + 10.0));
-            ui.new_child(below).colored_label(theme::ERROR, error.to_string());
+            ui.new_child(below).colored_label(theme::ERROR, widgets::quoted(error));
         }
         recent.or(browsed).or(made)
     }

@@ -150,7 +150,7 @@ impl Studio {
             Quat::from_rotation_y(0.6 - turn.x) * Quat::from_rotation_x((-0.35 - turn.y).clamp(-1.5, 1.5));
         // A ball needs less room than the corners of its box do.
         let is_ball = self.world.get::<Model>(self.model).is_some_and(|model| !model.material.is_empty());
-        let radius = bounds.size().length() * if is_ball { 0.33 } else { 0.5 };
+        let radius = bounds.size().length() * if is_ball { 0.34 } else { 0.47 };
         let distance = radius / (FOV.to_radians() / 2.0).sin();
         let camera =
             Camera { clear_color, near: distance / 20.0, far: distance * 3.0, ..Camera::perspective(FOV) };

@@ -27,12 +27,19 @@ pub(crate) fn paint_icon(ui: &Ui, centre: egui::Pos2, icon: Icon, size: f32, col
 
 /// One line from the left of `rect`, cut short if it does not fit. Returns how wide it came out.
 pub(crate) fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32) -> f32 {
-    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, color);
+    let text = if font.family == egui::FontFamily::Monospace { text.into() } else { quoted(text) };
+    let mut job = egui::text::LayoutJob::simple_singleline(text, font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(0.0));
     let galley = ui.painter().layout_job(job);
     let size = galley.size();
     ui.painter().galley(rect.left_center() - vec2(0.0, size.y / 2.0), galley, color);
     size.x
+}
+
+/// Messages set names between backticks, which the interface's font takes for accents.
+pub(crate) fn quoted(message: impl ToString) -> String {
+    let mut marks = ['“', '”'].into_iter().cycle();
+    message.to_string().chars().map(|it| if it == '`' { marks.next().unwrap_or(it) } else { it }).collect()
 }
 
 pub(crate) fn text_width(ui: &Ui, text: &str, font: FontId) -> f32 {

@@ -94,6 +94,18 @@ impl Workspace {
         }
         paths.iter().for_each(|path| _ = self.open_scene(path));
         self.offer_leftovers();
+        self.borrow_fonts();
+    }
+
+    /// A game that has text in some script has a font for it, so the editor can show that text too.
+    fn borrow_fonts(&self) {
+        let paths =
+            self.project.settings.text.fallback_fonts.iter().filter_map(|path| AssetPath::new(path).ok());
+        for font in paths.filter_map(|path| self.project.index.get(&path)).filter(|it| it.kind == "font") {
+            std::fs::read(&font.file)
+                .into_iter()
+                .for_each(|file| crate::theme::add_fallback_font(&self.ctx, font.path.as_str(), file));
+        }
     }
 
     fn session_file(&self) -> (KeptFile, Result<Session, wigeon_core::Errors>) {

@@ -138,3 +138,17 @@ fn a_long_list_shows_only_what_is_in_sight_and_scrolls_to_the_selection() {
     rig.select(&["e1"]);
     assert!(rig.has("e0"));
 }
+
+#[test]
+fn the_menu_of_a_row_works_on_that_entity() {
+    let mut rig = Rig::with_scene(POND);
+    rig.click("frog");
+    rig.right_click("duck");
+    rig.screenshot("row-menu");
+    ["Create child", "Empty"].into_iter().for_each(|label| rig.click(label));
+    let world = rig.workspace().world();
+    assert_eq!(world.children(rig.entity("duck")).count(), 1);
+    rig.right_click("pond");
+    rig.click("Delete");
+    assert!(!rig.has("lily") && rig.has("frog"));
+}

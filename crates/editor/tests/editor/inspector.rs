@@ -16,7 +16,7 @@ fn looking_at_every_component_changes_nothing_even_where_data_is_out_of_range() 
     );
     let names: Vec<_> = rig.workspace().world().registry().iter().map(|kind| kind.name()).collect();
     rig.select(&["odd"]);
-    assert!(rig.says("500 is out of range") && rig.says("unknown field `colour`") && rig.has("volume: 11"));
+    assert!(rig.says("500 is out of range") && rig.says("unknown field “colour”") && rig.has("volume: 11"));
     rig.click("Height");
     rig.press(Modifiers::NONE, Key::Enter);
     assert!(!rig.workspace().scene().is_unsaved());
@@ -217,4 +217,32 @@ fn a_tooltip_has_the_doc_comment() {
     rig.ui.hover_at(rig.at("Layer field"));
     rig.ui.run_steps(60);
     assert!(rig.says("Higher layers draw on top"));
+}
+
+#[test]
+fn a_drag_in_the_colour_picker_is_one_step() {
+    let mut rig = Rig::with_scene(DUCKS);
+    rig.select(&["duck"]);
+    let before = rig.text();
+    rig.click("Pick color");
+    assert_eq!(rig.text(), before);
+    rig.drag(rig.at("Hue") - vec2(50.0, 0.0), rig.at("Hue"));
+    assert_eq!(rig.field("duck", "Sprite.color"), "\"#00ffff\"");
+    rig.enter("Alpha", "128");
+    assert_eq!(rig.field("duck", "Sprite.color"), "\"#00ffff80\"");
+    rig.press(Modifiers::NONE, Key::Escape);
+    (0..2).for_each(|_| rig.undo());
+    assert_eq!(rig.text(), before);
+}
+
+#[test]
+fn a_text_can_have_several_lines() {
+    let mut rig = Rig::with_scene(r#"{ "id": "sign", "components": { "Text": { "text": "Pond" } } }"#);
+    rig.select(&["sign"]);
+    rig.click("Text");
+    rig.press(Modifiers::SHIFT, Key::Enter);
+    rig.ui.event(egui::Event::Text("ahead".into()));
+    rig.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(rig.field("sign", "Text.text"), r#""Pond\nahead""#);
+    rig.screenshot("text");
 }

@@ -63,7 +63,7 @@ fn overrides_whose_target_is_deleted_are_reported_and_kept() {
     write(&rig.file("coin.scene.json"), scene(r#"{ "id": "gem" }"#).as_bytes());
     rig.wait_until("the prefab has changed", |rig| rig.workspace().entity("one/gem").is_some());
     rig.select(&["one"]);
-    assert!(rig.says("no longer has `coin`") && rig.text().contains("\"layer\": 5"));
+    assert!(rig.says("no longer has “coin”") && rig.text().contains("\"layer\": 5"));
     rig.click("Drop the overrides of coin");
     assert!(!rig.text().contains("overrides"));
 }

@@ -121,6 +121,10 @@ fn the_console_filters_and_its_links_lead_to_the_line() {
     assert!(!rig.says("Quacker"));
     rig.click("duck.luau:2:7");
     assert!(rig.has("Line 2: local = 2"));
+    write(&rig.file("duck.luau"), b"return {}");
+    rig.wait_until("the mended file's error has gone", |rig| !rig.says("duck.luau:2"));
+    rig.enter("Filter messages", " ");
+    assert!(rig.says("Quacker"));
     rig.click("Clear the console");
     assert!(rig.has("No messages"));
 }

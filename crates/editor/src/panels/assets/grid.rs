@@ -119,10 +119,8 @@ fn item(ui: &Ui, rect: Rect, path: &AssetPath, is_list: bool, workspace: &Worksp
         paint_text(ui, rect.with_min_x(rect.left() + 27.0), path.file_name(), theme::BODY, text);
     } else {
         error.inspect(|_| badge(ui, picture.right_top() + vec2(0.0, 8.0), Icon::CircleX, theme::ERROR));
-        // The icon says what the long endings would.
-        let name = [".scene.json", ".material.json"]
-            .iter()
-            .fold(path.file_name(), |name, it| name.trim_end_matches(it));
+        let name =
+            path.file_name().strip_suffix(".json").filter(|it| it.contains('.')).unwrap_or(path.file_name());
         let mut job = egui::text::LayoutJob::simple(name.into(), theme::SMALL, text, rect.width() - 6.0);
         (job.halign, job.wrap.max_rows) = (Align::Center, 2);
         ui.painter().galley(
@@ -133,7 +131,7 @@ fn item(ui: &Ui, rect: Rect, path: &AssetPath, is_list: bool, workspace: &Worksp
     }
     response.on_hover_ui(|ui| {
         ui.label(path.as_str());
-        error.inspect(|error| _ = ui.colored_label(theme::ERROR, error.to_string()));
+        error.inspect(|error| _ = ui.colored_label(theme::ERROR, widgets::quoted(error)));
     })
 }
 

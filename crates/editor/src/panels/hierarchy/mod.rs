@@ -155,7 +155,11 @@ impl Hierarchy {
         ui.painter().rect_filled(
             thumb,
             2,
-            if response.hovered() || response.dragged() { theme::WEAK } else { theme::FAINT },
+            if response.hovered() || response.dragged() {
+                theme::WEAK
+            } else {
+                theme::FAINT.gamma_multiply(0.7)
+            },
         );
         true
     }

@@ -32,6 +32,7 @@ pub(super) struct AssetView {
     settings: Option<Result<Settings>>,
     bytes: u64,
     lines: Vec<String>,
+    longest_line: usize,
     /// Counted from 1.
     marked_line: Option<usize>,
     preview: AssetPreview,
@@ -48,6 +49,7 @@ impl AssetView {
             settings: None,
             bytes: 0,
             lines,
+            longest_line: 0,
             marked_line: None,
             preview,
             searching: None,
@@ -111,6 +113,7 @@ impl AssetView {
         }
         let shown = |line: &str| line[..line.floor_char_boundary(300)].replace('\t', "    ");
         self.lines = decode_text(&bytes).unwrap_or_default().lines().map(shown).collect();
+        self.longest_line = self.lines.iter().map(String::len).max().unwrap_or(0);
     }
 
     fn buttons(&mut self, ui: &mut Ui, info: &AssetInfo, workspace: &mut Workspace) {
@@ -177,7 +180,8 @@ impl AssetView {
     fn text(&mut self, ui: &mut Ui, goes_to: Option<usize>, info: &AssetInfo, workspace: &Workspace) {
         const LINE: f32 = 17.0;
         const SHOWN: f32 = 26.0;
-        let mut area = egui::ScrollArea::vertical()
+        let width = (50.0 + 7.0 * self.longest_line as f32).max(ui.available_width());
+        let mut area = egui::ScrollArea::both()
             .id_salt("text")
             .max_height(LINE * SHOWN)
             .min_scrolled_height(LINE * SHOWN);
@@ -192,8 +196,7 @@ impl AssetView {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 area.auto_shrink([false, true]).show_rows(ui, LINE, self.lines.len(), |ui, rows| {
                     for (number, line) in (rows.start + 1..).zip(&self.lines[rows]) {
-                        let (rect, response) =
-                            ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::CLICK);
+                        let (rect, response) = ui.allocate_exact_size(vec2(width, LINE), Sense::CLICK);
                         let (font, is_marked) =
                             (egui::FontId::monospace(11.5), self.marked_line == Some(number));
                         if is_marked {

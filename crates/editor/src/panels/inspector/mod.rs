@@ -104,7 +104,8 @@ fn note(ui: &mut Ui, (icon, color): icons::Look, text: impl ToString) {
                 widgets::icon(ui, icon, color);
                 ui.add(
                     egui::Label::new(
-                        egui::RichText::new(text.to_string()).color(color.lerp_to_gamma(theme::TEXT, 0.5)),
+                        egui::RichText::new(widgets::quoted(text))
+                            .color(color.lerp_to_gamma(theme::TEXT, 0.5)),
                     )
                     .wrap(),
                 );

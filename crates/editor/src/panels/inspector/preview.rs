@@ -10,7 +10,7 @@ use wigeon::model::ModelAsset;
 
 use super::asset::size;
 use crate::Workspace;
-use crate::form::Form;
+use crate::form::{Form, drop_down};
 use crate::graphics::Film;
 use crate::project::AssetInfo;
 use crate::theme::{self, ROW};
@@ -125,7 +125,8 @@ impl AssetPreview {
             .collect();
         let pose = self.player.ui(ui, &clips).map(|(at, seconds)| (clips[at].0.as_str(), seconds));
 
-        let pixels = (rect.size() * ui.pixels_per_point()).round();
+        // At least twice the size, which smooths its edges.
+        let pixels = (rect.size() * ui.pixels_per_point().max(2.0)).round();
         let pixels = [pixels.x as u32, pixels.y as u32].map(|side| side.max(1));
         let is_new = self.film.as_ref().is_none_or(|film| film.size() != pixels);
         if is_new {
@@ -186,11 +187,10 @@ impl Player {
                 (Icon::Play, "Play the animation")
             };
             self.is_playing ^= widgets::icon_button(ui, icon, name).clicked();
-            let list =
-                egui::ComboBox::from_id_salt("animation").width(ui.available_width() * 0.45).truncate();
-            let shown = list.show_index(ui, &mut self.chosen, animations.len(), |at| &animations[at].0);
-            if shown.accessible_name("Animation").changed() {
-                self.seconds = 0.0;
+            let (id, rect) = ui.allocate_space(vec2(ui.available_width() * 0.55, ROW));
+            let names = animations.iter().map(|it| (it.0.clone(), ""));
+            if let Some(at) = drop_down(ui, id, rect, "Animation", &animations[self.chosen].0, names) {
+                (self.chosen, self.seconds) = (at, 0.0);
             }
             let length = animations[self.chosen].1;
             let (id, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
