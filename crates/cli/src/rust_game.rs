@@ -41,9 +41,11 @@ impl RustGame {
             let fix = format!("{fix}, or add `--no-build` to go on without the game's own code");
             Error::new(cause).with_fix(fix).in_file(self.manifest.display())
         };
-        log::info!(
-            "Building the game's Rust code. The first time, that includes the engine, and takes a while."
-        );
+        if !self.manifest.with_file_name("target").exists() {
+            log::info!(
+                "Building the game's Rust code. The first build includes the engine, and takes a while."
+            );
+        }
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         cargo.args(["build", "--bin", &self.program, "--message-format", "json-render-diagnostics"]);
         // Cargo looks for its settings and its toolchain from the working folder.

@@ -16,9 +16,9 @@ const MOST_FRAMES: usize = 240;
 /// The tables average this many of the latest frames, or they could not be read.
 const AVERAGED: usize = 60;
 const DRAWING: Color32 = theme::FAINT;
-const COLORS: [u32; 12] = [
+const COLORS: [u32; 16] = [
     0xd9c7a8, 0xe58ad0, 0x5ca8ff, 0xf0bd5a, 0x7fcf8a, 0x4fc1b0, 0xb79cff, 0xf28f6b, 0xd7d56a, 0x7fd1db,
-    0xf27777, 0xa3b8d8,
+    0xf27777, 0xa3b8d8, 0x3f74c9, 0xa8743f, 0x8a5fc9, 0x4f9a55,
 ];
 
 struct Frame {
@@ -137,7 +137,7 @@ fn summary(ui: &Ui, rect: Rect, frames: &[&Frame]) {
             "This frame: {work:.2} ms, {}",
             crate::values::counted(frame.steps as usize, "step", "steps")
         ),
-        _ => format!("{:.0} frames a second, {work:.2} ms each in the game", 1.0 / seconds.max(1e-4)),
+        _ => format!("{:.0} fps; the game takes {work:.2} ms a frame", 1.0 / seconds.max(1e-4)),
     };
     widgets::paint_text(ui, rect.with_max_y(rect.top() + theme::ROW), &text, theme::BODY, theme::TEXT);
 }
@@ -153,7 +153,8 @@ fn graph(ui: &Ui, rect: Rect, profile: &Profile) -> Option<usize> {
     let mut totals: Vec<_> = profile.frames.iter().map(Frame::total).collect();
     totals.sort_by(f64::total_cmp);
     let top = (totals[totals.len() * 9 / 10] * 1.3).max(0.5).log2().ceil().exp2();
-    let (width, scale) = (rect.width() / MOST_FRAMES as f32, rect.height() / top as f32);
+    let (width, scale) =
+        (rect.width() / profile.frames.len().max(AVERAGED) as f32, rect.height() / top as f32);
     let start = rect.right() - width * profile.frames.len() as f32;
 
     let mut stacks = egui::Mesh::default();

@@ -182,11 +182,13 @@ pub(crate) fn take_input(response: &Response, sight: &Sight, is_steering: bool, 
         Some(map.layout_of(layer).cell_at(map.to_pixel(local) - layer.offset))
             .filter(|&it| Area::ALL.contains(it))
     };
-    let (before, cell) = (workspace.tiles.gesture.clone(), pointer.interact_pos().and_then(cell));
+    let [pressed_on, cell] = [pointer.press_origin(), pointer.interact_pos()].map(|at| at.and_then(cell));
+    let (before, first) =
+        (workspace.tiles.gesture.clone(), pressed_on.filter(|_| pointer.primary_pressed()).or(cell));
     let held = before.clone().filter(|it| it.is_pressed && !escapes);
     let hovering = || {
         let (cell, tool) = (
-            cell.filter(|_| response.hovered() && !is_steering)?,
+            first.filter(|_| response.hovered() && !is_steering)?,
             if picks { TileTool::Pick } else { workspace.tiles.tool },
         );
         let ink = if tool == TileTool::Erase { Ink::Nothing } else { workspace.tiles.ink.clone() };
@@ -242,7 +244,8 @@ pub(crate) fn paint_over(painter: &Painter, sight: &Sight, workspace: &Workspace
     }
     sketch.stroke = Pen::new(1.0, theme::ACCENT.gamma_multiply(0.7));
     sketch.polygon(&around(map.area));
-    let mut words = format!("Painting on {}", layer.name);
+    let mut words =
+        format!("Painting on {}{}", layer.name, if layer.visible { "" } else { ", which is hidden" });
     if let Some(gesture) = gesture {
         let area = gesture.area();
         sketch.stroke =

@@ -185,7 +185,8 @@ impl Gizmo {
         {
             let color = if Some(*grip) == hot { HOT } else { grip.color() };
             if grip.has_area() {
-                let corners = lines.iter().map(|line| line[0]).collect();
+                let corners: Vec<_> = lines.iter().map(|line| line[0]).collect();
+                painter.add(Shape::closed_line(corners.clone(), Stroke::new(3.0, shadow)));
                 painter.add(Shape::convex_polygon(
                     corners,
                     color.gamma_multiply(0.35),

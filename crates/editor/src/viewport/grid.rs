@@ -32,13 +32,15 @@ pub(super) fn sketch_flat(sketch: &mut Sketch, sight: &Sight) {
         [sight.rect.left_bottom(), sight.rect.right_top()].map(|at| sight.beside(Vec3::ZERO, at));
     for (along, across) in [(0, 1), (1, 0)] {
         for number in (min[across] / cell).ceil() as i64..=(max[across] / cell).floor() as i64 {
-            let (color, alpha) = color(number, along, strength, [0.11, 0.24, 0.55]);
+            let (color, alpha) = color(number, along, strength, [0.06, 0.13, 0.55]);
             let (mut from, mut to) = (min, max);
             (from[across], to[across]) = (number as f32 * cell, number as f32 * cell);
-            // Grey shows on light pictures and on dark ones.
-            let color = if number == 0 { color } else { Color32::GRAY };
             sketch.stroke = Stroke::new(1.0, color.gamma_multiply(alpha));
             sketch.line(from, to);
+            // A dark twin, for where the picture is light.
+            let beside = Vec3::AXES[across] * sight.metres_per_point(from);
+            sketch.stroke = Stroke::new(1.0, Color32::BLACK.gamma_multiply(alpha.min(0.1) * 0.8));
+            sketch.line(from + beside, to + beside);
         }
     }
 }

@@ -91,9 +91,9 @@ impl Pointing {
         if let Some(from) = origin.filter(|_| response.drag_started_by(PointerButton::Primary)) {
             (self.drag, self.followed) = (Some((begin(frame, workspace, from), from)), None);
         }
-        if let Some(to) = pointer.filter(|_| response.dragged_by(PointerButton::Primary)) {
-            self.follow(frame, workspace, to);
-        } else if let Some((Drag::Selecting, from)) = self.drag.take()
+        pointer.into_iter().for_each(|to| self.follow(frame, workspace, to));
+        if let Some((Drag::Selecting, from)) =
+            self.drag.take_if(|_| !response.dragged_by(PointerButton::Primary))
             && let Some(to) = pointer.filter(|_| !response.ctx.input(|input| input.key_pressed(Key::Escape)))
         {
             let found = frame.scenery(workspace).within(Rect::from_two_pos(from, to));
