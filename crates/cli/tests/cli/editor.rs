@@ -3,6 +3,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -24,7 +25,7 @@ struct Designer<'a> {
     sandbox: &'a Sandbox,
     display: String,
     editor: Process,
-    _screen: Process,
+    screen: Rc<Process>,
 }
 
 type Point = [i32; 2];
@@ -36,13 +37,24 @@ impl<'a> Designer<'a> {
         let mut screen =
             Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb, which scripts/test installs"));
         let number = BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (display, mut editor) = (format!(":{number}"), sandbox.command(&["edit", "--size", "1200x760"]));
+        Self::on(format!(":{number}"), screen.into(), sandbox)
+    }
+
+    /// Another editor, in front of this one.
+    fn open_beside<'b>(&self, sandbox: &'b Sandbox) -> Designer<'b> {
+        Designer::on(self.display.clone(), self.screen.clone(), sandbox)
+    }
+
+    fn on(display: String, screen: Rc<Process>, sandbox: &'a Sandbox) -> Self {
+        _ = std::fs::remove_file(sandbox.path(".labels"));
+        let mut editor = sandbox.command(&["edit", "--size", "1200x760"]);
         editor.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
         let editor = Process(editor.env("WIGEON_EDITOR_LABELS", sandbox.path(".labels")).spawn().unwrap());
-        let designer = Self { sandbox, display, editor, _screen: screen };
+        let designer = Self { sandbox, display, editor, screen };
         designer.find("Viewport");
         // There is no window manager to give it the keyboard.
-        designer.xdotool(&["search", "--name", "Wigeon", "windowfocus"]);
+        let process = designer.editor.0.id().to_string();
+        designer.xdotool(&["search", "--all", "--pid", &process, "--name", "Wigeon", "windowfocus"]);
         designer
     }
 
@@ -193,4 +205,31 @@ fn a_level_is_built_with_the_mouse_and_keys_and_then_runs() {
         let [x, y] = [0, 1].map(|axis| components["Transform"]["position"][axis].as_f64().unwrap());
         assert!((x - 1.0).abs() < 0.1 && (y - 3.0).abs() < 0.1, "{duck}");
     }
+}
+
+#[test]
+fn what_is_pasted_from_another_editor_outlives_a_kill() {
+    let [pond, marsh] =
+        [r#"{ "id": "duck", "components": { "Quacker": { "volume": 11 } } }"#, ""].map(|entities| {
+            let sandbox = Sandbox::new();
+            sandbox.write("wigeon.toml", "start_scene = \"main.scene.json\"\n");
+            sandbox
+                .write("assets/main.scene.json", &format!(r#"{{ "format": 1, "entities": [{entities}] }}"#));
+            sandbox
+        });
+    let first = Designer::open(&pond);
+    first.click("duck");
+    first.press("ctrl+c");
+
+    let second = first.open_beside(&marsh);
+    second.press("ctrl+v");
+    second.find("volume: 11");
+    drop(second);
+
+    let third = first.open_beside(&marsh);
+    third.click("Recover");
+    third.find("Scene main (unsaved)");
+    third.press("ctrl+s");
+    third.expect_count("Scene main (unsaved)", 0);
+    assert!(marsh.read("assets/main.scene.json").contains("\"volume\": 11"));
 }

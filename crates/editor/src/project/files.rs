@@ -8,6 +8,8 @@ use wigeon::assets::AssetPath;
 pub(crate) enum FileChange {
     /// `None` removes the file.
     Write { file: PathBuf, bytes: Option<Vec<u8>> },
+    /// Undoes a write, unless something else has written over what that left.
+    Unwrite { file: PathBuf, bytes: Option<Vec<u8>>, left: Option<Vec<u8>> },
     /// On the disk alone, as to the trash and back.
     Rename { from: PathBuf, to: PathBuf },
     /// With the references mended.
@@ -40,9 +42,13 @@ impl FileHistory {
         let Some(step) = self.done.last_mut().filter(|step| is_in_gesture && step.label == label) else {
             return self.done.push(FileStep { label: label.into(), inverses: vec![inverse], scene_steps });
         };
-        let is_known = matches!((step.inverses.last(), &inverse),
-            (Some(FileChange::Write { file: last, .. }), FileChange::Write { file, .. }) if last == file);
-        step.inverses.extend((!is_known).then_some(inverse));
+        match (step.inverses.last_mut(), inverse) {
+            (
+                Some(FileChange::Unwrite { file: last, left: earlier, .. }),
+                FileChange::Unwrite { file, left, .. },
+            ) if *last == file => *earlier = left,
+            (_, inverse) => step.inverses.push(inverse),
+        }
         step.scene_steps = scene_steps;
     }
 

@@ -83,44 +83,37 @@ impl Workspace {
         }
     }
 
-    /// Undoes `-steps` steps of work on files, or redoes `steps`. It stops at one that fails.
+    /// Undoes `-steps` steps of work on files, or redoes `steps`. A change that fails is reported and
+    /// forgotten, or it would bar the way to all steps before it.
     pub(crate) fn travel_files(&mut self, steps: isize) {
         self.end_gesture();
         for _ in 0..steps.abs() {
             let from = if steps < 0 { &mut self.files.done } else { &mut self.files.undone };
-            let Some(mut step) = from.pop() else { return };
-            let mut back = FileStep {
-                label: step.label.clone(),
-                inverses: Vec::new(),
-                scene_steps: step.scene_steps.clone(),
+            let Some(step) = from.pop() else { return };
+            let perform = |change| {
+                let outcome = self.perform(change);
+                self.checked(outcome)
             };
-            while let Some(outcome) = step.inverses.last().map(|change| self.perform(change))
-                && let Some(inverse) = self.checked(outcome)
-            {
-                back.inverses.push(inverse);
-                step.inverses.pop();
-            }
-            if steps > 0 {
-                back.scene_steps = self.scene_steps();
-            }
-            let (has_failed, files) = (!step.inverses.is_empty(), &mut self.files);
-            let (from, to) = if steps < 0 {
-                (&mut files.done, &mut files.undone)
-            } else {
-                (&mut files.undone, &mut files.done)
-            };
-            to.extend((!back.inverses.is_empty()).then_some(back));
-            if has_failed {
-                return from.push(step);
-            }
+            let inverses: Vec<_> = step.inverses.iter().rev().filter_map(perform).collect();
+            let scene_steps = if steps < 0 { step.scene_steps } else { self.scene_steps() };
+            let to = if steps < 0 { &mut self.files.undone } else { &mut self.files.done };
+            to.extend((!inverses.is_empty()).then_some(FileStep {
+                label: step.label,
+                inverses,
+                scene_steps,
+            }));
         }
     }
 
     fn perform(&mut self, change: &FileChange) -> Result<FileChange> {
         let inverse = match change {
-            FileChange::Write { file, bytes } => {
+            FileChange::Write { file, bytes } | FileChange::Unwrite { file, bytes, .. } => {
                 let old =
                     file.exists().then(|| fs::read(file)).transpose().map_err(|it| Error::io(file, &it))?;
+                if matches!(change, FileChange::Unwrite { left, .. } if *left != old) {
+                    return Err(Error::new("something else has changed it since, so it is left as it is")
+                        .in_file(file.display()));
+                }
                 if file.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
                     let error =
                         Error::new("the file is read-only").with_fix("check it out, or make it writable");
@@ -131,7 +124,7 @@ impl Workspace {
                     None if old.is_some() => fs::remove_file(file).map_err(|it| Error::io(file, &it))?,
                     None => {}
                 }
-                FileChange::Write { file: file.clone(), bytes: old }
+                FileChange::Unwrite { file: file.clone(), bytes: old, left: bytes.clone() }
             }
             FileChange::Rename { from, to } => {
                 if to.exists() {

@@ -241,3 +241,17 @@ fn a_sound_plays_to_its_end() {
     assert!(rig.has("Stop the sound"));
     rig.wait_until("it has ended", |rig| rig.has("Play the sound"));
 }
+
+#[test]
+fn undo_leaves_a_new_script_alone_once_it_has_been_written_in_outside() {
+    let mut rig = pond();
+    rig.click("duck");
+    rig.enter("Layer", "1");
+    rig.command("New script");
+    rig.type_in("dive");
+    write(&rig.file("dive.luau"), b"return { depth = 3 }");
+    rig.undo();
+    assert!(rig.says("left as it is") && rig.read("dive.luau") == "return { depth = 3 }");
+    rig.undo();
+    assert_eq!(rig.field("duck", "Sprite.layer"), "null");
+}
