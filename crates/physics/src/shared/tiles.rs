@@ -1,7 +1,7 @@
 //! The colliders of a tile map: for each block of cells, one for its outlines and one for each
 //! one-way ledge. Only two dimensions have the shape that asks for them.
 //!
-//! A block is replaced only if its outlines come out different, so an edit wakes only what lies
+//! A block is reshaped only if its outlines come out different, so an edit wakes only what lies
 //! near it, and tracing everything again after a restore changes nothing.
 
 use std::collections::BTreeMap;
@@ -206,20 +206,25 @@ impl Sync<'_> {
                 .chunks(1)
                 .chain([&walls[..]])
                 .filter_map(|them| Some((shape(them, link.stretch)?, them[0].one_way)));
+            let mut spare = link.blocks.remove(&block).map(|(_, parts)| parts).unwrap_or_default();
             let parts: Vec<_> = shapes
                 .map(|(shape, one_way)| {
                     let made = builder(collider, shape, mount.pose, one_way).collision_groups(link.groups);
-                    rapier.insert_collider(made.user_data(tag(entity, mount.body)), mount.parent)
+                    // Removing a collider would make Rapier refit its tree of all the others.
+                    let alike = spare
+                        .iter()
+                        .position(|&part| rapier.colliders[part].active_hooks() == made.active_hooks);
+                    let Some(part) = alike.map(|at| spare.remove(at)) else {
+                        return rapier.insert_collider(made.user_data(tag(entity, mount.body)), mount.parent);
+                    };
+                    rapier.colliders[part].set_shape(made.shape);
+                    part
                 })
                 .collect();
             self.moved.extend(&parts);
             self.reshaped.extend(mount.parent);
-            let old = if parts.is_empty() {
-                link.blocks.remove(&block)
-            } else {
-                link.blocks.insert(block, (hash, parts))
-            };
-            replaced.extend(old.into_iter().flat_map(|(_, parts)| parts));
+            link.blocks.extend((!parts.is_empty()).then_some((block, (hash, parts))));
+            replaced.append(&mut spare);
         }
         replaced.into_iter().for_each(|part| self.remove_collider(part));
     }
