@@ -99,8 +99,7 @@ impl Emitter {
         let mut goes_on = particles.emitting;
         if particles.emitting {
             if particles.prewarm && self.end.is_none() {
-                let (time, duration) = (now.before(), puff.launch.lifetime.max_element());
-                self.send((particles.rate * duration) as u32, Puff { time, duration, ..at_once });
+                self.prewarm(particles.rate, Puff { time: now.before(), ..at_once });
             }
             self.end.get_or_insert(now.clock);
             let (start, length) = (self.round, particles.duration.max(1e-3));
@@ -131,6 +130,17 @@ impl Emitter {
         self.spent += self.puffs().iter().take_while(is_gone).count();
         forget(&mut self.puffs, &mut self.spent);
         goes_on
+    }
+
+    /// Sends out a life's worth before `puff`'s time. In parts, since a puff is drawn until all of it is gone.
+    fn prewarm(&mut self, rate: f32, puff: Puff) {
+        const PARTS: u32 = 32;
+        let duration = puff.launch.lifetime.max_element() / PARTS as f32;
+        let born_by = |part: u32| (rate * duration * part as f32) as u32;
+        for part in 1..=PARTS {
+            let time = puff.time - f64::from(duration * (PARTS - part) as f32);
+            self.send(born_by(part) - born_by(part - 1), Puff { time, duration, ..puff });
+        }
     }
 
     fn send(&mut self, count: u32, puff: Puff) {
