@@ -12,6 +12,8 @@ pub(crate) struct RustGame {
     manifest: PathBuf,
     /// The name of the program that has the tools.
     program: String,
+    /// The first that needs no feature, and so has no tools.
+    player: Option<String>,
 }
 
 impl RustGame {
@@ -25,7 +27,19 @@ impl RustGame {
         }
         let package = |key| fields.get("package")?.get(key)?.as_str();
         let program = package("default-run").or(package("name")).map(str::to_owned);
-        Ok(program.map(|program| Self { manifest, program }))
+        let programs = fields.get("bin").and_then(Value::as_list).into_iter().flatten();
+        let mut players = programs.filter(|program| program.get("required-features").is_none());
+        let player = players.find_map(|player| Some(player.get("name")?.as_str()?.to_owned()));
+        Ok(program.map(|program| Self { manifest, program, player }))
+    }
+
+    /// The name of the program that ships.
+    pub(crate) fn player(&self) -> Result<&str> {
+        self.player.as_deref().ok_or_else(|| {
+            Error::new("there is no program to ship")
+                .with_fix("add a [[bin]] with no `required-features`, whose `main` calls `wigeon::play`")
+                .in_file(self.manifest.display())
+        })
     }
 
     /// Builds the tools, and runs them in this process's working folder.

@@ -25,7 +25,7 @@ const DEFAULT_INPUT: &str = "assets";
 const CACHE_FOLDER: &str = ".wigeon";
 const MAX_FILE_SIZE: u64 = 4 << 20;
 /// The top-level keys that are the cook's own. All others belong to [`GameSettings`].
-const KEYS: &[&str] = &["format", "inputs", "exclude", "rules", "targets", "cook"];
+const KEYS: &[&str] = &["format", "inputs", "exclude", "rules", "targets", "cook", "ship"];
 const SCOPE_KEYS: &[&str] = &["inputs", "exclude", "rules"];
 
 /// The `[cook]` table.
@@ -50,6 +50,23 @@ impl CookSettings {
 impl Default for CookSettings {
     fn default() -> Self {
         Self { cache_limit_mib: 4096, time_limit: 600.0, shared_cache: None }
+    }
+}
+
+/// The `[ship]` table.
+#[derive(Clone, Debug, Reflect)]
+pub struct ShipSettings {
+    /// A picture, from the project's folder. Default: the engine's duck.
+    pub icon: Option<String>,
+    /// The version of an `.app`. Default: `1.0`.
+    pub version: String,
+    /// The bundle identifier of an `.app`. Default: `game.` and the game's name.
+    pub identifier: Option<String>,
+}
+
+impl Default for ShipSettings {
+    fn default() -> Self {
+        Self { icon: None, version: "1.0".into(), identifier: None }
     }
 }
 
@@ -92,6 +109,7 @@ pub struct Project {
     /// The parsed `wigeon.toml`, which a bare folder lacks.
     pub(crate) file: Option<Node>,
     pub(crate) cook: CookSettings,
+    ship: ShipSettings,
     common: Scope,
     targets: BTreeMap<String, Scope>,
     base: Option<Box<Project>>,
@@ -155,6 +173,11 @@ impl Project {
         &self.settings
     }
 
+    /// The part of it that `wigeon ship` reads.
+    pub fn ship_settings(&self) -> &ShipSettings {
+        &self.ship
+    }
+
     /// Where its pack goes unless told otherwise: `build/game.pak`.
     pub fn pack_path(&self) -> PathBuf {
         self.root.join("build").join("game.pak")
@@ -201,6 +224,7 @@ impl Project {
             settings: GameSettings::default(),
             file: None,
             cook: CookSettings::default(),
+            ship: ShipSettings::default(),
             common: Scope::default(),
             targets: [(DEFAULT_TARGET.into(), Scope::default())].into(),
             base: None,
@@ -220,6 +244,7 @@ impl Project {
         errors.extend(self.settings.audio.buses_in_order().err().map(|bus| top.get("audio").problem(bus)));
         errors.extend(self.settings.physics.check().err().map(|layer| top.get("physics").problem(layer)));
         top.get("cook").apply(&mut self.cook, &[], &mut errors);
+        top.get("ship").apply(&mut self.ship, &[], &mut errors);
         self.common = self.read_scope(&top, &mut errors);
         for (name, table) in top.get("targets").entries(&mut errors) {
             table.apply(&mut NoSettings {}, SCOPE_KEYS, &mut errors);

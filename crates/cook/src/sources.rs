@@ -227,6 +227,12 @@ impl Sources {
     }
 }
 
+/// Whether a warning is about a file that is named and is not there. Warnings are cached as text, so
+/// the wording is what tells.
+pub fn is_broken_reference(warning: &Error) -> bool {
+    warning.cause().contains("` is missing")
+}
+
 /// `models/fox.glb#Run` as `models/fox.glb` and `Run`.
 pub(crate) fn split_part(path: &AssetPath) -> Option<(AssetPath, &str)> {
     let (whole, part) = path.as_str().rsplit_once('#').filter(|(_, part)| !part.contains('/'))?;

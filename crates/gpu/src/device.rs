@@ -51,6 +51,13 @@ impl Gpu {
         Ok((gpu, surface))
     }
 
+    /// Each adapter that has a driver for `backend`, and whether it is the CPU in disguise.
+    pub fn adapters(backend: Backend) -> Vec<(String, bool)> {
+        let adapters = pollster::block_on(instance(backend, None).enumerate_adapters(backend.flag()));
+        let infos = adapters.iter().map(wgpu::Adapter::get_info);
+        infos.map(|info| (info.name, info.device_type == wgpu::DeviceType::Cpu)).collect()
+    }
+
     fn open_best(desc: GpuDesc, window: Option<&Arc<dyn Window>>) -> Result<Opened> {
         let mut refusals = Vec::new();
         let mut best: Option<Opened> = None;

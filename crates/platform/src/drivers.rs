@@ -21,3 +21,29 @@ pub fn hush_graphics_driver() {
         }
     }
 }
+
+/// The system's libraries that are opened only when needed, and are not there: each file, what it
+/// does, and its Debian package.
+pub fn missing_libraries() -> Vec<(&'static str, &'static str, &'static str)> {
+    #[cfg(target_os = "linux")]
+    {
+        const LIBRARIES: [(&std::ffi::CStr, &str, &str); 7] = [
+            (c"libvulkan.so.1", "draws with Vulkan", "libvulkan1"),
+            (c"libEGL.so.1", "draws with OpenGL", "libegl1"),
+            (c"libX11.so.6", "opens windows on X11", "libx11-6"),
+            (c"libX11-xcb.so.1", "opens windows on X11", "libx11-xcb1"),
+            (c"libXcursor.so.1", "shows the pointer on X11", "libxcursor1"),
+            (c"libXi.so.6", "reads the mouse on X11", "libxi6"),
+            (c"libxkbcommon-x11.so.0", "reads the keyboard on X11", "libxkbcommon-x11-0"),
+        ];
+        // SAFETY: the name ends in a zero, and a game opens the same libraries. They stay open.
+        let is_missing =
+            |file: &std::ffi::CStr| unsafe { libc::dlopen(file.as_ptr(), libc::RTLD_LAZY) }.is_null();
+        let missing = LIBRARIES.into_iter().filter(|(file, ..)| is_missing(file));
+        missing
+            .map(|(file, purpose, package)| (file.to_str().unwrap_or_default(), purpose, package))
+            .collect()
+    }
+    #[cfg(not(target_os = "linux"))]
+    Vec::new()
+}

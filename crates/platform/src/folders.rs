@@ -11,11 +11,11 @@ const MAX_NAME_BYTES: usize = 120;
 /// `~/Library/Application Support`. `None` if the user has no home.
 pub fn user_data_folder(game: &str) -> Option<PathBuf> {
     let chosen = std::env::var_os("WIGEON_DATA_DIR").filter(|folder| !folder.is_empty());
-    Some(chosen.map(PathBuf::from).or_else(dirs::data_dir)?.join(folder_name(game)))
+    Some(chosen.map(PathBuf::from).or_else(dirs::data_dir)?.join(portable_name(game)))
 }
 
-/// One folder, never a path, by Windows's rules everywhere so that saves can be carried across.
-fn folder_name(game: &str) -> String {
+/// A game's name as that of a file or folder, by Windows's rules everywhere so that it can be carried across.
+pub fn portable_name(game: &str) -> String {
     let game = &game[..game.floor_char_boundary(MAX_NAME_BYTES)];
     let name = game.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
     let name = name.trim_matches(['.', ' ']);

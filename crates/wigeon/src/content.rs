@@ -12,7 +12,7 @@ use crate::App;
 
 /// The pack that a program plays when it is told of none.
 pub(crate) fn default_pack() -> Option<PathBuf> {
-    let beside_program = std::env::current_exe().ok().map(|program| program.with_file_name("game.pak"));
+    let beside_program = wigeon_platform::resources_folder().map(|folder| folder.join("game.pak"));
     beside_program.into_iter().chain(["build/game.pak".into()]).find(|pack| pack.exists())
 }
 

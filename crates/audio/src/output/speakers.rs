@@ -7,6 +7,13 @@ use wigeon_core::{Error, Result};
 /// The default output device. It moves to the new default when that changes.
 pub struct Speakers(CpalBackend);
 
+impl Speakers {
+    /// The rate in hertz at which the default device plays, if there is one.
+    pub fn sample_rate() -> Result<u32> {
+        Ok(Self::setup((), 128)?.1)
+    }
+}
+
 impl Backend for Speakers {
     type Settings = ();
     type Error = Error;

@@ -20,6 +20,8 @@ use crate::output::{counted, print, status};
 
 /// Finds all errors in a project's content, with file and line
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  wigeon check --strict")]
 pub(crate) struct Check {
     /// The project's folder [default: the one you are in]
     pub(super) project: Option<PathBuf>,
@@ -36,9 +38,9 @@ pub(crate) struct Check {
 
 /// By file and line, and each once however many targets have it.
 #[derive(Default)]
-struct Findings {
-    errors: BTreeSet<Error>,
-    warnings: BTreeSet<Error>,
+pub(super) struct Findings {
+    pub(super) errors: BTreeSet<Error>,
+    pub(super) warnings: BTreeSet<Error>,
     assets: usize,
 }
 
@@ -46,11 +48,10 @@ impl Check {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         let mut findings = Findings::default();
         let stopped_by = self.check(tools, &mut findings).err();
-        let Findings { mut errors, warnings, assets } = findings;
-        errors.extend(stopped_by.into_iter().flatten());
+        findings.errors.extend(stopped_by.into_iter().flatten());
+        findings.log();
 
-        warnings.iter().for_each(|warning| log::warn!("{warning}"));
-        errors.iter().for_each(|error| log::error!("{error}"));
+        let Findings { errors, warnings, assets } = findings;
         if errors.iter().any(|error| error.cause().contains("unknown component")) {
             log::info!("A Rust game's own components are known only to its own development program.");
         }
@@ -64,22 +65,28 @@ impl Check {
 
     fn check(&self, tools: &Tools, findings: &mut Findings) -> Result<(), Errors> {
         let project = open_project(self.project.as_deref())?;
-        let processors = tools.processors.clone().with(SceneProcessor::new(tools.registry.clone()).strict());
         let targets = self.target.as_deref().map_or_else(|| project.targets().collect(), |only| vec![only]);
-        for target in targets {
-            let desc = CookDesc { target: target.into(), ..CookDesc::default() };
-            let mut cook = Cook::new(project.clone(), &processors, desc);
-            let outcome = Outcome { report: cook_with_progress(&mut cook)?, cooked: Assets::default() };
-            outcome.cooked.vfs().mount(cook.assets(), Vfs::GAME);
-            outcome.cooked.vfs().mount(wigeon::render::engine_pack()?, Vfs::ENGINE);
-            findings.add_report(&outcome.report);
-            findings.add_references(&project, target, &outcome, tools)?;
-        }
-        Ok(())
+        targets.into_iter().try_for_each(|target| findings.check(&project, target, tools))
     }
 }
 
 impl Findings {
+    pub(super) fn check(&mut self, project: &Project, target: &str, tools: &Tools) -> Result<(), Errors> {
+        let processors = tools.processors.clone().with(SceneProcessor::new(tools.registry.clone()).strict());
+        let desc = CookDesc { target: target.into(), ..CookDesc::default() };
+        let mut cook = Cook::new(project.clone(), &processors, desc);
+        let outcome = Outcome { report: cook_with_progress(&mut cook)?, cooked: Assets::default() };
+        outcome.cooked.vfs().mount(cook.assets(), Vfs::GAME);
+        outcome.cooked.vfs().mount(wigeon::render::engine_pack()?, Vfs::ENGINE);
+        self.add_report(&outcome.report);
+        Ok(self.add_references(project, target, &outcome, tools)?)
+    }
+
+    pub(super) fn log(&self) {
+        self.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        self.errors.iter().for_each(|error| log::error!("{error}"));
+    }
+
     fn add_report(&mut self, report: &Report) {
         self.assets = self.assets.max(report.assets());
         self.errors.extend(report.errors().into_iter().cloned());

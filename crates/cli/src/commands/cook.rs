@@ -17,6 +17,9 @@ use crate::output::{print, status};
 
 /// Cooks a project's assets into a pack
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  wigeon cook --explain
+  wigeon cook --target handheld --out build/handheld.pak")]
 pub(crate) struct Cook {
     /// The project's folder or, with --out, any folder of sources [default: the one you are in]
     project: Option<PathBuf>,

@@ -14,6 +14,8 @@ use crate::cooking::open_project;
 
 /// Writes a project's scene schema, Luau types and API reference again, as after an upgrade
 #[derive(Args)]
+#[command(after_help = "Example:
+  wigeon describe lake")]
 pub(crate) struct Describe {
     /// A project's folder [default: the project that the working folder is in]
     pub(super) project: Option<PathBuf>,

@@ -18,6 +18,8 @@ use crate::rust_game::RustGame;
 
 /// Opens the editor
 #[derive(Args)]
+#[command(after_help = "Example:
+  wigeon edit lake")]
 pub(crate) struct Edit {
     /// The project's folder [default: the one that you are in, or else a list to choose from]
     pub(super) project: Option<PathBuf>,

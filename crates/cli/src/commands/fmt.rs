@@ -15,6 +15,8 @@ use crate::output::{counted, print, status};
 
 /// Writes scenes, maps and tilesets in canonical form, and lists those that change
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  wigeon fmt --check")]
 pub(crate) struct Fmt {
     /// A project's folder, or such files [default: the project you are in]
     #[arg(value_name = "PROJECT|FILE")]

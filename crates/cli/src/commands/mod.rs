@@ -1,8 +1,10 @@
 //! One module a command.
 
 mod check;
+mod completions;
 mod cook;
 mod describe;
+mod doctor;
 mod edit;
 mod fmt;
 mod inspect;
@@ -12,6 +14,7 @@ mod new;
 mod pak;
 mod run;
 mod serve;
+mod ship;
 mod test;
 
 use std::path::Path;
@@ -27,6 +30,11 @@ use crate::cooking::open_project;
 /// Makes, cooks, checks and runs Wigeon games.
 #[derive(Parser)]
 #[command(name = "wigeon", version, arg_required_else_help = true)]
+#[command(after_help = "Examples:
+  wigeon new lake
+  wigeon run lake
+  wigeon edit lake
+  wigeon ship lake --out dist --zip")]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -48,9 +56,12 @@ pub(crate) enum Command {
     Merge(merge::Merge),
     Inspect(inspect::Inspect),
     Test(test::Test),
+    Ship(ship::Ship),
     Pak(pak::Pak),
     Mv(mv::Mv),
     Describe(describe::Describe),
+    Doctor(doctor::Doctor),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -62,6 +73,7 @@ impl Command {
             Self::Serve(command) => &command.game,
             Self::Edit(command) => &command.project,
             Self::Test(command) => &command.project,
+            Self::Ship(command) => &command.project,
             Self::Check(command) => &command.project,
             Self::Describe(command) => &command.project,
             _ => return None,
@@ -82,6 +94,9 @@ impl Command {
             Self::Inspect(command) => command.run(tools),
             Self::Test(command) => command.run(tools),
             Self::Describe(command) => command.run(tools),
+            Self::Ship(command) => command.run(tools),
+            Self::Doctor(command) => command.run(),
+            Self::Completions(command) => command.run(),
             Self::Pak(command) => command.run(),
             Self::Cook(command) => command.run(tools),
             Self::Mv(command) => command.run(tools),

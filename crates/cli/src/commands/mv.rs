@@ -12,6 +12,8 @@ use crate::cooking::open_project;
 
 /// Moves or renames an asset or a folder, and mends the references to it
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  wigeon mv assets/duck.png assets/birds/duck.png")]
 pub(crate) struct Mv {
     /// A file or folder, as the shell names it (assets/duck.png) or as scenes do (duck.png)
     from: PathBuf,

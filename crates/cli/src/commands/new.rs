@@ -15,6 +15,9 @@ use crate::Tools;
 
 /// Makes a project that runs at once
 #[derive(Args)]
+#[command(after_help = "Examples:
+  wigeon new lake
+  wigeon new island --template 3d")]
 pub(crate) struct New {
     /// The folder to make; its name becomes the game's
     #[arg(value_name = "DIR")]
@@ -22,6 +25,9 @@ pub(crate) struct New {
     /// What to start from
     #[arg(long, value_enum, default_value = "2d")]
     template: Template,
+    /// Where a Rust game takes the engine from: a git URL, or a checkout [default: this program's own sources]
+    #[arg(long, value_name = "URL|DIR")]
+    engine: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -108,18 +114,39 @@ pub(super) fn editor_templates(tools: &Tools) -> Vec<wigeon_editor::Template> {
         Some(wigeon_editor::Template {
             name: value.get_name().to_uppercase(),
             about: value.get_help()?.to_string(),
-            make: Box::new(move |folder| New { folder: folder.into(), template }.run(&tools).map(drop)),
+            make: Box::new(move |folder| {
+                New { folder: folder.into(), template, engine: None }.run(&tools).map(drop)
+            }),
         })
     };
     Template::value_variants().iter().filter(|it| !matches!(it, Template::Rust)).filter_map(offer).collect()
 }
 
+/// Where cargo finds the engine.
+enum Engine {
+    Git(String),
+    Folder(PathBuf),
+}
+
+impl Engine {
+    /// The part of a dependency that says so, for the crate in `crates/<folder>`.
+    fn source_of(&self, folder: &str) -> String {
+        match self {
+            Self::Git(url) => format!("git = {}", quoted(url)),
+            Self::Folder(root) => {
+                format!("path = {}", quoted(&root.join("crates").join(folder).to_string_lossy()))
+            }
+        }
+    }
+}
+
 impl New {
     pub(crate) fn run(self, tools: &Tools) -> Result<ExitCode> {
         let folder = &self.folder;
+        let engine = matches!(self.template, Template::Rust).then(|| self.engine()).transpose()?;
         let name = self.game_name()?;
         let named = |bytes: &[u8]| match str::from_utf8(bytes) {
-            Ok(text) => fill_in(text, &name).into_bytes(),
+            Ok(text) => fill_in(text, &name, engine.as_ref()).into_bytes(),
             Err(_) => bytes.to_vec(),
         };
         let files: Vec<_> = (COMMON.iter().chain(self.template.files()))
@@ -141,6 +168,24 @@ impl New {
         Ok(ExitCode::SUCCESS)
     }
 
+    /// The sources that came in a release's archive, or else those that this program was built from.
+    fn engine(&self) -> Result<Engine> {
+        let candidates = match &self.engine {
+            Some(url) if url.contains("://") => return Ok(Engine::Git(url.clone())),
+            Some(folder) => vec![PathBuf::from(folder)],
+            None => {
+                let this = std::env::current_exe().and_then(fs::canonicalize).unwrap_or_default();
+                let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+                vec![this.with_file_name("engine"), built_in.map(PathBuf::from).unwrap_or_default()]
+            }
+        };
+        let found = candidates.iter().find(|folder| folder.join("crates/wigeon/Cargo.toml").is_file());
+        found.and_then(|folder| std::path::absolute(folder).ok()).map(Engine::Folder).ok_or_else(|| {
+            Error::new("a Rust game links the engine's sources, and they are not to be found")
+                .with_fix("name Wigeon's git URL, or a checkout of it, with --engine")
+        })
+    }
+
     fn game_name(&self) -> Result<String> {
         let made = fs::create_dir_all(&self.folder).and_then(|()| fs::canonicalize(&self.folder));
         let folder = made.map_err(|error| Error::io(&self.folder, &error))?;
@@ -153,16 +198,19 @@ fn engine_crates() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."))
 }
 
-/// Replaces the placeholders in a template's strings. A JSON string is a TOML string too.
-fn fill_in(text: &str, name: &str) -> String {
-    let escaped = |text: &str| {
-        let quoted = Value::from(text).to_string();
-        quoted[1..quoted.len() - 1].to_owned()
-    };
+/// Replaces the placeholders in a template's text.
+fn fill_in(text: &str, name: &str, engine: Option<&Engine>) -> String {
+    let source_of = |folder| engine.map(|engine| engine.source_of(folder)).unwrap_or_default();
     // The name comes last, so that nothing in it is taken for a placeholder.
-    text.replace("{crates}", &escaped(&engine_crates().to_string_lossy()))
+    text.replace("path = \"{wigeon}\"", &source_of("wigeon"))
+        .replace("path = \"{cli}\"", &source_of("cli"))
         .replace("{package}", &package_name(name))
-        .replace("\"{name}\"", &format!("\"{}\"", escaped(name)))
+        .replace("\"{name}\"", &quoted(name))
+}
+
+/// A JSON string, which is a TOML string too.
+fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
 }
 
 /// A name that cargo takes, and that none of the game's dependencies has.

@@ -14,6 +14,9 @@ use crate::output::{counted, print, status};
 
 /// Looks into packs, and makes patches
 #[derive(Args)]
+#[command(after_help = "Examples:
+  wigeon pak list build/game.pak
+  wigeon pak diff old.pak new.pak --out patch.pak")]
 pub(crate) struct Pak {
     #[command(subcommand)]
     action: Action,

@@ -17,6 +17,10 @@ use crate::output::counted;
 
 /// Cooks a project, then plays it; saved files reload while it runs
 #[derive(Args)]
+#[command(after_help = "Examples:
+  wigeon run lake
+  wigeon run lake --record bug.replay
+  wigeon run lake --headless --frames 60 --screenshot lake.png")]
 pub(crate) struct Run {
     /// A project's folder, or a pack or its extracted folder [default: the project that the working folder is in]
     #[arg(value_name = "PROJECT|PAK")]

@@ -15,6 +15,9 @@ use crate::Tools;
 
 /// Runs a dedicated server, which needs no display, graphics or sound
 #[derive(Args)]
+#[command(after_help = "Examples:
+  wigeon serve lake
+  wigeon serve lake --host 0.0.0.0:7777")]
 pub(crate) struct Serve {
     /// A project's folder, or a pack [default: the project that the working folder is in]
     #[arg(value_name = "PROJECT|PAK")]
@@ -75,6 +78,8 @@ impl Serve {
 
 /// Prints a token with which one player can join a server once, without knowing its password
 #[derive(Args)]
+#[command(after_help = "Example:
+  wigeon token --password swordfish --minutes 10")]
 pub(crate) struct Token {
     /// The server's password
     #[arg(long, value_name = "TEXT", env = "WIGEON_PASSWORD", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]

@@ -14,7 +14,7 @@ pub struct ScriptProcessor;
 impl Processor for ScriptProcessor {
     type Settings = NoSettings;
     const NAME: &'static str = "script";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &["luau"]
@@ -28,7 +28,9 @@ impl Processor for ScriptProcessor {
             last
         })?;
         // Only a warning, since a mod may use what the game has.
-        for Mention { path, span } in Module::mentions(context.path(), &source) {
+        for Mention { path, span } in
+            Module::mentions(context.path(), &source).into_iter().chain(Module::loads(&source))
+        {
             if let Err(error) = path.and_then(|path| context.resolve(&path)) {
                 let named = Error::new(error.cause()).about(format_args!("`{}`", &source[span.clone()]));
                 let fix = error.fix().unwrap_or("add the file, or correct the path");

@@ -5,10 +5,17 @@ use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Repla
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, GilrsBuilder};
 use wigeon_core::input::{InputEvent, Key, Stick};
 use wigeon_core::math::Vec2;
+use wigeon_core::{Error, Result};
 
 use crate::Seats;
 
 const MAX_RUMBLE_SECONDS: f32 = 60.0;
+
+/// The names of the gamepads that are plugged in.
+pub fn gamepad_names() -> Result<Vec<String>> {
+    let gilrs = Gilrs::new().map_err(|cause| Error::new(format!("gamepads will not work: {cause}")))?;
+    Ok(gilrs.gamepads().map(|(_, gamepad)| gamepad.name().into()).collect())
+}
 
 /// The machine's gamepads, for a program with a window of its own. [`Desktop`](crate::Desktop) has them already.
 pub struct Gamepads {

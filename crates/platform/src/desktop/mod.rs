@@ -17,7 +17,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 pub use self::clipboard::Clipboard;
-pub use self::gamepads::Gamepads;
+pub use self::gamepads::{Gamepads, gamepad_names};
 use self::window::GameWindow;
 use crate::{Application, Display, Flow, Frame, Platform, WindowDesc, user_data_folder};
 

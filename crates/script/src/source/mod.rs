@@ -18,6 +18,8 @@ pub(crate) use self::syntax::{compile, compile_as_is};
 use self::tokens::{Token, tokens};
 use crate::luau::Bytecode;
 
+const MOST_MENTIONS: usize = 1000;
+
 /// A compiled Luau file: a script, or something that scripts `require`.
 pub struct Module {
     path: AssetPath,
@@ -77,7 +79,6 @@ impl Module {
 
     /// The files that the script at `path` names in so many words.
     pub fn mentions(path: &AssetPath, source: &str) -> Vec<Mention> {
-        const MOST: usize = 1000;
         let tokens = tokens(source);
         let mention = |index: usize| {
             let before = |count| index.checked_sub(count).map_or("", |at: usize| tokens[at].text);
@@ -95,7 +96,27 @@ impl Module {
             let path = if is_code { resolve(path, name) } else { AssetPath::new(name) };
             Some(Mention { path, span: token.start + 1..token.end() - 1 })
         };
-        (0..tokens.len()).filter_map(mention).take(MOST).collect()
+        (0..tokens.len()).filter_map(mention).take(MOST_MENTIONS).collect()
+    }
+
+    /// The files that the script names in calls that load them as it plays, such as `sound.play("…")`.
+    pub fn loads(source: &str) -> Vec<Mention> {
+        let tokens = tokens(source);
+        let load = |[before, module, dot, function, open, name, after]: &[Token; 7]| {
+            let loads = match (module.text, function.text) {
+                ("sound", function) => function.starts_with("play"),
+                call => matches!(call, ("world", "spawn") | ("game", "change_scene")),
+            };
+            let is_call = (dot.text, open.text) == (".", "(") && !matches!(before.text, "." | ":");
+            let path = name.plain_string().filter(|_| loads && is_call && matches!(after.text, "," | ")"))?;
+            Some(Mention { path: AssetPath::new(path), span: name.start + 1..name.end() - 1 })
+        };
+        tokens.array_windows().filter_map(load).take(MOST_MENTIONS).collect()
+    }
+
+    /// The files that it [mentions](Self::mentions).
+    pub fn files(&self) -> Vec<AssetPath> {
+        Self::mentions(&self.path, &self.source).into_iter().filter_map(|it| it.path.ok()).collect()
     }
 
     /// The cooked layout: its path and its source.
@@ -116,8 +137,7 @@ impl Asset for Module {
         let path = AssetPath::new(reader.str()?)?;
         let module = Self::compile(&path, reader.str()?)?;
         reader.finish()?;
-        let mentions = Self::mentions(&path, &module.source);
-        mentions.into_iter().filter_map(|mention| mention.path.ok()).for_each(|path| context.preload(&path));
+        module.files().iter().for_each(|path| context.preload(path));
         Ok(module)
     }
 }

@@ -22,6 +22,8 @@ use crate::output::{print, status};
 
 /// Cooks one source file, loads it as a game would, and prints its facts
 #[derive(Args)]
+#[command(after_help = "Example:
+  wigeon inspect assets/fox.glb --png fox.png")]
 pub(crate) struct Inspect {
     /// The source file, in a project or not
     file: PathBuf,

@@ -23,6 +23,8 @@ use crate::{Tools, output};
 
 /// Runs a project's play tests: the scripts and recordings in its `tests` folder
 #[derive(Args)]
+#[command(after_help = "Example:
+  wigeon test lake --filter jumping")]
 pub(crate) struct Test {
     /// A project's folder [default: the project that the working folder is in]
     pub(super) project: Option<PathBuf>,
