@@ -12,7 +12,11 @@ use crate::output::{counted, status};
 
 /// Merges two versions of a scene into OURS, by entity and field, as a git merge driver
 #[derive(clap::Args)]
-#[command(after_help = format!("Enable it once in each clone:\n\n    {ENABLE_DRIVER}"))]
+#[command(after_help = format!("Example:
+  wigeon merge base.scene.json ours.scene.json theirs.scene.json
+
+To have git use it, run this once in each clone:
+  {ENABLE_DRIVER}"))]
 pub(crate) struct Merge {
     /// The version that both started from; an empty file if there is none
     base: PathBuf,
