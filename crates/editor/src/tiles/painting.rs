@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, Key, Painter, Response, Stroke as Pen};
 use indexmap::IndexSet;
 use wigeon::Result;
-use wigeon::math::{IVec2, Vec2, Vec3};
+use wigeon::math::{Affine, IVec2, Vec2, Vec3};
 use wigeon::platform::FileStamp;
 use wigeon::scene::Entity;
 use wigeon::tiles::{Area, Edits, Layer, MapAsset, Tile, Tilemap, Tiles};
@@ -161,6 +161,15 @@ fn finish(workspace: &mut Workspace, target: &Target, gesture: &Gesture) -> Resu
     Ok(())
 }
 
+/// The map's pose, moved as parallax moves this layer.
+fn seen_pose(workspace: &Workspace, target: &Target, layer: &Layer, sight: &Sight) -> Option<Affine> {
+    let (world, map) = (workspace.world(), &target.map);
+    let (pose, style) = (world.pose(target.entity)?, world.get::<Tilemap>(target.entity)?.style(layer));
+    let at_rest = pose.transform_point(map.to_local(map.parallax_origin).extend(0.0));
+    let shift = (sight.position - at_rest).truncate() * (1.0 - style.parallax.unwrap_or(layer.parallax));
+    Some(Affine::from_translation(shift.extend(0.0)) * pose)
+}
+
 /// `is_steering` if the left button is taken for moving the view.
 pub(crate) fn take_input(response: &Response, sight: &Sight, is_steering: bool, workspace: &mut Workspace) {
     let Some(target) = Target::find(workspace).filter(Target::is_own) else {
@@ -170,7 +179,7 @@ pub(crate) fn take_input(response: &Response, sight: &Sight, is_steering: bool, 
     let (pointer, picks, escapes) =
         response.ctx.input(|it| (it.pointer.clone(), it.modifiers.alt, it.key_pressed(Key::Escape)));
     let cell = |at| {
-        let (pose, map) = (workspace.world().pose(target.entity)?, &target.map);
+        let (pose, map) = (seen_pose(workspace, &target, layer, sight)?, &target.map);
         let point = sight.on_plane(
             pose.translation(),
             pose.linear().x_axis.cross(pose.linear().y_axis).try_normalize()?,
@@ -221,7 +230,7 @@ pub(crate) fn paint_over(painter: &Painter, sight: &Sight, workspace: &Workspace
     };
     let Some(layer) = target.layer(workspace) else { return };
     let (map, layout, mut sketch) = (&target.map, target.map.layout_of(layer), Sketch::new(*sight));
-    sketch.pose = workspace.world().pose(target.entity).unwrap_or_default();
+    sketch.pose = seen_pose(workspace, &target, layer, sight).unwrap_or_default();
     let local = |pixel: Vec2| map.to_local(pixel + layer.offset).extend(0.0);
     let corners = |cell| {
         layout

@@ -13,7 +13,7 @@ pub(crate) struct Sight {
     pub(super) up: Vec3,
     /// Towards the viewer.
     pub(super) back: Vec3,
-    pub(super) position: Vec3,
+    pub(crate) position: Vec3,
     near: f32,
     far: f32,
     /// Points to the metre, at a distance of one metre if there is perspective.

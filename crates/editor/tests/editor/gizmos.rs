@@ -176,3 +176,19 @@ fn a_widget_is_picked_moved_and_resized_in_its_own_units() {
     rig.pull("Move widget", 0.0, 2.0);
     assert_eq!([rig.field("ok", "Layout.offset"), rig.field("ok", "Transform")], ["[36, -144]", "null"]);
 }
+
+#[test]
+fn knobs_resize_a_solid_collider_and_a_spot_light() {
+    let entities = r#"{ "id": "box", "components": { "Collider3d": {}, "Transform": { "scale": [2, 2, 2] } } },
+        { "id": "lamp", "components": { "Light": { "kind": "spot", "range": 2 } } }"#;
+    let mut rig = Rig::with_selected(&format!("{SOLID_CAMERA}, {entities}"), &[], Key::Q);
+    for (id, knob, to, field, expected) in [
+        ("box", "Collider size, front", vec3(0.0, 0.0, 3.0), "Collider3d.shape.box.size", "[1, 1, 2]"),
+        ("lamp", "Light angle, top", vec3(0.0, 1.732, -1.732), "Light.angle", "90"),
+        ("lamp", "Light range, back", vec3(0.0, 0.0, -4.0), "Light.range", "4"),
+    ] {
+        rig.select(&[id]);
+        rig.drag(rig.at(knob), rig.workspace().seen_at(to).unwrap());
+        assert_eq!(rig.field(id, field), expected, "{knob}");
+    }
+}

@@ -249,3 +249,28 @@ fn a_panic_in_a_rust_system_holds_the_game_where_it_can_be_wound_back() {
     rig.key(Key::F7);
     assert_eq!(rig.steps(), 1);
 }
+
+#[test]
+fn the_game_has_the_pointer_from_its_own_corner_at_any_screen_scale() {
+    let follower = "return { update = function(self) self.entity.Transform.position = input.pointer() end }";
+    for scale in [1.0, 2.0] {
+        let mut rig = with_script(follower);
+        rig.ui.set_pixels_per_point(scale);
+        rig.key(Key::F5);
+        rig.ui.hover_at(rig.ui.get_by_label("Game picture").rect().min + vec2(30.0, 20.0));
+        rig.settle();
+        assert!(rig.duck().distance(vec3(30.0, 20.0, 0.0)) < 0.01, "{}", rig.duck());
+    }
+}
+
+#[test]
+fn a_captured_mouse_presses_nothing_in_the_editor_until_it_is_freed() {
+    let mut rig = with_script("return { start = function() window.set_cursor('captured') end }");
+    rig.key(Key::F5);
+    rig.settle();
+    rig.tap(rig.at("Stop"));
+    assert!(rig.workspace().steps_played().is_some());
+    rig.press(Modifiers::SHIFT, Key::Escape);
+    rig.tap(rig.at("Stop"));
+    assert_eq!(rig.workspace().steps_played(), None);
+}

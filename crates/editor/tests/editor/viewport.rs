@@ -200,3 +200,38 @@ fn nothing_is_drawn_again_until_something_changes() {
     assert!(rig.place_of("duck").x > 0.0);
     assert_eq!(rig.workspace().pictures_drawn(), before + 1);
 }
+
+#[test]
+fn particles_fly_only_while_they_are_selected_and_never_take_their_entity_away() {
+    let burst = r#"{ "id": "burst", "components": { "Particles": { "emitting": false, "despawn": true } } }"#;
+    let mut rig = Rig::with_scene(burst).loaded();
+    let pictures_in_ten_frames = |rig: &mut Rig, selected: &[&str]| {
+        rig.select(selected);
+        let before = rig.workspace().pictures_drawn();
+        rig.ui.run_steps(10);
+        rig.workspace().pictures_drawn() - before
+    };
+    assert_eq!(
+        [pictures_in_ten_frames(&mut rig, &["burst"]), pictures_in_ten_frames(&mut rig, &[])],
+        [10, 0]
+    );
+    assert!(rig.workspace().world().contains(rig.entity("burst")));
+}
+
+#[test]
+fn a_camera_is_moved_to_the_view_and_a_right_click_creates_on_the_spot() {
+    let mut rig = Rig::with_scene(SOLID_CAMERA);
+    let spot = rig.workspace().seen_at(vec3(2.0, 0.0, 1.0)).unwrap();
+    rig.drag_with(PointerButton::Secondary, spot, spot);
+    rig.click("Empty");
+    assert!(rig.place_of(&rig.picked()[0]).distance(vec3(2.0, 0.0, 1.0)) < 0.02);
+
+    rig.select(&["camera"]);
+    rig.press(Modifiers::COMMAND, Key::M);
+    let pose = rig.workspace().world().pose(rig.entity("camera")).unwrap();
+    let ahead = rig.workspace().seen_at(pose.transform_point(Vec3::NEG_Z * 5.0)).unwrap();
+    assert!(
+        ahead.distance(rig.at("Viewport")) < 0.5
+            && rig.field("camera", "Transform.rotation") == "[-25, 30, 0]"
+    );
+}
