@@ -152,6 +152,7 @@ impl Editor {
 
     fn open(&self, ctx: &egui::Context, folder: &Path) -> Stage {
         ctx.request_repaint();
+        self.console.clear();
         let start = |project| Cooking::start(project, &self.desc.processors, ctx, &self.console);
         let cooking = Project::open(folder).map_err(Into::into).and_then(start);
         cooking.map_or_else(|error| self.picking(ctx, Some(error)), Stage::Cooking)
@@ -190,10 +191,7 @@ impl Editor {
         match workspace.requests.leaving {
             None => Some(Stage::Working(work)),
             Some(Leaving::Quit) => None,
-            Some(Leaving::Project) => {
-                self.console.clear();
-                Some(self.picking(ui.ctx(), None))
-            }
+            Some(Leaving::Project) => Some(self.picking(ui.ctx(), None)),
         }
     }
 }

@@ -6,7 +6,7 @@ use egui_dock::{DockArea, DockState, Node, NodeIndex, Style, TabIndex, TabViewer
 use wigeon::data::Value;
 
 use crate::panels::{Home, Panel, PanelInfo};
-use crate::{Workspace, theme};
+use crate::{Workspace, theme, widgets};
 
 /// A layout that nests deeper than this was not made by dragging.
 const DEEPEST: usize = 12;
@@ -83,12 +83,17 @@ impl Dock {
     }
 
     pub(super) fn ui(&mut self, ui: &mut Ui, panels: &mut [Box<dyn Panel>], workspace: &mut Workspace) {
+        let mut viewer = Viewer { panels, workspace, closed: None };
         DockArea::new(&mut self.state)
             .style(style(ui))
             .show_close_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Viewer { panels, workspace });
+            .show_inside(ui, &mut viewer);
+        if let Some(path) = viewer.closed.and_then(|tab| self.state.find_tab(&tab)) {
+            self.state.remove_tab(path);
+            self.has_changed = true;
+        }
     }
 }
 
@@ -131,6 +136,7 @@ fn describe(tree: &Tree<usize>, node: NodeIndex, panels: &[PanelInfo]) -> Value 
 struct Viewer<'a> {
     panels: &'a mut [Box<dyn Panel>],
     workspace: &'a mut Workspace,
+    closed: Option<usize>,
 }
 
 impl TabViewer for Viewer<'_> {
@@ -162,6 +168,12 @@ impl TabViewer for Viewer<'_> {
         response.clone().accessible_name(format!("{} tab", self.panels[*tab].info().title));
     }
 
+    fn context_menu(&mut self, ui: &mut Ui, tab: &mut usize, _: egui_dock::NodePath) {
+        if widgets::menu_item(ui, lucide_icons::Icon::X, "Close", "").clicked() {
+            self.closed = Some(*tab);
+        }
+    }
+
     fn allowed_in_windows(&self, _: &mut usize) -> bool {
         false
     }
@@ -180,6 +192,8 @@ fn style(ui: &Ui) -> Style {
     style.separator.color_dragged = theme::ACCENT;
     (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) =
         (theme::WELL, theme::PANEL, 28.0);
+    style.overlay.overlay_type = egui_dock::OverlayType::HighlightedAreas;
+    (style.overlay.feel.center_drop_coverage, style.overlay.feel.window_drop_coverage) = (0.5, 0.0);
     style.overlay.selection_color = theme::ACCENT.gamma_multiply(0.3);
     let tab = &mut style.tab;
     (tab.tab_body.inner_margin, tab.tab_body.stroke, tab.tab_body.bg_fill) =

@@ -131,7 +131,11 @@ impl<'a> Number<'a> {
         let response = ui
             .interact(rect, self.id, Sense::click_and_drag())
             .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-        let shown = if self.is_mixed { "—".into() } else { short(self.value) };
+        let shown = if self.is_mixed {
+            "—".into()
+        } else {
+            short(self.value, |text| text_width(ui, text, theme::BODY) <= rect.width() - 9.0)
+        };
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(shown.clone()),
             ..WidgetInfo::labeled(Role::SpinButton, true, self.name)
@@ -195,15 +199,16 @@ impl<'a> Number<'a> {
     }
 }
 
-/// About four digits, which is what fits.
-fn short(value: f64) -> String {
-    match value.abs() {
-        size if size >= 1e7 || size < 1e-4 && size > 0.0 => format!("{value:.1e}"),
-        size => {
-            let decimals = if size < 0.01 { 4 } else { 3 - (size.log10().max(0.0) as usize).min(2) };
-            (format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0).to_string()
-        }
+/// With as many decimals as fit, up to about four digits.
+fn short(value: f64, fits: impl Fn(&str) -> bool) -> String {
+    let size = value.abs();
+    if size >= 1e7 || size < 1e-4 && size > 0.0 {
+        return format!("{value:.1e}");
     }
+    let most = if size < 0.01 { 4 } else { 3 - (size.log10().max(0.0) as usize).min(2) };
+    let rounded =
+        |decimals: usize| (format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0).to_string();
+    (0..=most).rev().map(rounded).find(|text| fits(text)).unwrap_or_else(|| rounded(0))
 }
 
 /// Numbers joined by `+`, `-`, `*` and `/`, with no spaces or brackets.

@@ -129,11 +129,19 @@ pub(crate) fn submenu(ui: &mut Ui, icon: Icon, name: &str, contents: impl FnOnce
 /// A field with a magnifying glass. `hint` is also its label.
 pub(crate) fn search(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
     let edit = egui::TextEdit::singleline(text)
-        .hint_text(RichText::new(hint).color(theme::FAINT))
         .margin(Margin { left: 26, right: 6, top: 2, bottom: 2 })
         .align(Align2::LEFT_CENTER);
     let response = ui.add_sized([width.max(40.0), ROW], edit);
     paint_icon(ui, response.rect.left_center() + vec2(13.0, 0.0), Icon::Search, 13.0, theme::FAINT);
+    if text.is_empty() {
+        paint_text(
+            ui,
+            response.rect.with_min_x(response.rect.left() + 27.0),
+            hint,
+            theme::BODY,
+            theme::FAINT,
+        );
+    }
     response.accessible_name(hint)
 }
 

@@ -153,3 +153,40 @@ fn an_idle_editor_asks_for_no_frame() {
         std::time::Duration::MAX
     );
 }
+
+#[test]
+fn a_panel_that_is_dragged_elsewhere_stays_there_and_all_can_be_closed_and_opened_again() {
+    let mut rig = two_scenes();
+    let (from, to) = (rig.at("Console tab"), rig.at("duck") + egui::vec2(0.0, 200.0));
+    rig.ui.hover_at(from);
+    rig.ui.drag_at(from);
+    (1..=4).for_each(|step| rig.ui.hover_at(from.lerp(to, step as f32 / 4.0)));
+    // The dock holds on to its last target for a moment.
+    rig.ui.run_steps(40);
+    rig.screenshot("docking");
+    rig.ui.drop_at(to);
+    rig.settle();
+    let (moved, mut rig) = (rig.at("Console tab"), rig.reopen());
+    assert_eq!((moved.y, moved), (rig.at("Hierarchy tab").y, rig.at("Console tab")));
+
+    let titles = [
+        "Console",
+        "Hierarchy",
+        "Inspector",
+        "History",
+        "Assets",
+        "Scene",
+        "Game",
+        "Tiles",
+        "Profiler",
+        "Network",
+    ];
+    for title in titles {
+        rig.right_click(&format!("{title} tab"));
+        rig.click("Close");
+        assert!(!rig.has(&format!("{title} tab")));
+    }
+    rig.click("Window");
+    rig.click("Hierarchy");
+    assert!(rig.has("duck"));
+}
