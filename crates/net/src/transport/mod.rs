@@ -16,6 +16,7 @@ use wigeon_core::Result;
 
 pub use self::access::{Access, make_token};
 pub use self::memory::{Conditions, MemoryNetwork};
+pub use self::secure::{SecureClient, SecureServer, Socket};
 pub use self::udp::Udp;
 
 /// Names one peer of a [`Transport`], and never another.

@@ -31,19 +31,23 @@ const REQUEST_BYTES: usize = 1078;
 const LOCKED: &[u8] = b"locked";
 const FULL: &[u8] = b"full";
 
-pub(super) trait Socket {
+/// Plain datagrams, which a [`SecureServer`] or a [`SecureClient`] makes a [`Transport`] of.
+pub trait Socket {
     /// Lets time pass.
     fn advance(&mut self, _elapsed: Duration) {}
 
+    /// Takes the next datagram, or fails with `WouldBlock` if none is waiting.
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<(usize, SocketAddr)>;
 
+    /// Sends a datagram, or loses it.
     fn send(&mut self, datagram: &[u8], to: SocketAddr);
 
+    /// Where it can be reached.
     fn address(&self) -> SocketAddr;
 }
 
 /// Hands `take` each datagram that is waiting.
-pub(super) fn drain<S: Socket>(socket: &mut S, mut take: impl FnMut(&mut S, &mut [u8], SocketAddr)) {
+fn drain<S: Socket>(socket: &mut S, mut take: impl FnMut(&mut S, &mut [u8], SocketAddr)) {
     let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
     for _ in 0..MOST_DATAGRAMS {
         match socket.receive(&mut buffer) {
@@ -76,7 +80,8 @@ struct Connection {
     client: Option<u64>,
 }
 
-pub(super) struct SecureServer<S> {
+/// A server's [`Transport`] over a [`Socket`].
+pub struct SecureServer<S> {
     socket: S,
     private_key: [u8; 32],
     most_peers: usize,
@@ -89,7 +94,8 @@ pub(super) struct SecureServer<S> {
 }
 
 impl<S: Socket> SecureServer<S> {
-    pub(super) fn new(socket: S, access: &Access, most_peers: usize) -> Self {
+    /// One that lets in those who have `access`.
+    pub fn new(socket: S, access: &Access, most_peers: usize) -> Self {
         let (connections, addresses, spare, spent_tokens, keys_made) = Default::default();
         Self {
             socket,
@@ -200,7 +206,8 @@ impl<S: Socket> Transport for SecureServer<S> {
     }
 }
 
-pub(super) struct SecureClient<S> {
+/// A client's [`Transport`] over a [`Socket`].
+pub struct SecureClient<S> {
     socket: S,
     server: SocketAddr,
     netcode: NetcodeClient,
@@ -209,7 +216,11 @@ pub(super) struct SecureClient<S> {
 }
 
 impl<S: Socket> SecureClient<S> {
-    pub(super) fn new(socket: S, server: SocketAddr, access: &Access) -> Result<Self> {
+    /// Begins to connect.
+    ///
+    /// # Errors
+    /// If `access` is a damaged token.
+    pub fn new(socket: S, server: SocketAddr, access: &Access) -> Result<Self> {
         let authentication = ClientAuthentication::Secure { connect_token: access.token()? };
         let netcode = NetcodeClient::new(Duration::ZERO, authentication).map_err(Error::new)?;
         let offers_token = matches!(access, Access::Token(_));
@@ -260,36 +271,5 @@ impl<S: Socket> Transport for SecureClient<S> {
 
     fn address(&self) -> String {
         self.server.to_string()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Answers as a socket on Windows does when a peer has vanished.
-    struct Resetting(Vec<io::Result<u8>>);
-
-    impl Socket for Resetting {
-        fn receive(&mut self, buffer: &mut [u8]) -> io::Result<(usize, SocketAddr)> {
-            buffer[0] = self.0.pop().unwrap_or(Err(io::ErrorKind::WouldBlock.into()))?;
-            Ok((1, ANY_SERVER))
-        }
-
-        fn send(&mut self, _: &[u8], _: SocketAddr) {}
-
-        fn address(&self) -> SocketAddr {
-            ANY_SERVER
-        }
-    }
-
-    #[test]
-    fn a_reset_hides_no_datagram_behind_it() {
-        let reset = || Err(io::ErrorKind::ConnectionReset.into());
-        let mut received = Vec::new();
-        drain(&mut Resetting(vec![Ok(2), reset(), reset(), Ok(1), reset()]), |_, bytes, _| {
-            received.push(bytes[0])
-        });
-        assert_eq!(received, [1, 2]);
     }
 }

@@ -8,3 +8,4 @@ mod hostile;
 mod joining;
 mod party;
 mod prediction;
+mod sockets;

@@ -195,6 +195,27 @@ fn a_rust_system_is_predicted_with_its_owners_input() {
 }
 
 #[test]
+fn catching_up_starts_no_sound() {
+    let last_voice = |is_shoved: bool| {
+        let mut game = Game::new(&[(
+            "main.scene.json",
+            r#"{ "id": "hero", "components": { "Networked": { "owner": 2 } } }"#,
+        )]);
+        game.register = |app| {
+            app.on_control(|tick, entity| {
+                let voice = tick.audio.play(AudioSource::default());
+                tick.world.insert(entity, Text::new(format!("{voice:?}"), 1.0))
+            });
+        };
+        let mut party = Party::new(game, lag(0.2), 1);
+        party.host.edit("hero", |it: &mut Transform| it.position.x = if is_shoved { 9.0 } else { 0.0 });
+        party.assert_converges();
+        party.clients[0].get::<Text>("hero").text
+    };
+    assert_eq!(last_voice(true), last_voice(false));
+}
+
+#[test]
 fn no_press_is_lost_or_doubled_on_a_rough_network() {
     let script = "function It:update() if input.pressed('jump') then self.entity.Stats.health += 1 end end";
     let game = level("2d", r#""Networked": { "owner": 2 }"#, script);
