@@ -86,6 +86,13 @@ impl Affine {
         Self { linear, translation, kind: AffineKind::General }
     }
 
+    /// The same turn and scale, with the origin ending up at `translation`.
+    #[inline]
+    pub fn with_translation(self, translation: Vec3) -> Self {
+        let moves = if translation == Vec3::ZERO { AffineKind::Identity } else { AffineKind::Translation };
+        Self { translation, kind: self.kind.union(moves), ..self }
+    }
+
     /// The most that it does.
     #[inline]
     pub const fn kind(&self) -> AffineKind {

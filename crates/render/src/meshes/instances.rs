@@ -273,11 +273,8 @@ fn place(objects: &mut Objects, run: &Range<u32>, poses: &Poses, entity: Entity,
     if run.is_empty() {
         return;
     }
-    if poses.is_turned(entity) {
-        let pose = poses.blended(entity, blend);
-        run.for_each(|object| objects.set_pose(object, &pose));
-    } else {
-        let position = poses.position(entity, blend);
-        run.for_each(|object| objects.set_position(object, position));
+    let (position, turn_version) = (poses.position(entity, blend), poses.turn_version(entity));
+    for object in run {
+        objects.place(object, position, turn_version, || poses.blended(entity, blend));
     }
 }

@@ -28,10 +28,15 @@ pub(super) struct Look {
 
 #[derive(Clone, Copy, Default)]
 struct Marks {
-    /// Its rows are those for an entity that is neither turned nor scaled.
-    is_upright: bool,
     has_local: bool,
     is_mirrored_in_model: bool,
+}
+
+/// What an object's rows were made for, and the sphere that it then has about its entity.
+#[derive(Clone, Copy, Default)]
+struct Stance {
+    sphere: Vec4,
+    turn_version: Option<u32>,
 }
 
 pub(super) struct Objects {
@@ -45,6 +50,7 @@ pub(super) struct Objects {
     bounds: Vec<Vec4>,
     locals: Vec<Affine>,
     marks: Vec<Marks>,
+    stances: Vec<Stance>,
     room: Ranges,
     limit: usize,
 }
@@ -60,6 +66,7 @@ impl Objects {
             bounds: Vec::new(),
             locals: Vec::new(),
             marks: Vec::new(),
+            stances: Vec::new(),
             room: Ranges::default(),
             limit: Mirror::<Vec4>::limit(gpu),
         }
@@ -87,6 +94,7 @@ impl Objects {
         self.bounds.resize(len, Vec4::ZERO);
         self.locals.resize(len, Affine::IDENTITY);
         self.marks.resize(len, Marks::default());
+        self.stances.resize(len, Stance::default());
     }
 
     pub(super) fn draw(&self, object: usize) -> DrawId {
@@ -106,31 +114,32 @@ impl Objects {
         is_mirrored: bool,
     ) {
         self.bounds[object] = bounds;
-        self.marks[object] =
-            Marks { is_upright: false, has_local: local.is_some(), is_mirrored_in_model: is_mirrored };
+        self.stances[object].turn_version = None;
+        self.marks[object] = Marks { has_local: local.is_some(), is_mirrored_in_model: is_mirrored };
         if let Some(local) = local {
             self.locals[object] = local;
         }
     }
 
-    /// Places an object whose entity is neither turned nor scaled.
-    #[inline]
-    pub(super) fn set_position(&mut self, object: usize, position: Vec3) {
-        if !self.marks[object].is_upright {
-            self.stand_upright(object);
-        }
-        *self.spheres.write(object) = self.bounds[object] + position.extend(0.0);
-    }
-
-    #[cold]
-    fn stand_upright(&mut self, object: usize) {
-        self.set_pose(object, &Affine::IDENTITY);
-        self.marks[object].is_upright = true;
-    }
-
+    /// Puts an object at its entity's position. `pose` is asked for only if its turn or scale may have changed.
     #[inline(always)]
-    pub(super) fn set_pose(&mut self, object: usize, pose: &Affine) {
-        let (bounds, marks, mut linear) = (self.bounds[object], &mut self.marks[object], pose.linear());
+    pub(super) fn place(
+        &mut self,
+        object: usize,
+        position: Vec3,
+        turn_version: Option<u32>,
+        pose: impl FnOnce() -> Affine,
+    ) {
+        if turn_version.is_none() || turn_version != self.stances[object].turn_version {
+            self.stances[object] = Stance { sphere: self.turn(object, &pose()), turn_version };
+        }
+        *self.spheres.write(object) = self.stances[object].sphere + position.extend(0.0);
+    }
+
+    /// Writes an object's rows, and returns its sphere about its entity.
+    #[inline(always)]
+    fn turn(&mut self, object: usize, pose: &Affine) -> Vec4 {
+        let (bounds, marks, mut linear) = (self.bounds[object], self.marks[object], pose.linear());
         let (scale, is_mirrored) = match pose.kind() {
             AffineKind::UniformScale | AffineKind::General => {
                 (most_stretch(&linear), linear.determinant() < 0.0)
@@ -143,9 +152,7 @@ impl Objects {
             let local = &self.locals[object];
             (origin, linear) = (origin + linear * local.translation(), linear * local.linear());
         }
-        marks.is_upright = false;
         self.states[object] = self.states[object] & !1 | u32::from(is_mirrored != marks.is_mirrored_in_model);
-        *self.spheres.write(object) = (pose.translation() + middle).extend(bounds.w * scale);
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = linear;
         let rows = [
             Vec4::new(x.x, y.x, z.x, origin.x),
@@ -155,6 +162,7 @@ impl Objects {
         if self.rows[object] != rows {
             *self.rows.write(object) = rows;
         }
+        middle.extend(bounds.w * scale)
     }
 
     pub(super) fn flush(&mut self, uploader: &mut Uploader, encoder: &mut wgpu::CommandEncoder) {

@@ -2,12 +2,13 @@
 //!
 //! Most entities in a big scene are roots that are neither turned nor scaled. They have two
 //! positions and no matrix. Nothing is copied when a step begins: the previous pose is saved by the
-//! first move of the step, and is valid only while the entity's `moving` bit is set.
+//! first move of the step, and is valid only while the entity's `moving` bit is set. One that keeps its
+//! turn and scale as it moves writes only its position too.
 
 use std::any::TypeId;
 
 use wigeon_core::Entity;
-use wigeon_core::math::{Affine, AffineKind, Mat3, Vec3};
+use wigeon_core::math::{Affine, AffineKind, Mat3, Quat, Vec3};
 
 use super::bits::{Bits, CHUNK, indices};
 use super::changes::{Seen, Stamper};
@@ -16,9 +17,25 @@ use crate::Transform;
 use crate::tree::Tree;
 
 #[derive(Clone, Copy, Default)]
-struct Steps<T> {
-    previous: T,
-    current: T,
+struct Steps {
+    previous: Vec3,
+    current: Vec3,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Matrices {
+    /// Valid while the entity is `turning`.
+    previous: Mat3,
+    /// Its translation may be out of date.
+    current: Affine,
+}
+
+/// The bits of a rotation and a scale.
+type TurnBits = ([u32; 4], [u32; 3]);
+
+#[inline]
+fn turn_bits(transform: &Transform) -> TurnBits {
+    (bytemuck::cast::<Quat, _>(transform.rotation), bytemuck::cast(transform.scale))
 }
 
 /// The world poses of all entities, as of the last [`World::update_poses`].
@@ -26,12 +43,17 @@ struct Steps<T> {
 /// These are for inner loops, and look at an entity's index alone: the entity must be alive.
 #[derive(Default)]
 pub struct Poses {
-    positions: Vec<Steps<Vec3>>,
-    /// Valid for entities that are `turned`, and no longer than the last of them needs.
-    matrices: Vec<Steps<Affine>>,
+    positions: Vec<Steps>,
+    /// These three are valid for entities that are `turned`, and no longer than the last of them needs.
+    matrices: Vec<Matrices>,
+    turn_versions: Vec<u32>,
+    /// What the matrix was made from, unless the entity is `linked`.
+    turn_sources: Vec<TurnBits>,
     turned: Bits,
     /// Moved during this step, and to be interpolated.
     moving: Bits,
+    /// Moving, with a change of turn or scale.
+    turning: Bits,
     /// Spawned or teleported during this step, and not to be interpolated.
     snapped: Bits,
     /// May have a parent or children.
@@ -65,36 +87,49 @@ impl Poses {
         self.at(entity.index() as usize)
     }
 
+    /// A number that stays the same for as long as the entity's turn and scale do, so that what follows
+    /// from them can be kept. It is `None` while they are being interpolated.
+    #[inline]
+    pub fn turn_version(&self, entity: Entity) -> Option<u32> {
+        let index = entity.index() as usize;
+        match self.turned.contains(index) {
+            true => (!self.turning.contains(index)).then(|| self.turn_versions[index]),
+            false => Some(0),
+        }
+    }
+
     /// The pose at `blend`, from 0 (the step before) to 1 (this step).
+    #[inline]
     pub fn blended(&self, entity: Entity, blend: f32) -> Affine {
         let (index, position) = (entity.index() as usize, self.position(entity, blend));
-        if !self.turned.contains(index) {
-            return Affine::from_translation(position);
+        if !self.turning.contains(index) || blend >= 1.0 {
+            return self.placed(index, position);
         }
-        let Steps { previous, current } = &self.matrices[index];
-        if !self.moving.contains(index) || blend >= 1.0 {
-            return *current;
-        }
-        let (from, to) = (previous.linear(), current.linear());
-        let axis = |n| blend_axis(from.col(n), to.col(n), blend);
-        Affine::from_linear(
-            if from == to { to } else { Mat3::from_cols(axis(0), axis(1), axis(2)) },
-            position,
-        )
+        let Matrices { previous, current } = &self.matrices[index];
+        let axis = |n| blend_axis(previous.col(n), current.linear().col(n), blend);
+        Affine::from_linear(Mat3::from_cols(axis(0), axis(1), axis(2)), position)
     }
 
     #[inline]
     fn at(&self, index: usize) -> Affine {
+        self.placed(index, self.positions[index].current)
+    }
+
+    /// This step's turn and scale, at `position`.
+    #[inline]
+    fn placed(&self, index: usize, position: Vec3) -> Affine {
         match self.turned.contains(index) {
-            true => self.matrices[index].current,
-            false => Affine::from_translation(self.positions[index].current),
+            true => self.matrices[index].current.with_translation(position),
+            false => Affine::from_translation(position),
         }
     }
 
     pub(super) fn grow(&mut self, slots: usize) {
         self.positions.resize(slots, Steps::default());
-        let Self { turned, moving, snapped, linked, stale, settled, .. } = self;
-        [turned, moving, snapped, linked, stale, settled].into_iter().for_each(|bits| bits.grow(slots));
+        let Self { turned, moving, turning, snapped, linked, stale, settled, .. } = self;
+        [turned, moving, turning, snapped, linked, stale, settled]
+            .into_iter()
+            .for_each(|bits| bits.grow(slots));
     }
 
     /// Forgets a slot's last tenant.
@@ -109,6 +144,7 @@ impl Poses {
     pub(super) fn snap(&mut self, index: usize) {
         self.snapped.set(index, true);
         self.moving.set(index, false);
+        self.turning.set(index, false);
     }
 
     pub(super) fn link(&mut self, child: usize, parent: Option<usize>) {
@@ -121,39 +157,51 @@ impl Poses {
     // Inlined, since reading back a pose that was just written field by field stalls the processor.
     #[inline(always)]
     fn write(&mut self, index: usize, pose: Affine) {
-        let was_turned = self.turned.contains(index);
-        if !self.moving.contains(index) && !self.snapped.contains(index) {
+        let (was_turned, is_snapped) = (self.turned.contains(index), self.snapped.contains(index));
+        if !self.moving.contains(index) && !is_snapped {
             self.moving.set(index, true);
             self.positions[index].previous = self.positions[index].current;
-            if was_turned {
-                self.matrices[index].previous = self.matrices[index].current;
-            }
         }
         self.positions[index].current = pose.translation();
-        let is_plain = |pose: &Affine| matches!(pose.kind(), AffineKind::Identity | AffineKind::Translation);
-        if was_turned {
-            self.matrices[index].current = pose;
-            self.turned.set(index, !is_plain(&pose) || !is_plain(&self.matrices[index].previous));
-        } else if !is_plain(&pose) {
-            if self.matrices.len() <= index {
-                self.matrices.resize(index + 1, Steps::default());
-            }
-            let previous = Affine::from_translation(self.positions[index].previous);
-            self.matrices[index] = Steps { previous, current: pose };
-            self.turned.set(index, true);
+        let is_plain = matches!(pose.kind(), AffineKind::Identity | AffineKind::Translation);
+        if is_plain && !was_turned {
+            return;
         }
+        if self.matrices.len() <= index {
+            self.matrices.resize(index + 1, Matrices::default());
+            self.turn_versions.resize(index + 1, 0);
+            self.turn_sources.resize(index + 1, TurnBits::default());
+        }
+        let matrices = &mut self.matrices[index];
+        let before = if was_turned { matrices.current.linear() } else { Mat3::IDENTITY };
+        if !was_turned || before != pose.linear() {
+            self.turn_versions[index] = self.turn_versions[index].wrapping_add(1);
+            if !is_snapped && !self.turning.contains(index) {
+                self.turning.set(index, true);
+                matrices.previous = before;
+            }
+        }
+        matrices.current = pose;
+        self.turned.set(index, !is_plain || self.turning.contains(index));
     }
 
     /// Updates the entities `changed` of one chunk, none of which has a parent or children.
     #[inline]
     fn update_loners<'t>(&mut self, chunk: usize, changed: u64, transform: impl Fn(usize) -> &'t Transform) {
         let starting = !(self.moving.words[chunk] | self.snapped.words[chunk]);
-        let mut turned = changed & self.turned.words[chunk];
+        let (turned, mut turning) = (self.turned.words[chunk], 0);
         let positions = &mut self.positions[chunk * CHUNK..][..CHUNK];
-        for bit in indices(0, changed & !turned) {
+        for bit in indices(0, changed) {
             let (transform, steps) = (transform(chunk * CHUNK + bit), &mut positions[bit % CHUNK]);
-            if !transform.only_translates() {
-                turned |= 1 << bit;
+            let only_moves = match turned >> bit & 1 {
+                0 => transform.only_translates(),
+                _ => {
+                    self.turn_sources[chunk * CHUNK + bit] == turn_bits(transform)
+                        && !transform.only_translates()
+                }
+            };
+            if !only_moves {
+                turning |= 1 << bit;
                 continue;
             }
             if starting >> bit & 1 != 0 {
@@ -161,9 +209,13 @@ impl Poses {
             }
             steps.current = transform.position;
         }
-        self.moving.words[chunk] |= changed & !turned & starting;
-        for index in indices(chunk, turned) {
-            self.write(index, transform(index).to_affine());
+        self.moving.words[chunk] |= changed & !turning & starting;
+        for index in indices(chunk, turning) {
+            let transform = transform(index);
+            self.write(index, transform.to_affine());
+            if let Some(source) = self.turn_sources.get_mut(index) {
+                *source = turn_bits(transform);
+            }
         }
     }
 
@@ -220,6 +272,7 @@ impl World {
     pub fn begin_step(&mut self) {
         self.update_poses();
         self.poses.moving.clear();
+        self.poses.turning.clear();
         self.poses.snapped.clear();
         self.changes.rewind_if_late();
     }

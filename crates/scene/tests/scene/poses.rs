@@ -1,5 +1,7 @@
 //! World poses and their interpolation.
 
+use std::collections::BTreeMap;
+
 use wigeon_core::math::{Affine, Quat, Rng, Vec3};
 use wigeon_scene::{Entity, PoseCursor, Transform, World};
 
@@ -43,6 +45,22 @@ fn a_turn_is_blended_without_shrinking() {
 }
 
 #[test]
+fn what_moves_and_keeps_its_turn_keeps_its_turn_version() {
+    let (mut world, turn) = (World::new(), Quat::from_rotation_y(1.0));
+    let duck = world.spawn((Transform::default().with_rotation(turn),));
+    world.update_poses();
+    let version = world.poses().turn_version(duck);
+    step(&mut world, |world| move_to(world, duck, 4.0));
+    assert!(version.is_some() && world.poses().turn_version(duck) == version);
+    assert_eq!(world.poses().blended(duck, 0.5), Affine::from_parts(Vec3::X * 2.0, turn, Vec3::ONE));
+
+    step(&mut world, |world| world.get_mut::<Transform>(duck).unwrap().scale.y = 2.0);
+    assert_eq!(world.poses().turn_version(duck), None);
+    step(&mut world, |_| {});
+    assert!(![None, version].contains(&world.poses().turn_version(duck)));
+}
+
+#[test]
 fn spawns_and_teleports_are_not_smeared() {
     let mut world = World::new();
     let [parent, child] = family(&mut world);
@@ -81,7 +99,7 @@ fn poses_and_a_drawing_cursor_stay_true_under_any_changes() {
         world.parent(entity).map_or(local, |parent| from_scratch(world, parent) * local)
     }
     let (mut world, mut rng, mut cursor) = (World::new(), Rng::new(3), PoseCursor::default());
-    let mut drawn = std::collections::BTreeMap::new();
+    let (mut drawn, mut turns) = (BTreeMap::new(), BTreeMap::new());
     for _ in 0..600 {
         world.begin_step();
         for _ in 0..rng.below(6) {
@@ -105,6 +123,10 @@ fn poses_and_a_drawing_cursor_stay_true_under_any_changes() {
             for entity in world.depth_first() {
                 assert_eq!(drawn[&entity].to_mat4(), world.poses().blended(entity, blend).to_mat4());
                 assert_eq!(world.pose(entity).unwrap().to_mat4(), from_scratch(&world, entity).to_mat4());
+                if let Some(version) = world.poses().turn_version(entity) {
+                    let turn = drawn[&entity].linear();
+                    assert_eq!(*turns.entry((entity, version)).or_insert(turn), turn);
+                }
             }
         }
     }
