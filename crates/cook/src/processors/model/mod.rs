@@ -49,7 +49,7 @@ impl Format {
 impl Processor for ModelProcessor {
     type Settings = ModelSettings;
     const NAME: &'static str = "model";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     fn endings(&self) -> &[&str] {
         &["gltf", "glb", "fbx", "obj"]

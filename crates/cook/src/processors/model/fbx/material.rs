@@ -46,7 +46,7 @@ fn path_of(texture: &ufbx::Texture) -> &str {
 }
 
 /// The file's name in an MTL map such as `-s 2 2 old oak.png`. ufbx would take `old` for part of the option.
-fn after_options(statement: &str) -> &str {
+pub(crate) fn after_options(statement: &str) -> &str {
     const WORDS: [&str; 9] = ["on", "off", "r", "g", "b", "m", "l", "z", "sphere"];
     let mut rest = statement;
     while let Some((word, tail)) = rest.split_once([' ', '\t'])

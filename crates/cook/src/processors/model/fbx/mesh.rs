@@ -7,7 +7,7 @@ use wigeon_model::{Influence, MeshBuilder, MorphTarget};
 
 use super::{Reader, affine, vec3};
 use crate::processors::model::import::{Instance, NamedMesh, Skin, Surface};
-use crate::processors::model::too_large;
+use crate::processors::model::{broken, too_large};
 
 impl Reader<'_> {
     pub(super) fn read_meshes(&mut self) -> Result {
@@ -20,6 +20,9 @@ impl Reader<'_> {
     }
 
     fn read_mesh(&mut self, mesh: &ufbx::Mesh) -> Result {
+        if mesh.vertex_indices.iter().any(|&point| point as usize >= mesh.vertices.len()) {
+            return Err(broken("a face names a vertex that is not there"));
+        }
         let skin = mesh.skin_deformers.first().map(|skin| &**skin).filter(|skin| !skin.clusters.is_empty());
         if skin.is_some_and(|skin| skin.clusters.len() >= usize::from(u16::MAX)) {
             return Err(too_large(u16::MAX.into(), "joints in a skin"));
@@ -137,12 +140,14 @@ fn arrays(
     let uvs = |set: usize| -> Vec<Vec2> {
         let Some(uvs) = mesh.uv_sets.get(set).map(|set| &set.vertex_uv) else { return Vec::new() };
         where_present(uvs.exists)
-            .map(|at| value_at(&uvs.values, &uvs.indices, at))
+            .map(|at| value_at(&uvs.values, &uvs.indices, at).unwrap_or_default())
             .map(|uv| Vec2::new(uv.x as f32, 1.0 - uv.y as f32))
             .collect()
     };
-    let direction =
-        |attribute: &ufbx::VertexVec3, at: usize| vec3(value_at(&attribute.values, &attribute.indices, at));
+    // A normal of zero is made anew.
+    let direction = |attribute: &ufbx::VertexVec3, at: usize| {
+        vec3(value_at(&attribute.values, &attribute.indices, at).unwrap_or_default())
+    };
     let tangent = |at: usize| {
         let along = direction(&mesh.vertex_tangent, at);
         let upwards =
@@ -150,8 +155,10 @@ fn arrays(
         along.extend(upwards.signum())
     };
     let color = |at: usize| {
-        let ufbx::Vec4 { x, y, z, w } = value_at(&mesh.vertex_color.values, &mesh.vertex_color.indices, at);
-        Color::from_srgb([x, y, z, w].map(|channel| channel as f32))
+        let stated = value_at(&mesh.vertex_color.values, &mesh.vertex_color.indices, at);
+        stated.map_or(Color::WHITE, |it| {
+            Color::from_srgb([it.x, it.y, it.z, it.w].map(|channel| channel as f32))
+        })
     };
     let morph = |shape: &ufbx::BlendShape| {
         let positions: Vec<Vec3> =
@@ -177,7 +184,7 @@ fn arrays(
     }
 }
 
-/// An attribute's value at a corner, or zero where the file gives it none.
-fn value_at<T: Copy + Default>(values: &[T], indices: &[u32], corner: usize) -> T {
-    indices.get(corner).and_then(|&index| values.get(index as usize)).copied().unwrap_or_default()
+/// An attribute's value at a corner, if the file gives it one.
+fn value_at<T: Copy>(values: &[T], indices: &[u32], corner: usize) -> Option<T> {
+    indices.get(corner).and_then(|&index| values.get(index as usize)).copied()
 }

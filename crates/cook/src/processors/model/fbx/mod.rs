@@ -7,11 +7,12 @@ mod space;
 
 use std::f32::consts::PI;
 
-use ufbx::{ErrorType, LightType, LoadOpts, ProjectionMode, Scene, SceneRoot};
+use ufbx::{ErrorType, IndexErrorHandling, LightType, LoadOpts, ProjectionMode, Scene, SceneRoot};
 use wigeon_core::math::{Affine, Mat3, Quat, Vec3};
 use wigeon_core::{Color, Error, Result};
 use wigeon_model::LocalPose;
 
+pub(super) use self::material::after_options;
 use super::import::{Beam, Fixture, FixtureKind, Import, Lens, MAX_NODES, Node};
 use super::{broken, too_large};
 use crate::Context;
@@ -21,7 +22,7 @@ const LEAST_MEMORY: usize = 256 << 20;
 const MEMORY_PER_BYTE: usize = 200;
 
 pub(super) fn read(context: &mut Context) -> Result<Import> {
-    let options = LoadOpts {
+    let options = || LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         // The engine's nodes have a position, a rotation and a scale. These three make all else into those.
         geometry_transform_handling: ufbx::GeometryTransformHandling::ModifyGeometry,
@@ -40,16 +41,27 @@ pub(super) fn read(context: &mut Context) -> Result<Import> {
 }
 
 /// Adds the options that every format needs. ufbx opens no files.
-pub(super) fn load(bytes: &[u8], options: LoadOpts) -> Result<SceneRoot> {
-    let options = LoadOpts {
-        temp_allocator: allocator(bytes.len()),
-        result_allocator: allocator(bytes.len()),
-        generate_missing_normals: true,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
-        node_depth_limit: 1024,
-        ..options
+pub(super) fn load<'a>(bytes: &[u8], options: impl Fn() -> LoadOpts<'a>) -> Result<SceneRoot> {
+    let attempt = |index_error_handling| {
+        let options = LoadOpts {
+            temp_allocator: allocator(bytes.len()),
+            result_allocator: allocator(bytes.len()),
+            generate_missing_normals: true,
+            index_error_handling,
+            node_depth_limit: 1024,
+            ..options()
+        };
+        ufbx::load_memory(bytes, options).map_err(Box::new)
     };
-    ufbx::load_memory(bytes, options).map_err(|error| explain(&error))
+    // Some faces of a sound mesh may have no UVs or normals. ufbx takes that for a bad index of -1.
+    let is_left_out = |error: &ufbx::Error| {
+        error.type_ == ErrorType::BadIndex && error.info().starts_with(&u32::MAX.to_string())
+    };
+    match attempt(IndexErrorHandling::AbortLoading) {
+        Err(error) if is_left_out(&error) => attempt(IndexErrorHandling::NoIndex),
+        outcome => outcome,
+    }
+    .map_err(|error| explain(&error))
 }
 
 fn allocator(file_size: usize) -> ufbx::AllocatorOpts {

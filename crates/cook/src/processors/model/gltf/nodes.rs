@@ -82,6 +82,12 @@ impl Reader<'_> {
             if node.name.is_empty() && node.instance.is_none() {
                 node.name = format!("node{index}");
             }
+            if matrix(json)?.is_some_and(|matrix| matrix.has_shear()) {
+                let warning =
+                    Error::new("its matrix shears, which glTF forbids, so its shape is only approximate")
+                        .with_fix("apply its transform before exporting");
+                self.warnings.push(about("node", json, json.get("matrix").blame(warning)));
+            }
             match &mut skins {
                 Some(skins) => skins
                     .extend(node.instance.as_ref().and_then(|it| it.skin).filter(|it| !skins.contains(it))),
@@ -118,8 +124,8 @@ impl Reader<'_> {
     }
 
     fn node(&self, json: &Json) -> Result<Node> {
-        let rest = if json.get("matrix").exists() {
-            affine(Mat4::from_cols_array(&json.get("matrix").numbers_or([0.0; 16])?)).into()
+        let rest = if let Some(matrix) = matrix(json)? {
+            matrix.into()
         } else {
             LocalPose {
                 position: json.get("translation").numbers_or([0.0; 3])?.into(),
@@ -199,6 +205,13 @@ fn camera(json: &Json) -> Result<FixtureKind> {
 
 fn unit(rotation: Quat) -> Quat {
     if rotation.length_squared().is_normal() { rotation.normalize() } else { Quat::IDENTITY }
+}
+
+/// A node's pose, if it is written that way.
+fn matrix(node: &Json) -> Result<Option<Affine>> {
+    let json = node.get("matrix");
+    let numbers = json.exists().then(|| json.numbers_or([0.0; 16])).transpose()?;
+    Ok(numbers.map(|numbers| affine(Mat4::from_cols_array(&numbers))))
 }
 
 fn affine(matrix: Mat4) -> Affine {

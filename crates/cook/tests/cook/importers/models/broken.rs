@@ -83,6 +83,16 @@ fn a_broken_obj_is_an_error_with_its_line() {
         &["a.obj:5:", "mesh `Roof`", "vertex 9"],
     );
     assert_refused("a.obj", "v 0 0 0\nv 1,5 0 0", &["a.obj:2:", "three numbers"]);
+    for (line, cause) in [
+        ("f 1 2 x", "`x`"),
+        ("f -1 -2 -3\nv 0 1 0", "vertex -3"),
+        ("f 1/2 2/2 1/2", "UV 2"),
+        ("vt 0,5 1", "two numbers"),
+        ("vn 0 1", "three numbers"),
+    ] {
+        assert_refused("a.obj", &format!("v 0 0 0\nv 1 0 0\n{line}"), &["a.obj:3:", cause]);
+    }
+    assert_refused("a.obj", "o Roof\nv 0 0 0\nv 1 0 0\nf 1 2 \\\n0\n", &["mesh `Roof`", "a vertex"]);
     assert_refused("a.obj", "Dear Sir,\nthis is no model.", &["no faces"]);
     assert_refused("a.fbx", "", &["empty"]);
 }

@@ -178,3 +178,23 @@ fn each_instance_has_its_own_materials_with_embedded_or_misplaced_pictures() {
         assert_eq!(imported.behind::<Material>(&fancy.material).textures[0].texture.path().unwrap(), &shown);
     }
 }
+
+#[test]
+fn a_corner_may_lack_its_uv_but_not_name_one_that_is_not_there() {
+    let file = |geometry: String| {
+        fbx(MAYA, Y_UP, 100.0, &(fbx_node(1, "Sail", &[]) + &geometry), &[(1, 0, ""), (2, 1, "")])
+    };
+    let layer = format!(
+        "LayerElementUV: 0 {{\nMappingInformationType: \"ByPolygonVertex\"\n\
+         ReferenceInformationType: \"IndexToDirect\"\n{}{}}}\nVertices",
+        fbx_array("UV", &[0.5, 0.5]),
+        fbx_array("UVIndex", &[0, -1, -1]),
+    );
+    let mesh =
+        Imported::new("a.fbx", &file(fbx_triangle(2, TRIANGLE).replace("Vertices", &layer)), "").mesh();
+    assert_eq!(mesh.vertices().iter().map(|vertex| vertex.uv.x).sum::<f32>(), 0.5);
+
+    let torn = file(fbx_triangle(2, TRIANGLE).replace("Vertices", &layer.replace("0,-1,-1", "0,7,0")));
+    let told = cook_files(&[("a.fbx", torn.as_bytes())], "").err().unwrap().to_string();
+    assert_says(&told, &["a UV that is not there"]);
+}

@@ -182,3 +182,14 @@ fn each_listed_copy_of_a_mesh_is_placed_under_its_node() {
     assert_eq!(imported.model().parts.len(), 2);
     assert_spans(imported.bounds(), [0.0, 0.0, 3.0], [7.0, 2.0, 3.0]);
 }
+
+#[test]
+fn a_matrix_that_shears_is_a_warning() {
+    let warnings = |lean: u8| {
+        let node =
+            format!(r#""name": "Mast", "matrix": [2,0,0,0, {lean},1,0,0, 0,0,1,0, 0,0,0,1], "mesh": 0"#);
+        Imported::gltf(&Gltf::with_triangle().text(&ONE_MESH.replace(r#""mesh": 0"#, &node))).warnings()
+    };
+    assert_eq!(warnings(0), "");
+    assert_says(&warnings(1), &["node `Mast`", "shears"]);
+}

@@ -92,3 +92,29 @@ fn a_bump_map_is_used_only_if_it_holds_normals() {
     assert!(pictures_of(&heights.part("Paint.material")).is_empty());
     assert_says(&heights.warnings(), &["bump map", "normal map"]);
 }
+
+#[test]
+fn each_library_names_pictures_from_its_own_folder() {
+    let text = format!("mtllib b/tar.mtl\n{}usemtl Tar\nf 3/3 2/2 1/1", PAINTED.replace("paint", "a/paint"));
+    let picture = png(|_| [9; 4]);
+    let files = [
+        ("sign.obj", text.as_bytes()),
+        ("a/paint.mtl", b"newmtl Paint\nmap_Kd color.png"),
+        ("b/tar.mtl", b"newmtl Tar\nmap_Kd -s 2 2 \"color.png\""),
+        ("a/color.png", &picture),
+        ("b/color.png", &picture),
+    ];
+    let sign = Imported::from_files(&files, "");
+    assert_eq!(pictures_of(&sign.part("Paint.material")), ["a/color.png"]);
+    assert_eq!(pictures_of(&sign.part("Tar.material")), ["b/color.png"]);
+}
+
+#[test]
+fn only_some_faces_need_have_uvs_or_normals() {
+    let lists = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nvt 0 0\nvn 0 0 1";
+    for second in ["2 4 3", "2/1 4/1 3/1", "2//1 4//1 3//1", "2/0/0 4/0/0 3/0/0\t# No UVs."] {
+        let mesh = Imported::new("a.obj", &format!("{lists}\nf 1/1/1 2/1/1 3/1/1\nf {second}"), "").mesh();
+        assert_eq!(facings(&mesh), [Vec3::Z; 2]);
+        mesh.vertices().iter().for_each(|vertex| assert!(vertex.unpacked_normal().z > 0.99, "{second}"));
+    }
+}
