@@ -7,7 +7,9 @@ use std::process::ExitCode;
 use serde_json::json;
 use wigeon::physics::{Collider2d, Collider3d, Joint2d, Joint3d};
 use wigeon::script::{Module, Scripts};
+use wigeon_assets::kinds::Texture;
 use wigeon_assets::{Asset, AssetPath, Assets, Vfs};
+use wigeon_cook::processors::material::check_material_textures;
 use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Cook, CookDesc, PROJECT_FILE, Project, Report};
 use wigeon_core::data::{FieldPath, Value};
@@ -109,14 +111,18 @@ impl Findings {
         scripts.on_print(|_| {});
         let physics = &project.settings().physics;
         for (path, file) in project.source_files(target)? {
-            if is_scene(path.as_str())
-                && (outcome.has_failed(&path) || outcome.cooked.vfs().find(path.id())?.is_some())
-            {
-                let bytes = std::fs::read(&file).map_err(|error| Error::io(&file, &error))?;
-                let judge = |path: &AssetPath, kind: Option<&str>| outcome.judge(path, kind);
+            let is_material = path.as_str().ends_with(".material.json");
+            let is_cooked = outcome.has_failed(&path) || outcome.cooked.vfs().find(path.id())?.is_some();
+            let read = || std::fs::read(&file).map_err(|error| Error::io(&file, &error));
+            let judge = |path: &AssetPath, kind: Option<&str>| outcome.judge(path, kind);
+            if is_material && is_cooked {
+                found.extend(check_material_textures(path.as_str(), &read()?, judge));
+            } else if is_scene(path.as_str()) && is_cooked {
+                let bytes = read()?;
                 found.extend(check_asset_references(path.as_str(), &bytes, &tools.registry, judge));
                 let judge = |component: &str, data: &Value, is_override| match component {
                     "Script" => outcome.judge_script_fields(data, &mut scripts),
+                    "Environment" => outcome.judge_sky(data).into_iter().collect(),
                     "Collider2d" => Collider2d::faults_in(data, is_override, physics),
                     "Collider3d" => Collider3d::faults_in(data, is_override, physics),
                     "Joint2d" => Joint2d::faults_in(data, is_override),
@@ -180,6 +186,16 @@ impl Outcome {
             }
         }
         faults
+    }
+
+    /// Holds the `data` of an `Environment` against what the cook made of its panorama.
+    fn judge_sky(&self, data: &Value) -> Option<(FieldPath, Error)> {
+        let sky = AssetPath::new(data.get("sky")?.as_str()?).ok()?;
+        // One that is missing or no picture has its own error.
+        self.judge(&sky, Some(Texture::KIND.name())).ok()?;
+        self.judge(&AssetPath::new(&format!("{sky}#light")).ok()?, None).err()?;
+        let error = Error::new(format!("`{sky}` was cooked without its light"));
+        Some((FieldPath::from_iter(["sky"]), error.with_fix("set `sky` to true in its .meta file")))
     }
 
     fn judge(&self, path: &AssetPath, wanted: Option<&str>) -> Result {

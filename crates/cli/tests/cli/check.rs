@@ -170,3 +170,16 @@ fn colliders_and_joints_are_judged_but_not_by_what_an_override_leaves_to_its_pre
         assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
     }
 }
+
+#[test]
+fn a_materials_textures_and_a_skys_light_are_held_against_the_cooked_assets() {
+    let sandbox = project(r#"{ "id": "sky", "components": { "Environment": { "sky": "duck.svg" } } }"#);
+    let textures = "\"color\": \"duck.svg\",\n\"normal\": \"notes.txt\",\n\"emissive\": \"duck.svg#glow\"";
+    sandbox.write("assets/a.material.json", format!("{{ \"textures\": {{ {textures} }} }}"));
+    let expected = [
+        ("a.material.json:2:", "`notes.txt` is a blob asset, not a texture"),
+        ("a.material.json:3:", "`duck.svg#glow` is missing"),
+        ("main.scene.json:2:", "set `sky` to true"),
+    ];
+    assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
+}

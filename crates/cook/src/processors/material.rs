@@ -2,7 +2,7 @@
 
 use naga::ScalarKind;
 use wigeon_assets::kinds::{ColorSpace, Shader, Texture, TextureFilter, TextureWrap};
-use wigeon_assets::{AssetPath, Cooked, Handle};
+use wigeon_assets::{Asset, AssetPath, Cooked, Handle};
 use wigeon_core::data::{FieldPath, Parsed, Step, Value, edit_text, parse_json};
 use wigeon_core::reflect::{self, NoLinks};
 use wigeon_core::{Color, Error, Errors, Reflect, Result};
@@ -68,13 +68,27 @@ pub fn blank_material(shader: &Shader) -> Result<Value> {
     Ok(Value::map([("values", blank(&interface.values)), ("textures", textures)]))
 }
 
+/// Asks `judge` about each texture that the material in `bytes` names, with the kind of asset that it
+/// must be. A cook step cannot know that kind, or a file's parts. A file that does not parse names none.
+pub fn check_material_textures(
+    file: &str,
+    bytes: &[u8],
+    judge: impl Fn(&AssetPath, Option<&str>) -> Result,
+) -> Vec<Error> {
+    let Ok(parsed) = parse_json(bytes) else { return Vec::new() };
+    let fault = |(at, path): (FieldPath, AssetPath)| {
+        Some(judge(&path, Some(Texture::KIND.name())).err()?.about(&at).in_file(file).at(parsed.place(&at)))
+    };
+    references(&parsed.value).filter(|(at, _)| *at != path_of(["shader"])).filter_map(fault).collect()
+}
+
 /// Cooks `.material.json` files.
 pub struct MaterialProcessor;
 
 impl Processor for MaterialProcessor {
     type Settings = NoSettings;
     const NAME: &'static str = "material";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &["material.json"]
@@ -164,6 +178,11 @@ impl Reading<'_> {
             return Ok(standard.into());
         };
         if context.resolve(path).is_err() {
+            return Ok(Material::default());
+        }
+        if !path.as_str().to_ascii_lowercase().ends_with(".wgsl") {
+            let error = Error::new(format!("`{path}` is not a shader")).with_fix("name a `.wgsl` file here");
+            self.refuse(&path_of(["shader"]), error);
             return Ok(Material::default());
         }
         let interface = interface_at(path, context)?;

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use wigeon_assets::kinds::Shader;
 use wigeon_assets::{AssetEvent, AssetPath, Assets, Change, Handle};
+use wigeon_core::Error;
 use wigeon_gpu::Gpu;
 
 use crate::pipelines::compile;
@@ -174,9 +175,17 @@ impl<Variant: Eq + Hash> PipelineCache<Variant> {
             *tried = entry.version;
             match gpu.catch(|device| entry.module.as_ref().map(|module| desc.build(device, module))) {
                 Ok(built) => *pipeline = built,
-                Err(error) => reports.report(error.in_file(entry.name()).with_fix(self.fix)),
+                Err(error) => reports.report(plainly(error).in_file(entry.name()).with_fix(self.fix)),
             }
         }
         pipeline.clone()
+    }
+}
+
+/// A shader for meshes on a sprite, or the like, lacks entry points that its author has never heard of.
+fn plainly(error: Error) -> Error {
+    match error.cause().contains("Unable to find entry point") {
+        true => Error::new("this shader was written for another use"),
+        false => error,
     }
 }

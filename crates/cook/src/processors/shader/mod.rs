@@ -12,6 +12,7 @@ use wigeon_assets::kinds::{EntryPoint, Shader, ShaderStage};
 use wigeon_assets::{AssetPath, Cooked};
 use wigeon_core::data::Value;
 use wigeon_core::{Error, Reflect, Result};
+use wigeon_model::Material;
 
 use self::defines::Defines;
 pub(crate) use self::interface::{Interface, Shape};
@@ -19,6 +20,12 @@ use self::preprocess::{Preprocessed, preprocess};
 use crate::{Context, Mending, Processor};
 
 const MEND: &str = "mend the shader there";
+/// The engine's files that a material's shader includes, and the function that each calls, with its signature.
+const HOSTS: [(&str, &str, &str); 3] = [
+    ("engine/mesh.wgsl", "surface", "(in: Fragment) -> Surface"),
+    ("engine/screen.wgsl", "screen", "(in: Pixel) -> vec4f"),
+    ("engine/sprite_material.wgsl", "sprite", "(in: SpritePixel) -> vec4f"),
+];
 
 /// What a `.meta` file may say about a shader.
 #[derive(Clone, Debug, Default, Reflect)]
@@ -43,7 +50,7 @@ pub struct ShaderProcessor;
 impl Processor for ShaderProcessor {
     type Settings = ShaderSettings;
     const NAME: &'static str = "shader";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &["wgsl"]
@@ -88,8 +95,30 @@ pub(crate) fn interface_at(path: &AssetPath, context: &mut Context) -> Result<In
     context.isolate()?;
     let path = context.resolve_include(path)?;
     let source = preprocess(&path, &context.read(&path)?, Defines::new(&BTreeMap::new())?, context)?;
-    Interface::of(&compile(&source)?)
+    let module = compile(&source)?;
+    check_groups(&module, &source)?;
+    Interface::of(&module)
         .map_err(|(error, span)| source.locate(error, span.to_range().map_or(0, |range| range.start)))
+}
+
+/// The engine fills the other groups, and gives a material no way to add to them.
+fn check_groups(module: &naga::Module, source: &Preprocessed) -> Result {
+    if !HOSTS.iter().any(|host| source.includes(host.0)) {
+        return Ok(());
+    }
+    for (handle, global) in module.global_variables.iter() {
+        let group = global.binding.as_ref().map(|place| place.group);
+        let Some(group) = group.filter(|&group| group != Material::GROUP) else { continue };
+        let name = global.name.as_deref().unwrap_or_default();
+        let error = Error::new(format!("`{name}` is in group {group}, which no material can fill"))
+            .with_fix(format!("move it to group {}", Material::GROUP));
+        let start = module.global_variables.get_span(handle).to_range().map_or(0, |range| range.start);
+        let error = source.locate(error, start);
+        if error.file().is_some_and(|file| !file.starts_with("engine/")) {
+            return Err(error);
+        }
+    }
+    Ok(())
 }
 
 fn compile(source: &Preprocessed) -> Result<naga::Module> {
@@ -104,15 +133,15 @@ fn compile(source: &Preprocessed) -> Result<naga::Module> {
         parts.extend(details.filter(|detail| !error.message().contains(detail)));
         let has_entry_point =
             ShaderStage::ALL.iter().any(|stage| source.text.contains(&format!("@{}", stage.name())));
-        let lacks =
-            |file, function| source.includes(file) && error.message().ends_with(&format!("`{function}`"));
-        let fix = if lacks("engine/mesh.wgsl", "surface") {
-            "write `fn surface(in: Fragment) -> Surface` in the shader that includes this file"
-        } else if lacks("engine/screen.wgsl", "screen") {
-            "write `fn screen(in: Pixel) -> vec4f` in the shader that includes this file"
-        } else if lacks("engine/sprite_material.wgsl", "sprite") {
-            "write `fn sprite(in: SpritePixel) -> vec4f` in the shader that includes this file"
-        } else if label == Some("unknown identifier") && !has_entry_point {
+        let is_lacking = |&(host, function, _): &(&str, &str, &str)| {
+            source.includes(host) && error.message().ends_with(&format!("`{function}`"))
+        };
+        if let Some((host, function, signature)) = HOSTS.into_iter().find(is_lacking) {
+            return Error::new(format!("it includes `{host}`, which calls a function `{function}`"))
+                .with_fix(format!("write `fn {function}{signature}`"))
+                .in_file(source.path());
+        }
+        let fix = if label == Some("unknown identifier") && !has_entry_point {
             "define it, or set `include_only` if the files that include this one do"
         } else {
             MEND

@@ -36,6 +36,11 @@ impl Preprocessed {
         self.files.iter().any(|file| file.as_str() == path)
     }
 
+    /// The shader's own file.
+    pub(super) fn path(&self) -> &AssetPath {
+        &self.files[0]
+    }
+
     /// Gives `error` the source file and place of the text at `offset`.
     pub(super) fn locate(&self, error: Error, offset: usize) -> Error {
         let before = self.origins.partition_point(|origin| origin.offset <= offset);

@@ -99,3 +99,13 @@ fn a_material_is_checked_again_when_its_shader_changes_and_mended_when_that_move
     move_asset(&Project::open(project.root()).unwrap(), &project.processors, &from, &to).unwrap();
     assert_eq!(project.read("a.material.json"), text.replace("art/", "new/"));
 }
+
+#[test]
+fn a_shader_that_cannot_serve_is_blamed_in_the_games_own_file() {
+    let told = |shader: &str| cooked(r#"{ "shader": "water.wgsl" }"#, shader).unwrap_err();
+    assert_says(&told(&WATER.replace("fn surface", "fn surfase")), &["water.wgsl: ", "write `fn surface("]);
+    let stray = WATER.replace("@group(3) @binding(0)", "@group(1) @binding(15)");
+    assert_says(&told(&stray), &["water.wgsl:4:", "`values` is in group 1"]);
+    let picture = cooked(r#"{ "shader": "foam.png" }"#, WATER).unwrap_err();
+    assert_says(&picture, &["a.material.json:1:", "`foam.png` is not a shader"]);
+}

@@ -71,6 +71,7 @@ fn a_shader_that_breaks_keeps_its_last_pipeline_and_is_reported_once() {
             typo.file() == Some("own.wgsl") && typo.place().is_some() && typo.cause().contains("oops"),
             "{typo}"
         );
+        assert_eq!(misfit.cause(), "this shader was written for another use");
         assert!(misfit.to_string().contains("must include \"engine/mesh.wgsl\""), "{misfit}");
 
         studio.save("own.wgsl", painting("vec3(0.0, 0.0, 1.0)"));
