@@ -191,10 +191,11 @@ fn corner(placed: Placed, vertex: u32) -> Fragment {
     let is_far = vec2(high.x, !high.y);
     out.at = select(quad.source.xy, quad.source.zw, select(is_far, is_far.yx, (quad.style & TRANSPOSED) != 0u));
     out.clip = project(placed, select(quad.low, quad.high, high));
-    if view.pixel_snap != 0u && (quad.style & 3u) <= SLOTTED {
-        let pixel = floor((out.clip.xy + 1.0) * view.half_target + 0.5 + NUDGE);
-        out.clip = vec4(pixel / view.half_target - 1.0, out.clip.zw);
-    }
+    // Neither `if` nor `&&`: for a branch on uniforms alone, as this is for particles, Mesa's software
+    // driver compiles the shader again in every draw, and frees none of them.
+    let snaps = (view.pixel_snap != 0u) & ((quad.style & 3u) <= SLOTTED);
+    let pixel = floor((out.clip.xy + 1.0) * view.half_target + 0.5 + NUDGE);
+    out.clip = vec4(select(out.clip.xy, pixel / view.half_target - 1.0, snaps), out.clip.zw);
     return out;
 }
 

@@ -250,3 +250,14 @@ fn a_swung_blade_sweeps_a_round_arc_with_its_texture_along_it() {
         assert_eq!(probes.map(|(x, y)| picture.pixel(x, y)), [RED, GREEN, BLUE, YELLOW]);
     });
 }
+
+/// With a hundred emitters, that cost the software driver 35 MB in every frame.
+#[test]
+fn their_shader_never_branches_on_a_uniform() {
+    let sprites = wigeon_shaders::source("engine/sprite.wgsl").unwrap();
+    for line in sprites.lines().chain(include_str!("../../src/particles/particles.wgsl").lines()) {
+        let code = line.split("//").next().unwrap().trim();
+        let branches = ["if ", "switch ", "for ", "while "].iter().any(|word| code.starts_with(word));
+        assert!(!(branches && (code.contains("view.") || code.contains("look."))), "{line}");
+    }
+}
