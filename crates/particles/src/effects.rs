@@ -55,12 +55,14 @@ impl Effects {
             let Some(particles) = world.get::<Particles>(entity) else { continue };
             let (from, pose) = (world.poses().position(entity, 0.0), world.poses().current(entity));
             let goes_on = emitter.step(particles, from, pose, now);
-            if particles.despawn && !goes_on && emitter.is_finished(now.clock) {
+            let has_started = particles.despawn && (particles.has_started || emitter.has_started());
+            if has_started && !goes_on && emitter.is_empty(now.clock) {
                 world.despawn(entity);
-            } else if (particles.emitting, particles.pending) != (goes_on, 0)
+            } else if (particles.emitting, particles.pending, particles.has_started)
+                != (goes_on, 0, has_started)
                 && let Some(mut particles) = world.get_mut::<Particles>(entity)
             {
-                (particles.emitting, particles.pending) = (goes_on, 0);
+                (particles.emitting, particles.pending, particles.has_started) = (goes_on, 0, has_started);
             }
         }
     }

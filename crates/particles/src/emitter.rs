@@ -79,8 +79,12 @@ impl Emitter {
         &self.puffs[self.spent..]
     }
 
-    pub(crate) fn is_finished(&self, clock: f64) -> bool {
-        self.end.is_some_and(|end| end <= clock)
+    pub(crate) fn has_started(&self) -> bool {
+        self.end.is_some()
+    }
+
+    pub(crate) fn is_empty(&self, clock: f64) -> bool {
+        self.end.is_none_or(|end| end <= clock)
     }
 
     /// Sends out this step's particles. Returns whether it is to go on emitting.

@@ -50,6 +50,8 @@ pub struct Particles {
     pub one_shot: bool,
     /// Despawns the entity once it has stopped emitting and the last particle is gone.
     pub despawn: bool,
+    /// Set once an emitter with `despawn` has been on, so that it still goes after a saved game is loaded.
+    pub has_started: bool,
     /// Starts as if `rate` had always been running.
     pub prewarm: bool,
     /// Emitters with the same seed look the same. Default: none, which differs for each entity.
@@ -149,6 +151,7 @@ impl Default for Particles {
             duration: 1.0,
             one_shot: false,
             despawn: false,
+            has_started: false,
             prewarm: false,
             seed: None,
             shape: EmitterShape::Point,

@@ -36,6 +36,16 @@ fn a_one_shot_turns_itself_off_can_be_fired_again_and_despawns_when_empty() {
 }
 
 #[test]
+fn an_explosion_still_despawns_after_it_has_lost_its_particles() {
+    let explosion = Particles { rate: 64.0, duration: 0.25, one_shot: true, despawn: true, ..lasting(9.0) };
+    let mut stage = Stage::new(explosion);
+    assert!(!stage.run(32).world.is_empty());
+    // As when a saved game is loaded.
+    stage.effects = Effects::default();
+    assert!(stage.run(1).world.is_empty());
+}
+
+#[test]
 fn a_burst_by_call_keeps_the_settings_of_its_moment() {
     let mut stage = Stage::new(Particles { emitting: false, despawn: true, ..lasting(1.0) });
     stage.run(100).edit(|it| it.burst(3)).run(1);
