@@ -13,6 +13,7 @@ use crate::{Font, GlyphId, Run};
 
 /// Spaces from one tab stop to the next.
 const TAB_SPACES: f32 = 4.0;
+const SOFT_HYPHEN: char = '\u{ad}';
 
 /// A text, and what it is set in.
 #[derive(Clone, Copy)]
@@ -141,6 +142,9 @@ impl Shaper {
             let cluster = (part.start + offset) as u32;
             match character {
                 '\t' => buffer.push(u32::from(' '), cluster),
+                SOFT_HYPHEN if wraps_after(text, self.line.end, cluster as usize) => {
+                    buffer.push(u32::from('-'), cluster)
+                }
                 _ if character.is_control() => {}
                 _ => buffer.push(u32::from(character), cluster),
             }
@@ -178,6 +182,12 @@ impl Shaper {
             }
         }
     }
+}
+
+/// Whether the soft hyphen at `offset` ends a line in the middle of a word.
+fn wraps_after(text: &str, line_end: usize, offset: usize) -> bool {
+    offset + SOFT_HYPHEN.len_utf8() == line_end
+        && text[line_end..].starts_with(|next: char| !next.is_whitespace())
 }
 
 /// Whether it looks like an accent but stands by itself, as a backquote or the ʻ of Hawaiʻi does.

@@ -46,6 +46,18 @@ fn an_accent_that_stands_by_itself_takes_room() {
 }
 
 #[test]
+fn a_soft_hyphen_shows_only_where_its_word_wraps_and_counts_towards_the_line() {
+    let (font, text) = (noto(), "Ton\u{ad}spur\u{ad}wahl\u{ad}");
+    assert_eq!(width(&font, text), width(&font, "Tonspurwahl"));
+    let widths = |room| wrapped(&font, text, room).lines().iter().map(|line| line.width).collect::<Vec<_>>();
+    assert_eq!(widths(width(&font, "Tonspur-") + 0.1), [width(&font, "Tonspur-"), width(&font, "wahl")]);
+    assert_eq!(widths(width(&font, "Tonspur") + 0.1)[0], width(&font, "Ton-"));
+    for tenths in 0..60 {
+        assert_eq!(lines(&wrapped(&font, text, tenths as f32 / 10.0), text).concat(), text);
+    }
+}
+
+#[test]
 fn every_kind_of_line_end_breaks_once() {
     let font = noto();
     let text = "a\nb\r\nc\rd\u{2028}\ne\n";
