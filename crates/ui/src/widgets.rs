@@ -170,10 +170,25 @@ impl Slider {
     /// The allowed value that is nearest to `value`.
     pub(crate) fn nearest(&self, value: f32) -> f32 {
         let (min, step) = (f64::from(self.min), f64::from(self.step));
-        let value =
+        let stepped =
             if step > 0.0 { min + ((f64::from(value) - min) / step).round() * step } else { value.into() };
         // Seven steps of 0.1 are 0.7, not 0.70000005.
-        (((value * 1e5).round() / 1e5) as f32).min(self.max).max(self.min)
+        let stepped = ((stepped * 1e5).round() / 1e5) as f32;
+        // The end is allowed even if it lies between two steps.
+        let is_end_nearer = self.max - value < (stepped - value).abs();
+        let allowed = if is_end_nearer { self.max } else { stepped.min(self.max) };
+        allowed.max(self.min)
+    }
+
+    /// Where a key takes it: to the next step in a `direction` of 1 or -1.
+    pub(crate) fn nudged(&self, direction: f32) -> f32 {
+        if self.step > 0.0 {
+            let steps = (self.value - self.min) / self.step * direction;
+            // A value that rounding left just short of a step is on it.
+            self.min + ((steps + 0.01).floor() + 1.0) * direction * self.step
+        } else {
+            self.value + (self.max - self.min) / 20.0 * direction
+        }
     }
 
     pub(crate) fn readout_text(&self) -> String {

@@ -147,10 +147,7 @@ impl Control<'_> {
         let Some((from, top)) = self.focus().zip(self.top_menu()) else { return };
         let (node, unit) = (&self.tree[from], self.tree.unit);
         if matches!(node.kind, Kind::Slider { .. }) && direction.x != 0.0 {
-            let step = |slider: &crate::Slider| {
-                if slider.step > 0.0 { slider.step } else { (slider.max - slider.min) / 20.0 }
-            };
-            return self.slide(node.entity, |slider| slider.value + step(slider) * direction.x);
+            return self.slide(node.entity, |slider| slider.nudged(direction.x));
         }
         if node.is_list() && self.scroll_by(from, direction[node.axis()] * super::NOTCH * unit) {
             return;

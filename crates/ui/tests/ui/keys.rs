@@ -91,6 +91,14 @@ fn keys_work_buttons_toggles_and_sliders() {
 }
 
 #[test]
+fn a_slider_skips_no_step_from_a_value_between_two() {
+    let mut game = Game::new("menu Menu: {}\n level<menu Slider: { min: 1, max: 10, step: 4, value: 4 }");
+    game.press(&[Key::Right, Key::Right, Key::Right, Key::Left, Key::Left]);
+    let slid = [5.0, 9.0, 10.0, 9.0, 5.0].map(|value: f64| event("level", Happening::Change(value.into())));
+    assert_eq!(game.heard(), slid);
+}
+
+#[test]
 fn a_menu_keeps_the_keys_that_it_uses_and_no_others() {
     let mut game = buttons("", 2);
     game.step([Key::Space, Key::Down, Key::Escape, Key::PadSouth, Key::W, Key::PadStart].map(Down));

@@ -61,6 +61,14 @@ fn a_knob_follows_the_pointer_in_steps_even_off_its_slider() {
 }
 
 #[test]
+fn a_knob_reaches_an_end_that_lies_between_two_steps() {
+    let mut game = Game::new("level Slider: { min: 1, max: 10, step: 4, value: 1, readout: false }");
+    game.step([Pointer(game.rect("level").center()), Down(Key::MouseLeft)]);
+    game.step([Pointer(Vec2::splat(700.0)), Up(Key::MouseLeft)]);
+    assert_eq!(game.get::<Slider>("level").value, 10.0);
+}
+
+#[test]
 fn a_click_on_a_sliders_caption_only_gives_it_the_focus() {
     let mut game = Game::new(
         "menu Menu: {}\n first<menu Button: {}\n level<menu Slider: { text: 'Volume', value: 0.5 }",
