@@ -8,7 +8,7 @@ use wigeon_core::math::{Affine, IVec2, Vec2, Vec3};
 use wigeon_core::{Entity, Error, Result};
 use wigeon_scene::{Mut, World};
 
-use crate::limits::MAX_CELLS;
+use crate::limits::{MAX_CELLS, MAX_PAINTED};
 use crate::path::{Ground, Search};
 use crate::{Area, Brush, Layer, Layout, MapAsset, PathOptions, Tile, Tilemap};
 
@@ -129,18 +129,16 @@ impl<T: DerefMut<Target = Tilemap>> Tiles<T> {
     /// Puts a tile in every cell of an area.
     pub fn fill(&mut self, layer: &str, area: Area, tile: Tile) -> Result {
         let (layer, edits) = (layer_in(&self.map, layer)?, &mut self.component.edits);
-        let filled = check_area(area).and_then(|()| {
+        let filled = check_area(area, MAX_CELLS).and_then(|()| {
             tile.address().map(|(tileset, id)| self.map.tile(tileset, id)).transpose()?;
             area.cells().try_for_each(|cell| edits.set(layer, cell, tile))
         });
-        filled.map_err(|error| {
-            error.about(format_args!("layer `{}`, cell ({}, {})", layer.name, area.min.x, area.min.y))
-        })
+        filled.map_err(|error| in_cell(error, &layer.name, area.min))
     }
 
     /// Paints an area with a terrain, or erases with `None`, and mends the tiles around it to match.
     pub fn paint(&mut self, layer: &str, area: Area, terrain: Option<&str>) -> Result {
-        check_area(area)?;
+        check_area(area, MAX_PAINTED)?;
         let (layer, edits) = (layer_in(&self.map, layer)?, &mut self.component.edits);
         let (layout, cells) = (self.map.layout_of(layer), edits.over(layer));
         let changes = match terrain {
@@ -151,17 +149,22 @@ impl<T: DerefMut<Target = Tilemap>> Tiles<T> {
     }
 }
 
+/// Says in which layer and cell something went wrong.
+pub fn in_cell(error: Error, layer: &str, cell: IVec2) -> Error {
+    error.about(format_args!("layer `{layer}`, cell ({}, {})", cell.x, cell.y))
+}
+
 fn layer_in<'m>(map: &'m MapAsset, name: &str) -> Result<&'m Layer> {
     Ok(&map.layers[map.find_layer(name)?])
 }
 
-fn check_area(area: Area) -> Result {
+fn check_area(area: Area, most_cells: usize) -> Result {
     if Area::ALL.union(area) != Area::ALL {
         return Err(Area::out_of_reach());
     }
-    if area.count() > MAX_CELLS as u64 {
+    if area.count() > most_cells as u64 {
         return Err(
-            Error::new(format!("the area has more than {MAX_CELLS} cells")).with_fix("use a smaller one")
+            Error::new(format!("the area has more than {most_cells} cells")).with_fix("use a smaller one")
         );
     }
     Ok(())

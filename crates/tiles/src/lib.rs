@@ -28,7 +28,7 @@ mod tileset;
 use wigeon_assets::Assets;
 use wigeon_scene::World;
 
-pub use access::Tiles;
+pub use access::{Tiles, in_cell};
 pub use component::{AnimatedTile, LayerStyle, MapObject, ObjectShape, Tilemap, animate};
 pub use edits::{Cells, Edits};
 pub use grid::{Area, Grid};

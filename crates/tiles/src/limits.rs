@@ -6,6 +6,9 @@ pub const REACH: i32 = 16_384;
 /// The most cells in all layers of a map, and among the edits of one [`Tilemap`](crate::Tilemap).
 pub const MAX_CELLS: usize = 1 << 26;
 
+/// The most cells that are painted with a terrain at once.
+pub const MAX_PAINTED: usize = 1 << 20;
+
 /// The most layers of all kinds in a map.
 pub const MAX_LAYERS: usize = 1024;
 

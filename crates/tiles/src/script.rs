@@ -7,7 +7,7 @@ use wigeon_scene::Mut;
 use wigeon_scene::api::{Api, Host};
 
 use crate::limits::REACH;
-use crate::{Area, Flips, MapAsset, PathOptions, Properties, Tile, Tilemap, Tiles};
+use crate::{Area, Flips, MapAsset, PathOptions, Properties, Tile, Tilemap, Tiles, in_cell};
 
 /// About what painting a cell or looking at one for a path costs, in turns of a script's loop.
 const CELL_WORK: usize = 20;
@@ -178,7 +178,8 @@ fn register_editing(api: &mut Api) {
          named: Option<Value>,
          flips: Option<String>| {
             let mut tiles = edit(host, map, 1)?;
-            let tile = tile(tiles.map(), &named.unwrap_or_default())?;
+            let tile = tile(tiles.map(), &named.unwrap_or_default())
+                .map_err(|error| in_cell(error, &layer, cell(at)))?;
             let flips = tile.flips() | Flips::parse(&flips.unwrap_or_default())?;
             tiles.set(&layer, cell(at), tile.flipped(flips))
         },
@@ -189,7 +190,8 @@ fn register_editing(api: &mut Api) {
         |host: &mut Host, map: Entity, layer: String, from: Vec2, to: Vec2, named: Option<Value>| {
             let area = Area::between(cell(from), cell(to));
             let mut tiles = edit(host, map, area.count())?;
-            tiles.fill(&layer, area, tile(tiles.map(), &named.unwrap_or_default())?)
+            let tile = tile(tiles.map(), &named.unwrap_or_default());
+            tiles.fill(&layer, area, tile.map_err(|error| in_cell(error, &layer, area.min))?)
         },
     )
     .function(

@@ -240,7 +240,8 @@ impl Tileset {
         let last = self.count.checked_sub(1).max(self.tiles.last().map(|info| info.id));
         let fix =
             last.map_or("add tiles to it".into(), |last| format!("use one of its ids, which end at {last}"));
-        Error::new(format!("the tileset `{}` has no tile {id}", self.name)).with_fix(fix)
+        let name = if self.name.is_empty() { String::new() } else { format!(" `{}`", self.name) };
+        Error::new(format!("the tileset{name} has no tile {id}")).with_fix(fix)
     }
 
     /// Refuses what its fields' own ranges cannot.

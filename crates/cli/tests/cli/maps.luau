@@ -78,7 +78,7 @@ function Tests.mistakes_say_what_was_meant()
 	local level = world.find("level")
 	assert(refusal(level, "Grond", cell(0, 0)):find("Ground"))
 	assert(refusal(level, "Ground", cell(0, 0), "rok"):find("rock"))
-	assert(refusal(level, "Ground", cell(0, 0), 9):find("has no tile 9"))
+	assert(refusal(level, "Ground", cell(0, 0), 9):find("layer `Ground`, cell %(0, 0%).*has no tile 9"))
 	assert(refusal(world.find("camera"), "Ground", cell(0, 0)):find("no `Tilemap`"))
 	test.step()
 end

@@ -78,6 +78,8 @@ fn a_bad_edit_says_what_is_wrong_and_changes_nothing() {
     assert_refused(level.edit().set("Grund", IVec2::ZERO, Tile::EMPTY), &["Grund", "Ground"]);
     let unknown = level.edit().set(GROUND, ivec2(3, 4), Tile::new(0, 64));
     assert_refused(unknown, &["layer `Ground`, cell (3, 4)", "`land` has no tile 64", "end at 63"]);
+    let vast = Area::between(ivec2(0, 0), ivec2(2000, 2000));
+    assert_refused(level.edit().paint("Ground", vast, None), &["more than 1048576 cells"]);
     assert_refused(level.edit().set(GROUND, ivec2(REACH, 0), tile('#')), &["too far out"]);
     assert_refused(level.edit().fill(GROUND, Area::ALL, tile('#')), &["more than"]);
     assert!(level.tilemap().edits.is_empty());

@@ -81,7 +81,7 @@ impl MapProcessor {
 impl Processor for MapProcessor {
     type Settings = MapSettings;
     const NAME: &'static str = "tilemap";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     fn endings(&self) -> &[&str] {
         &ENDINGS

@@ -4,6 +4,7 @@ use wigeon_assets::AssetPath;
 use wigeon_core::data::{FieldPath, Parsed, Step, Value, decode_text, parse_json, place_of};
 use wigeon_core::math::{IVec2, Vec2};
 use wigeon_core::{Color, Error, Result};
+pub(super) use wigeon_tiles::in_cell;
 
 use super::tiled::xml;
 
@@ -183,8 +184,4 @@ pub(super) fn because(error: &Error, file: &AssetPath) -> Error {
         (None, _) => error.cause().into(),
     };
     Error::new(cause).with_fix(error.fix().unwrap_or("mend that file"))
-}
-
-pub(super) fn in_cell(error: Error, layer: &str, cell: IVec2) -> Error {
-    error.about(format_args!("layer `{layer}`, cell ({}, {})", cell.x, cell.y))
 }

@@ -46,6 +46,13 @@ impl Project<'_> {
 
     fn read_values(&self, node: Node, area: Area, map: &MapAsset, layer: &mut Layer) -> Result {
         let tileset = self.tilesets.position(node.whole("layerDefUid")?)?;
+        let (found, needed) = (node.list("intGridCsv").count() as u64, area.count());
+        if found != needed {
+            let name = &layer.name;
+            return Err(node.damaged(format_args!(
+                "layer `{name}`: it has {found} values, and its size needs {needed}"
+            )));
+        }
         for (cell, value) in area.cells().zip(node.list("intGridCsv")) {
             if let id @ 1.. = value.as_whole::<u32>()? {
                 let tile =

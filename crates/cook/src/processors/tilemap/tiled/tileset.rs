@@ -170,9 +170,15 @@ pub(in super::super) fn read(node: Node, context: &mut Context) -> Result<Tilese
     };
     if let Some((texture, path)) = image(node, context)? {
         tileset.image = texture;
-        match node.whole("columns")?.zip(node.whole("tilecount")?).filter(|&(columns, _)| columns > 0) {
-            Some(noted) => (tileset.columns, tileset.count) = noted,
-            None => tileset.measure(image_size(node, &path, context)?),
+        let noted = node.whole("columns")?.zip(node.whole("tilecount")?).filter(|&(columns, _)| columns > 0);
+        match image_size(node, &path, context) {
+            Ok(size) => tileset.measure(size),
+            Err(error) if noted.is_none() => return Err(error),
+            Err(_) => {}
+        }
+        // Tiled takes up new rows without saving the tileset. New columns change ids, so it asks first.
+        if let Some(noted) = noted.filter(|&(columns, _)| columns != tileset.columns) {
+            (tileset.columns, tileset.count) = noted;
         }
     }
     if let Some(normal_map) = tileset.properties.get("normal_map").and_then(|path| path.as_str()) {

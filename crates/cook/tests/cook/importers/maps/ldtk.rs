@@ -71,3 +71,9 @@ fn a_bad_tile_or_a_missing_tileset_is_an_error_that_names_the_level_the_layer_an
 fn no_odd_number_causes_a_panic() {
     assert_no_number_causes_a_panic("a.ldtk", &one_level());
 }
+
+#[test]
+fn values_that_do_not_fill_their_layer_are_refused() {
+    let short = one_level().replace("[0, 0, 2, 1, 1, 1]", "[0, 2, 1, 1, 1]");
+    assert_says(&refusal(&[("a.ldtk", &short)]), &["layer `Walls`", "5 values", "needs 6"]);
+}

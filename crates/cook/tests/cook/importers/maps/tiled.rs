@@ -180,3 +180,10 @@ fn no_odd_number_causes_a_panic() {
         <object id="2" x="1" y="2"><polygon points="0,0 9,0 4,4 9,9 0,9"/></object></objectgroup>"#;
     assert_no_number_causes_a_panic("a.tmx", &tmx(&format!("{rich}{}{objects}", csv("1,2,3,4,5,6"))));
 }
+
+#[test]
+fn a_sheet_has_the_rows_of_its_picture_whatever_count_was_saved() {
+    let map = |count: &str, cells| tmx(&(LAND.replace("\"8\"", count) + &csv(cells)));
+    assert_eq!(picture(&map_of(&[("a.tmx", &map("\"4\"", "1,0,8,0,0,0"))]), 0), "0 . 7 | . . .");
+    assert_says(&refusal(&[("a.tmx", &map("\"12\"", "1,0,9,0,0,0"))]), &["cell (2, 0)", "has no tile 8"]);
+}
