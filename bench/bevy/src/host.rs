@@ -31,9 +31,10 @@ struct Picture(Vec<u8>);
 
 impl Host {
     /// `plugins` are the default ones, less what the work does not need.
-    pub(crate) fn new(plugins: PluginGroupBuilder, draws: bool, set_up: impl FnOnce(&mut App)) -> Self {
+    pub(crate) fn new(plugins: PluginGroupBuilder, backend: &str, set_up: impl FnOnce(&mut App)) -> Self {
         let vulkan = WgpuSettings { backends: Some(wgpu::Backends::VULKAN), ..default() };
-        let render_creation = if draws { vulkan.into() } else { no_op_device() };
+        let render_creation =
+            if backend == "vulkan" { vulkan.into() } else { no_op_device(backend == "null-full") };
         let window =
             WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
         let render = RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() };
@@ -76,21 +77,31 @@ impl Host {
     }
 }
 
-fn no_op_device() -> RenderCreation {
+fn no_op_device(has_all_features: bool) -> RenderCreation {
     let mut desc = wgpu::InstanceDescriptor::new_without_display_handle();
     desc.backends = wgpu::Backends::NOOP;
     desc.backend_options.noop.enable = true;
     let instance = wgpu::Instance::new(desc);
     let adapter = pollster::block_on(instance.request_adapter(&default())).expect("the no-op adapter");
-    // With these Bevy takes its GPU-driven path, as on a desktop card, and that path's GPU work is free here.
-    let wanted = wgpu::DeviceDescriptor {
-        required_features: adapter.features()
-            - wgpu::Features::all_experimental_mask()
-            - wgpu::Features::MAPPABLE_PRIMARY_BUFFERS,
-        required_limits: adapter.limits(),
-        ..default()
-    };
-    let wanted = if std::env::var_os("PLAIN").is_some() { default() } else { wanted };
+    let mut wanted = wgpu::DeviceDescriptor::default();
+    if has_all_features {
+        // Bevy then culls on the GPU, as on a desktop card, and that work is free here.
+        let unusable = wgpu::Features::all_experimental_mask()
+            | wgpu::Features::MAPPABLE_PRIMARY_BUFFERS
+            | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+        wanted.required_features = adapter.features() - unusable;
+        wanted.required_limits = wgpu::Limits {
+            max_storage_textures_per_shader_stage: 64,
+            max_storage_buffers_per_shader_stage: 64,
+            max_sampled_textures_per_shader_stage: 1 << 20,
+            max_samplers_per_shader_stage: 1 << 20,
+            max_binding_array_elements_per_shader_stage: 1 << 20,
+            max_binding_array_sampler_elements_per_shader_stage: 1 << 20,
+            max_immediate_size: 256,
+            max_bind_groups: 8,
+            ..default()
+        };
+    }
     let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).expect("the no-op device");
     RenderCreation::manual(
         device.into(),

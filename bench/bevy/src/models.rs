@@ -2,9 +2,16 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use bevy::animation::{AnimatedBy, AnimationTargetId};
 use bevy::asset::RenderAssetUsages;
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::{DynamicSkinnedMeshBounds, VisibilityClass};
+use bevy::gltf::{GltfMaterialName, GltfMeshName, GltfSceneName};
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
+use bevy::render::sync_world::SyncToRenderWorld;
+use bevy::transform::components::TransformTreeChanged;
 use bevy::world_serialization::WorldInstanceReady;
 
 use crate::host::Host;
@@ -16,11 +23,11 @@ const RUN: usize = 2;
 #[derive(Component)]
 struct Velocity([f32; 3]);
 
-fn stage(draws: bool, set_up: impl FnOnce(&mut App)) -> Host {
+fn stage(backend: &str, set_up: impl FnOnce(&mut App)) -> Host {
     let plugins = (DefaultPlugins.build())
         .disable::<bevy::sprite::SpritePlugin>()
         .disable::<bevy::sprite_render::SpriteRenderPlugin>();
-    let mut host = Host::new(plugins, draws, set_up);
+    let mut host = Host::new(plugins, backend, set_up);
     let lens = PerspectiveProjection { fov: work::FIELD_OF_VIEW.to_radians(), ..default() };
     host.spawn_camera((Camera3d::default(), Projection::Perspective(lens)));
     host.app.insert_resource(ClearColor(Color::srgb(1.0, 0.0, 1.0)));
@@ -28,8 +35,8 @@ fn stage(draws: bool, set_up: impl FnOnce(&mut App)) -> Host {
     host
 }
 
-pub(crate) fn meshes(draws: bool, count: usize) -> Host {
-    let mut host = stage(draws, |app| _ = app.add_systems(Update, move_meshes));
+pub(crate) fn meshes(backend: &str, count: usize) -> Host {
+    let mut host = stage(backend, |app| _ = app.add_systems(Update, move_meshes));
     let world = host.app.world_mut();
     let mesh = |work::Shape { positions, normals, indices }| {
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
@@ -60,9 +67,34 @@ fn move_meshes(mut meshes: Query<(&mut Transform, &Velocity)>) {
     }
 }
 
+/// A scene is copied through reflection.
+fn register_fox_types(app: &mut App) {
+    macro_rules! register {
+        ($($component:ty),*) => { $(app.register_type::<$component>();)* };
+    }
+    register!(Transform, GlobalTransform, TransformTreeChanged, Children, ChildOf, Name);
+    register!(
+        Visibility,
+        InheritedVisibility,
+        ViewVisibility,
+        VisibilityClass,
+        Aabb,
+        DynamicSkinnedMeshBounds
+    );
+    register!(
+        Mesh3d,
+        MeshMaterial3d<StandardMaterial>,
+        SkinnedMesh,
+        AnimationPlayer,
+        AnimationTargetId,
+        AnimatedBy
+    );
+    register!(GltfMeshName, GltfMaterialName, GltfSceneName, SyncToRenderWorld);
+}
+
 /// Returns once every fox is running.
-pub(crate) fn foxes(draws: bool, count: usize, file: &str) -> Host {
-    let mut host = stage(draws, |_| {});
+pub(crate) fn foxes(backend: &str, count: usize, file: &str) -> Host {
+    let mut host = stage(backend, register_fox_types);
     let world = host.app.world_mut();
     let fox = world.load_asset(GltfAssetLabel::Scene(0).from_asset(file.to_owned()));
     let clip = world.load_asset(GltfAssetLabel::Animation(RUN).from_asset(file.to_owned()));

@@ -10,14 +10,14 @@ use crate::work::sprites as work;
 #[derive(Component)]
 struct Velocity([f32; 2]);
 
-pub(crate) fn game(draws: bool, sprites: usize, random_depth: bool) -> Host {
+pub(crate) fn game(backend: &str, sprites: usize, random_depth: bool) -> Host {
     let plugins = (DefaultPlugins.build())
         .disable::<bevy::animation::AnimationPlugin>()
         .disable::<bevy::gltf::GltfPlugin>()
         .disable::<bevy::light::LightPlugin>()
         .disable::<bevy::pbr::PbrPlugin>()
         .disable::<bevy::world_serialization::WorldSerializationPlugin>();
-    let mut host = Host::new(plugins, draws, |app| _ = app.add_systems(Update, move_sprites));
+    let mut host = Host::new(plugins, backend, |app| _ = app.add_systems(Update, move_sprites));
     host.spawn_camera(Camera2d);
 
     let world = host.app.world_mut();

@@ -40,9 +40,17 @@ impl Run {
         Self::of(Command::new(this).args([game, backend, work, &count.to_string(), &frames.to_string()]))
     }
 
+    /// On `null`, the faster of Bevy's runs with and without the features that let it cull on the GPU.
     pub(crate) fn of_bevy(backend: &str, work: &str, count: usize, frames: u32) -> Result<Self> {
         let bevy = build_peer("bevy")?;
-        Self::of(Command::new(bevy).args([backend, work, &count.to_string(), &frames.to_string()]))
+        let run = |backend| {
+            Self::of(Command::new(&bevy).args([backend, work, &count.to_string(), &frames.to_string()]))
+        };
+        if backend != "null" {
+            return run(backend);
+        }
+        let (plain, full) = (run("null")?, run("null-full")?);
+        Ok(if full.frame.amount() < plain.frame.amount() { full } else { plain })
     }
 
     pub(crate) fn of(command: &mut Command) -> Result<Self> {

@@ -80,7 +80,7 @@ fn verdict(target: String, met: bool) -> String {
 }
 
 impl Figure {
-    fn amount(self) -> f64 {
+    pub(crate) fn amount(self) -> f64 {
         match self {
             Self::Seconds(amount) | Self::Bytes(amount) => amount,
         }
