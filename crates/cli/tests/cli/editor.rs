@@ -214,7 +214,7 @@ fn what_is_pasted_from_another_editor_outlives_a_kill() {
             let sandbox = Sandbox::new();
             sandbox.write("wigeon.toml", "start_scene = \"main.scene.json\"\n");
             sandbox
-                .write("assets/main.scene.json", &format!(r#"{{ "format": 1, "entities": [{entities}] }}"#));
+                .write("assets/main.scene.json", format!(r#"{{ "format": 1, "entities": [{entities}] }}"#));
             sandbox
         });
     let first = Designer::open(&pond);

@@ -76,7 +76,7 @@ fn things_land_on_the_colliders_of_a_placed_model() {
 #[test]
 fn a_placed_model_brings_its_lights_and_its_cameras_switched_off() {
     let sandbox = project(json!([{ "id": "set", "prefab": "set.gltf" }]));
-    let lamp = json!({ "type": "spot", "color": [1, 0, 0], "intensity": 113.1, "spot": { "outerConeAngle": 0.5236 } });
+    let lamp = json!({ "type": "spot", "color": [1, 0, 0], "intensity": 113.1, "spot": { "outerConeAngle": 30_f64.to_radians() } });
     let set = json!({
         "asset": { "version": "2.0" },
         "extensions": { "KHR_lights_punctual": { "lights": [lamp] } },

@@ -64,13 +64,12 @@ impl Change {
 
     /// For an undo step: `Set clear color`.
     pub(crate) fn label(&self) -> String {
-        let keys = self
+        let mut keys = self
             .path()
             .steps()
             .iter()
             .filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
-        let name =
-            keys.filter(|key| !key.starts_with('$')).next_back().map(|key| in_words(key).to_lowercase());
+        let name = keys.rfind(|key| !key.starts_with('$')).map(|key| in_words(key).to_lowercase());
         format!(
             "{} {}",
             if matches!(self, Self::Reset(_)) { "Reset" } else { "Set" },

@@ -32,7 +32,7 @@ type Key = (AssetPath, Size);
 pub(crate) enum Picture {
     /// With the size of what it was made from.
     Flat(TextureHandle, Vec2),
-    Shot(Film),
+    Shot(Box<Film>),
 }
 
 impl Picture {
@@ -184,7 +184,7 @@ impl Thumbnails {
         let film = graphics.film([Size::Small as u32; 2]).ok().filter(|_| studio.arrange(Vec2::ZERO, None));
         film.iter().for_each(|film| studio.shoot(film, true));
         self.kept.get_mut().entry((info.path, Size::Small)).or_default().picture =
-            film.map(|it| Rc::new(Picture::Shot(it)));
+            film.map(|it| Rc::new(Picture::Shot(Box::new(it))));
         studio.clear();
     }
 }

@@ -25,9 +25,11 @@ pub(super) struct Palette {
     monitor: Option<Monitor>,
     nothing: World,
     events: EventCursor,
-    /// The map, the tileset, where its sheet was, and the pixels that it was drawn on.
-    drawn: Option<(Arc<MapAsset>, (usize, Rect, [u32; 2]))>,
+    drawn: Option<(Arc<MapAsset>, Framing)>,
 }
+
+/// The tileset, where its sheet was, and the pixels that it was drawn on.
+type Framing = (usize, Rect, [u32; 2]);
 
 /// Which tile is where: the sheet as it is, and the tiles with pictures of their own below.
 struct Sheet<'a> {

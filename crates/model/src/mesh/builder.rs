@@ -67,7 +67,7 @@ impl MeshBuilder {
         if let Some((what, found)) = lengths.find(|&(_, found)| found != 0 && found != count) {
             return Err(Error::new(format!("there are {found} {what} for {count} positions")));
         }
-        if self.indices.len() % 3 != 0 {
+        if !self.indices.len().is_multiple_of(3) {
             return Err(Error::new(format!("{} indices are not whole triangles", self.indices.len())));
         }
         match self.indices.iter().find(|&&index| index as usize >= count) {

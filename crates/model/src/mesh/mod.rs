@@ -163,7 +163,10 @@ impl Mesh {
         }
         let is_sound = |lod: &Lod| {
             let end = u64::from(lod.first_index) + u64::from(lod.index_count);
-            lod.index_count > 0 && lod.index_count % 3 == 0 && end <= index_count as u64 && lod.error >= 0.0
+            lod.index_count > 0
+                && lod.index_count.is_multiple_of(3)
+                && end <= index_count as u64
+                && lod.error >= 0.0
         };
         if !self.lods.iter().all(is_sound) {
             return refuse("a level of detail is not a run of whole triangles");
@@ -172,7 +175,7 @@ impl Mesh {
             return refuse("an index names no vertex");
         }
         let fits = |count: usize| count == 0 || count == vertex_count;
-        let has_whole_morphs = self.morph_deltas.len() % vertex_count == 0;
+        let has_whole_morphs = self.morph_deltas.len().is_multiple_of(vertex_count);
         if !fits(self.influences.len()) || !fits(self.second_uvs.len()) || !has_whole_morphs {
             return refuse("its arrays are for different numbers of vertices");
         }

@@ -57,7 +57,7 @@ pub(super) struct Plan {
 impl Plan {
     #[inline]
     pub(super) fn lod(&self, pixels: f32) -> u32 {
-        let below = |half: usize| f32x4::splat(pixels).simd_lt(self.lod_radii[half]).to_bitmask() as u32;
+        let below = |half: usize| f32x4::splat(pixels).simd_lt(self.lod_radii[half]).to_bitmask();
         (below(0) | below(1) << 4).trailing_ones()
     }
 }

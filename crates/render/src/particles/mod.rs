@@ -31,7 +31,7 @@ use crate::stream::{ItemId, Mirror, Need, Quad, Shading, Stage, Uploader};
 const STREAK_PIECES: u32 = 8;
 
 enum Source {
-    Flock(Flock),
+    Flock(Box<Flock>),
     Ribbon(Vec<Knot>),
 }
 
@@ -90,9 +90,12 @@ impl EffectStage {
         self.times = effects.times();
         self.members.values_mut().for_each(|member| member.is_alive = false);
         for emitter in effects.emitters() {
-            let member = revive(&mut self.members, (emitter.entity, Part::Particles), || {
-                Source::Flock(Flock::default())
-            });
+            let member =
+                revive(
+                    &mut self.members,
+                    (emitter.entity, Part::Particles),
+                    || Source::Flock(Box::default()),
+                );
             if let Source::Flock(flock) = &mut member.source {
                 flock.follow(emitter.puffs(), &mut member.ring, &mut self.motes);
             }

@@ -48,7 +48,11 @@ impl Embedded {
         let (is_repeating, clock) = (Rc::new(Cell::new(false)), Clock::new(app.settings.tick_rate));
         if let Some(mut print) = app.print.take() {
             let is_repeating = is_repeating.clone();
-            app.on_print(move |line| (!is_repeating.get()).then(|| print(line)).unwrap_or_default());
+            app.on_print(move |line| {
+                if !is_repeating.get() {
+                    print(line);
+                }
+            });
         }
         let mut session = Session::new(app, None)?;
         session.kept_inputs = Some(Vec::new());

@@ -114,7 +114,8 @@ fn assert_undisturbed(party: &mut Party) {
 #[test]
 fn a_malformed_oversized_or_flooding_peer_is_dropped_alone() {
     let mut party = Party::new(busy_game(), lag(0.0), 1);
-    let deeds: [(fn(&[u8]) -> Vec<Vec<u8>>, &str); 6] = [
+    type Deed = fn(&[u8]) -> Vec<Vec<u8>>;
+    let deeds: [(Deed, &str); 6] = [
         (|_| vec![vec![0xee; 20]], "malformed"),
         (|datagram| vec![[datagram, &[0; 1200][datagram.len()..]].concat()], "oversized"),
         // The slice of a reliable message with a place past its end, and chunks that weigh nothing.

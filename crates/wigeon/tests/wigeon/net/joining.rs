@@ -32,7 +32,8 @@ fn a_game_that_differs_is_refused_with_the_reason() {
     #[derive(Clone, Default, Reflect)]
     struct Extra;
     let mut party = Party::new(game(""), ROUGH, 1);
-    let changes: [(fn(&mut App), &str); 4] = [
+    type Change = fn(&mut App);
+    let changes: [(Change, &str); 4] = [
         (
             |app| app.settings.net.version = "1.1".into(),
             "the server has version ``, and the client has `1.1`",

@@ -106,13 +106,14 @@ impl Reader<'_> {
         } else {
             (0..vertex_count as u32).collect()
         };
-        let runs = indices.array_windows().enumerate();
+        let runs = indices.array_windows();
         Ok(match mode {
             TRIANGLES => indices,
-            STRIP => {
-                runs.flat_map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
-            }
-            FAN => runs.flat_map(|(_, &[_, b, c])| [b, c, indices[0]]).collect(),
+            STRIP => runs
+                .enumerate()
+                .flat_map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] })
+                .collect(),
+            FAN => runs.flat_map(|&[_, b, c]| [b, c, indices[0]]).collect(),
             other => return Err(primitive.get("mode").fault(format_args!("{other} is no way to draw"))),
         })
     }

@@ -1,6 +1,7 @@
 //! What a tool can change in a map's file.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
 use wigeon_core::data::{Map, Value};
@@ -93,8 +94,8 @@ impl TileFile {
             names.extend(tile.ok().filter(|tile| !tile.is_empty()).map(|tile| (tile, key.clone())));
         }
         for &(_, tile) in &stroke.changes {
-            if !names.contains_key(&tile) {
-                names.insert(tile, name_of(map, tile)?);
+            if let Entry::Vacant(unnamed) = names.entry(tile) {
+                unnamed.insert(name_of(map, tile)?);
             }
         }
         let (text, painted) = (self.layer_text(layer)?, stroke.cells.iter().collect::<HashSet<_>>());
