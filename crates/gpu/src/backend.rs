@@ -22,7 +22,7 @@ pub enum Backend {
 
 impl Backend {
     /// Every back end, in the order of preference.
-    pub const ALL: [Self; 5] = [Self::Metal, Self::Vulkan, Self::Dx12, Self::Gl, Self::Null];
+    pub const ALL: [Self; 5] = [Self::Metal, Self::Dx12, Self::Vulkan, Self::Gl, Self::Null];
 
     /// The name that `--backend` takes.
     pub const fn name(self) -> &'static str {

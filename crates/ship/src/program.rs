@@ -25,14 +25,12 @@ impl Program {
         Self::read(system, &file, include_str!("../assets/player-licences.txt").into())
     }
 
-    /// Has cargo build the program `name` of the Rust game in `folder`, with the engine's `features` besides those that it asks for.
-    pub fn build(system: System, folder: &Path, name: &str, features: &[&str]) -> Result<Self> {
-        let features: Vec<_> = features.iter().map(|feature| format!("wigeon/{feature}")).collect();
-        let choice = ["--no-default-features", "--features", &features.join(",")];
+    /// Has cargo build the program `name` of the Rust game in `folder`, without its default features.
+    pub fn build(system: System, folder: &Path, name: &str) -> Result<Self> {
         let triple = (system != System::host()).then(|| system.triple());
 
         let mut build = cargo(folder, "build");
-        build.args(choice).args(["--bin", name, "--profile", "ship"]);
+        build.args(["--no-default-features", "--bin", name, "--profile", "ship"]);
         build.args(PROFILE.into_iter().flat_map(|line| ["--config".into(), format!("profile.ship.{line}")]));
         build.args(triple.into_iter().flat_map(|triple| ["--target", triple]));
         let messages = printed_by(build.args(["--message-format", "json-render-diagnostics"]))?;
@@ -45,8 +43,10 @@ impl Program {
             .ok_or_else(|| Error::new("cargo built no program"))?;
 
         let (mut licences, mut metadata) = (Licences::default(), cargo(folder, "metadata"));
-        licences
-            .add(metadata.args(choice).args(["--filter-platform", triple.unwrap_or("host-tuple")]), None)?;
+        licences.add(
+            metadata.args(["--no-default-features", "--filter-platform", triple.unwrap_or("host-tuple")]),
+            None,
+        )?;
         Self::read(system, &file, licences.to_string())
     }
 

@@ -100,11 +100,6 @@ impl Template {
             ),
         }
     }
-
-    /// A Rust game starts with the versions of all libraries that the engine was tested with.
-    fn lock_file(self) -> Option<Vec<u8>> {
-        fs::read(engine_crates().with_file_name("Cargo.lock")).ok().filter(|_| matches!(self, Self::Rust))
-    }
 }
 
 /// What the editor's project picker offers. A Rust game is left out, since it needs an editor of its own.
@@ -129,6 +124,12 @@ enum Engine {
 }
 
 impl Engine {
+    /// A game starts with the versions of all libraries that the engine was tested with.
+    fn lock_file(&self) -> Option<Vec<u8>> {
+        let root = if let Self::Folder(root) = self { root } else { built_from()? };
+        fs::read(root.join("Cargo.lock")).ok()
+    }
+
     /// The part of a dependency that says so, for the crate in `crates/<folder>`.
     fn source_of(&self, folder: &str) -> String {
         match self {
@@ -152,7 +153,9 @@ impl New {
         let files: Vec<_> = (COMMON.iter().chain(self.template.files()))
             .map(|(path, bytes)| (folder.join(path), named(bytes)))
             .chain(descriptions(tools).map(|(name, text)| (folder.join(name), text.into_bytes())))
-            .chain(self.template.lock_file().map(|bytes| (folder.join("Cargo.lock"), bytes)))
+            .chain(
+                engine.as_ref().and_then(Engine::lock_file).map(|bytes| (folder.join("Cargo.lock"), bytes)),
+            )
             .collect();
         if let Some((path, _)) = files.iter().find(|(path, _)| path.exists()) {
             let error = Error::new("this file is already there, and would be overwritten");
@@ -175,8 +178,7 @@ impl New {
             Some(folder) => vec![PathBuf::from(folder)],
             None => {
                 let this = std::env::current_exe().and_then(fs::canonicalize).unwrap_or_default();
-                let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
-                vec![this.with_file_name("engine"), built_in.map(PathBuf::from).unwrap_or_default()]
+                vec![this.with_file_name("engine"), built_from().map(PathBuf::from).unwrap_or_default()]
             }
         };
         let found = candidates.iter().find(|folder| folder.join("crates/wigeon/Cargo.toml").is_file());
@@ -193,9 +195,9 @@ impl New {
     }
 }
 
-/// The engine is on no registry, so a Rust game links the sources that this program was built from.
-fn engine_crates() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."))
+/// The checkout that this program was built from. It may be gone.
+fn built_from() -> Option<&'static Path> {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2)
 }
 
 /// Replaces the placeholders in a template's text.

@@ -78,7 +78,7 @@ impl Ship {
         let pack = Pack::open(&pack_file)?;
 
         let program = match rust_game {
-            Some(game) => Program::build(system, project.root(), game.player()?, &[])?,
+            Some(game) => Program::build(system, project.root(), game.player()?)?,
             None => Program::prebuilt(system, self.player.as_deref())?,
         };
         let sizes = Sizes::of(&pack, if is_rust { program.bytes() } else { &[] })?;

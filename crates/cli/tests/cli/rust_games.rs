@@ -62,3 +62,19 @@ fn with_no_cargo_it_says_so_and_no_build_goes_on_without_the_games_code() {
     let (_, stderr) = without_cargo(&["check", "my game", "--no-build"]);
     assert!(stderr.contains("Swimmer") && !stderr.contains("cargo"), "{stderr}");
 }
+
+#[test]
+fn ship_builds_the_player_without_the_tools_and_gathers_its_licences() {
+    let sandbox = game();
+    sandbox.write("my game/src/bin/player.rs", r#"fn main() { print!("duck.svg") }"#);
+    sandbox.write("my game/assets/main.scene.json", r#"{ "format": 1, "entities": [] }"#);
+    sandbox.write("wigeon/LICENSE", "The engine's terms").write("cli/LICENSE", "The tools' terms");
+    let (status, stdout, stderr) = run(&sandbox, &["ship", "my game", "--no-build", "--out", "out"]);
+    assert_eq!(status, Some(0), "{stderr}");
+    assert!(!stdout.contains("Nothing seems to use"), "the code names the duck:\n{stdout}");
+
+    let program = sandbox.path(&format!("out/my game{}", std::env::consts::EXE_SUFFIX));
+    assert_eq!(std::process::Command::new(program).output().unwrap().stdout, b"duck.svg");
+    let licences = sandbox.read("out/LICENSES.txt");
+    assert!(licences.contains("The engine's terms") && !licences.contains("The tools' terms"), "{licences}");
+}
