@@ -181,7 +181,7 @@ fn bytes_per_body() -> Result<(f64, f64)> {
 }
 
 /// Over real UDP on loopback, with real clients that take their steps in between. Gives the slower of each
-/// two steps, which is the one that sends, and the entities in an update for one client.
+/// two steps, which share an update, and the entities in an update for one client.
 fn server_step(range: f32, bandwidth: u32) -> Result<(f64, f64)> {
     const CLIENTS: usize = 64;
     const SECONDS: usize = 2;

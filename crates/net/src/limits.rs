@@ -18,6 +18,13 @@ pub const BURST_STEPS: u32 = 64;
 /// The bytes of a reliable call's arguments.
 pub const CALL: usize = 64 << 10;
 
+/// The bytes of calls that a client may send for each of the server's steps. It is well under what a link
+/// carries, so a game that passes one player's calls on cannot make the others fall behind.
+pub const CALL_BYTES_PER_STEP: usize = 2 << 10;
+
+/// How many of those bytes a client can save up.
+pub const CALL_BYTES_SAVED: usize = 8 * CALL;
+
 /// The bytes of an unreliable call's arguments.
 pub const UNRELIABLE_CALL: usize = 1000;
 

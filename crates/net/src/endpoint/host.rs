@@ -9,7 +9,9 @@ use super::link::{Link, Message};
 use super::sampler::Sampler;
 use super::viewer::Viewer;
 use super::{Game, Traffic};
-use crate::limits::{BURST_STEPS, CALL, CALLS_PER_STEP, DATAGRAMS_PER_STEP};
+use crate::limits::{
+    BURST_STEPS, CALL, CALL_BYTES_PER_STEP, CALL_BYTES_SAVED, CALLS_PER_STEP, DATAGRAMS_PER_STEP,
+};
 use crate::step::{Arrived, Names, Net, Wish};
 use crate::transport::{Event, PeerKey, Transport};
 use crate::wire::{Acks, Controls, Header, Kind, Malformed, Notice, Reader, WireCall};
@@ -40,16 +42,21 @@ struct Peer {
     has_survivors: bool,
     told_forms: usize,
     viewer: Viewer,
+    /// That of the latest sample, until it has had its turn to be sent it.
+    owed: Option<Header>,
     inbox: Vec<Message>,
     /// How many more it may send.
     datagrams: u32,
     calls: u32,
+    call_bytes: usize,
     steps: u32,
     /// Why it is about to be dropped. Empty if it has left by itself.
     end: Option<String>,
 }
 
 const MALFORMED: &str = "it sent a malformed or oversized packet";
+/// So many clients get an update in the step that samples it. More are spread over the steps until the next.
+const UPDATES_AT_ONCE: usize = 16;
 
 impl Peer {
     fn new(key: PeerKey) -> Self {
@@ -63,9 +70,11 @@ impl Peer {
             has_survivors: false,
             told_forms: 0,
             viewer: Viewer::default(),
+            owed: None,
             inbox: Vec::new(),
             datagrams: DATAGRAMS_PER_STEP * BURST_STEPS,
             calls: CALLS_PER_STEP * BURST_STEPS,
+            call_bytes: CALL_BYTES_SAVED,
             steps: 0,
             end: None,
         }
@@ -76,6 +85,7 @@ impl Peer {
         self.steps = self.steps.saturating_add(1);
         self.datagrams = (self.datagrams + DATAGRAMS_PER_STEP).min(DATAGRAMS_PER_STEP * BURST_STEPS);
         self.calls = (self.calls + CALLS_PER_STEP).min(CALLS_PER_STEP * BURST_STEPS);
+        self.call_bytes = (self.call_bytes + CALL_BYTES_PER_STEP).min(CALL_BYTES_SAVED);
         let waited = if self.player == NOBODY { game.step * self.steps } else { self.link.silence };
         if waited > game.timeout() {
             self.drop_for("it stopped answering");
@@ -112,8 +122,11 @@ impl Peer {
                 arrived.push(Arrived::Controls { player, controls });
             }
             (Kind::Call, _) if self.calls == 0 => self.drop_for("it made too many calls"),
+            (Kind::Call, bytes) if bytes.len() > self.call_bytes => {
+                self.drop_for("its calls took too many bytes")
+            }
             (Kind::Call, bytes) => {
-                self.calls -= 1;
+                (self.calls, self.call_bytes) = (self.calls - 1, self.call_bytes - bytes.len());
                 let call = WireCall::read(bytes, message.reliable)?;
                 arrived.extend((self.level == level).then_some(Arrived::Call { player, call }));
             }
@@ -242,6 +255,7 @@ impl Host {
         }
         let is_due = tick % period == 0;
         if is_due {
+            self.sampler.tally(traffic);
             self.sampler.sample(names, scripts, tick, game.step.as_secs_f64().recip());
         }
 
@@ -249,6 +263,8 @@ impl Host {
         let has_new_roster = std::mem::replace(&mut self.roster, roster) != self.roster;
         let earned = game.settings.bandwidth as f32 * 1000.0 * game.step.as_secs_f32() * period as f32;
         let transport = &mut *self.transport;
+        let owed = self.peers.values().filter(|peer| is_due || peer.owed.is_some()).count();
+        let mut turns = owed.div_ceil((period - tick % period) as usize).max(UPDATES_AT_ONCE);
         for peer in self.peers.values_mut() {
             if peer.player != NOBODY {
                 if has_new_roster {
@@ -265,7 +281,10 @@ impl Host {
             }
             if is_due && peer.player != NOBODY {
                 let (input, waiting) = net.input_progress(peer.player);
-                let header = Header { level: self.level, sequence: 0, tick, input, waiting };
+                peer.owed = Some(Header { level: self.level, sequence: 0, tick, input, waiting });
+            }
+            if let Some(header) = peer.owed.take_if(|_| turns > 0).filter(|it| it.level == self.level) {
+                turns -= 1;
                 let sampler =
                     if peer.level == self.level { &mut self.sampler } else { &mut Sampler::default() };
                 traffic.sent +=
@@ -275,9 +294,6 @@ impl Host {
                 Ok(sent) => traffic.sent += sent,
                 Err(reason) => peer.drop_for(&reason),
             }
-        }
-        if is_due {
-            self.sampler.tally(traffic);
         }
         self.drop_ended();
     }

@@ -335,7 +335,7 @@ impl Sampler {
         (state, deltas.between(baseline, state, &self.layouts[state.head.form].form, is_owner))
     }
 
-    /// Ends an update, and counts what each field took of it.
+    /// Ends an update once every client has had it, and counts what each field took of it.
     pub(super) fn tally(&mut self, traffic: &mut Traffic) {
         for source in self.sources.iter_mut().flatten() {
             traffic.records += source.deltas.tally(&mut self.layouts[source.state.head.form].costs);

@@ -71,7 +71,7 @@ pub enum NetStatus {
 pub enum News {
     /// At the server: a player is in the scene. It comes again for each player in each new scene.
     Joined(PlayerId),
-    /// At the server: a player has gone.
+    /// At the server: a player has gone who had been in a scene, though maybe not yet in this one.
     Left(PlayerId),
     /// Hosting or joining has ended or failed, for this reason. It is empty if all was in good order.
     Disconnected(String),
@@ -126,6 +126,8 @@ struct Passing {
     news: Vec<News>,
     errors: Vec<Error>,
     calls: Vec<(PlayerId, WireCall)>,
+    /// Players who have gone before the game was told of them.
+    unannounced: Vec<PlayerId>,
     has_begun_hosting: bool,
     caller: PlayerId,
     is_catching_up: bool,
@@ -207,8 +209,10 @@ impl Net {
 
     fn remove(&mut self, player: PlayerId) {
         self.roster.retain(|&other| other != player);
-        self.players.retain(|other| other.id != player);
-        self.passing.news.push(News::Left(player));
+        match self.players.extract_if(.., |other| other.id == player).any(|gone| gone.level > 0) {
+            true => self.passing.news.push(News::Left(player)),
+            false => self.passing.unannounced.push(player),
+        }
     }
 
     fn end(&mut self, reason: String) {
@@ -248,6 +252,9 @@ impl Net {
             self.directory = Directory::new(stage.world, false);
         }
         self.passing.has_begun_hosting = false;
+        while let Some(player) = self.passing.unannounced.pop() {
+            self.clear_up_after(player, stage.world);
+        }
         match &mut self.client {
             Some(client) => {
                 let is_connected = self.status != NetStatus::Disconnected;

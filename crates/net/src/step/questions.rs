@@ -134,6 +134,11 @@ impl Net {
         self.wish(Wish::Kick(player, if reason.is_empty() { "no reason was given" } else { reason }.into()));
     }
 
+    /// Whether a player has been [kicked](Self::kick) in this step, and so is about to be dropped.
+    pub fn is_kicked(&self, player: PlayerId) -> bool {
+        self.passing.wishes.iter().any(|wish| matches!(wish, Wish::Kick(kicked, _) if *kicked == player))
+    }
+
     /// At the server, sends a field that is marked `on_request`, such as `Map.tiles` or a script's `score`.
     pub fn push(&mut self, entity: Entity, field: &str) {
         if self.status == NetStatus::Hosting {

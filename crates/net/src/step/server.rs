@@ -31,6 +31,8 @@ impl Net {
                 self.directory.entity(stage.world, call.entity).and_then(|it| Call::new(it, player, call));
             self.passing.news.extend(call.map(News::Call));
         }
+        // A player's last calls come before their leaving.
+        self.passing.news.sort_by_key(|news| matches!(news, News::Left(_)));
     }
 
     /// Sets those fields of one entity that are the player's to set. The rest may be an honest mistake:

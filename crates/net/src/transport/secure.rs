@@ -138,14 +138,14 @@ impl<S: Socket> SecureServer<S> {
 impl<S: Socket> Transport for SecureServer<S> {
     fn update(&mut self, elapsed: Duration, report: &mut dyn FnMut(Event)) {
         let Self { socket, connections, addresses, most_peers, spent_tokens, .. } = self;
-        let mut requests = Vec::new();
+        let mut requests: Vec<(Vec<u8>, SocketAddr)> = Vec::new();
         socket.advance(elapsed);
         drain(socket, |socket, datagram, from| {
             let Some(connection) = connections.get_mut(&from).filter(|_| is_whole(datagram)) else {
                 let is_request = datagram.len() == REQUEST_BYTES && datagram[0] == 0;
-                return requests.extend(
-                    (is_request && requests.len() < MOST_REQUESTS).then(|| (datagram.to_vec(), from)),
-                );
+                // One for each address, so that a stranger's flood leaves room for the others.
+                let has_room = requests.len() < MOST_REQUESTS && requests.iter().all(|&(_, it)| it != from);
+                return requests.extend((is_request && has_room).then(|| (datagram.to_vec(), from)));
             };
             let key = connection.key;
             match connection.netcode.process_packet(from, datagram) {

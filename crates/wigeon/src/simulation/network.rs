@@ -115,6 +115,8 @@ impl Simulation {
 
     fn react(&mut self, news: &News) -> Result {
         let (audience, method, arguments) = match news {
+            // Each of them could take a script's whole budget.
+            News::Call(call) if call.is_from_client() && self.net().is_kicked(call.from) => return Ok(()),
             News::Call(call) => return self.answer(news, call),
             News::Joined(player) => (Audience::Everyone, "on_player_joined", vec![(*player).into()]),
             News::Left(player) => (Audience::Everyone, "on_player_left", vec![(*player).into()]),

@@ -167,3 +167,36 @@ fn rust_types_are_calls_too() {
         assert_eq!(machine.get::<Stats>("duck"), Stats { health: 3, unmarked: 1, ..Stats::default() });
     }
 }
+
+#[test]
+fn a_kicked_players_other_calls_do_not_run() {
+    let keys = r#"if input.pressed("jump") then duck:call("wave") duck:call("ask") duck:call("wave") end"#;
+    let mut party = scripted(HEARING, keys, lag(0.0));
+    party.clients[0].hold("jump", 1.0);
+    party.run(30);
+    assert_eq!(party.host.printed(), ["wave 2"]);
+}
+
+#[test]
+fn a_players_last_call_comes_before_their_leaving() {
+    let duck = format!("{HEARING}\nfunction It:on_player_left(player) print('left', player) end");
+    let keys = r#"if input.pressed("jump") then duck:call("ask", { worms = 1 }, duck) net.leave() end"#;
+    let mut party = scripted(&duck, keys, lag(0.0));
+    party.clients[0].hold("jump", 1.0);
+    party.run(30);
+    assert_eq!(party.host.printed(), ["ask 2 1 true", "left 2"]);
+}
+
+#[test]
+fn a_flood_of_large_calls_drops_its_caller_before_the_others_fall_behind() {
+    let duck = r#"
+        It.remote_calls = { say = {}, hear = { to = "all" } }
+        function It:say(text) self.entity:call("hear", text) end
+        function It:hear() end"#;
+    let keys = r#"if input.held("jump") then duck:call("say", string.rep("x", 7000)) end"#;
+    let mut party = scripted(duck, keys, lag(0.0));
+    party.clients[0].hold("jump", 1.0);
+    party.until("it is dropped", |party| party.clients[0].game.net().status() == NetStatus::Disconnected);
+    assert!(party.clients[0].game.net().reason().unwrap().ends_with("its calls took too many bytes"));
+    assert_eq!(party.clients[1].game.net().status(), NetStatus::Joined);
+}

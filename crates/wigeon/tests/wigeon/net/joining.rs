@@ -155,3 +155,15 @@ fn scripts_host_join_kick_and_leave() {
     assert_eq!(party.clients[0].printed(), ["joined 1", kicked, "disconnected nil", "joined 1"]);
     assert_eq!((status(&party), party.clients[0].find("duck").is_some()), (NetStatus::Offline, true));
 }
+
+#[test]
+fn nobody_is_said_to_leave_who_was_never_said_to_join() {
+    let mut party = Party::new(game(TELLING), lag(0.2), 0);
+    party.add(Machine::new(party.game.app(), party.network.clone()), &Access::Open);
+    party.until("it is let in", |party| party.host.game.net().players().len() == 2);
+    party.host.edit("duck", |it: &mut Networked| it.owner = 2);
+    party.clients.clear();
+    party.run(30);
+    assert_eq!(party.host.printed(), ["joined 1"]);
+    assert_eq!(party.host.get::<Networked>("duck").owner, 0);
+}

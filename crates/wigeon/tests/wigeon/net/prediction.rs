@@ -1,4 +1,4 @@
-use wigeon::net::transport::Conditions;
+use wigeon::net::transport::{Access, Conditions};
 use wigeon::prelude::*;
 use wigeon::{Simulation, TickInput};
 
@@ -257,4 +257,32 @@ fn both_sides_replay_from_their_inputs_and_from_a_snapshot() {
         replay.restore(&snapshot).unwrap();
         assert_eq!(hash_after(&mut replay, &machine.inputs[taken_at..]), hash);
     }
+}
+
+#[test]
+fn a_crowds_updates_are_spread_over_two_steps_and_the_later_still_predict_rightly() {
+    let mut party = Party::new(walker("2d", "predicted"), lag(0.1), 0);
+    for _ in 0..32 {
+        party.add(Machine::new(party.game.app(), party.network.clone()), &Access::Open);
+    }
+    party.run(90);
+    let sent = [(); 2].map(|()| {
+        let before = party.host.endpoint.traffic().sent;
+        party.run(1);
+        party.host.endpoint.traffic().sent - before
+    });
+    assert!(sent[0].abs_diff(sent[1]) < sent[0] / 4, "{sent:?}");
+
+    party.host.edit("hero", |it: &mut Networked| it.owner = 33);
+    party.run(40);
+    let last = party.clients.iter().position(|it| it.game.net().player() == Some(33)).unwrap();
+    party.clients.swap(0, last);
+    let before = repeats(&party);
+    for strength in [1.0, 0.0] {
+        party.clients[0].hold("move.right", strength);
+        party.run(30);
+    }
+    assert_eq!(repeats(&party), before);
+    assert!(party.host.position("hero").x > 1.9);
+    assert_same_place(&party, 0.01);
 }

@@ -76,3 +76,18 @@ fn an_address_without_a_host_is_loopback() {
         );
     }
 }
+
+#[test]
+fn a_strangers_flood_of_requests_keeps_nobody_out() {
+    let game = Game::new(&[("main.scene.json", "")]);
+    let (mut host, mut client) = (Machine::new(game.app(), Udp), Machine::new(game.app(), Udp));
+    host.endpoint.host("127.0.0.1:0", &Access::Open, true).unwrap();
+    let (address, stranger) = (host.endpoint.address().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    client.endpoint.join(&address, &Access::Open).unwrap();
+    for _ in 0..120 {
+        (0..70).for_each(|_| _ = stranger.send_to(&[0; 1078], &address).unwrap());
+        client.step();
+        host.step();
+    }
+    assert_eq!(host.game.net().players(), [1, 2]);
+}
