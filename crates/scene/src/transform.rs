@@ -30,7 +30,7 @@ pub enum Fit {
     Exact,
     /// The position is the same, but the shape is approximate: it would need shear.
     Sheared,
-    /// A scale is zero, so no transform gives the pose. What could not be worked out is unchanged.
+    /// A scale is zero, so no transform gives the pose. It is kept along the parent's other axes.
     Flattened,
 }
 
@@ -77,7 +77,16 @@ impl Transform {
 
     /// Becomes the transform that gives `pose` under a parent at `parent`, as nearly as one can.
     pub(crate) fn fit(&mut self, pose: &Affine, parent: &Affine) -> Fit {
-        let Some(inverse) = parent.inverse() else { return Fit::Flattened };
+        let Some(inverse) = parent.inverse() else {
+            // Taking the flat axes as unscaled keeps the pose along the others.
+            let (position, rotation, scale) = parent.to_parts();
+            let scale = Vec3::select(scale.cmpeq(Vec3::ZERO), Vec3::ONE, scale);
+            let solid = Affine::from_parts(position, rotation, scale);
+            if solid.inverse().is_some() {
+                self.fit(pose, &solid);
+            }
+            return Fit::Flattened;
+        };
         let local = inverse * *pose;
         self.position = local.translation();
         if matches!(local.kind(), AffineKind::Identity | AffineKind::Translation) {

@@ -57,7 +57,7 @@ fn a_drag_between_rows_reorders_and_one_into_its_own_child_does_nothing() {
 fn reparenting_under_uneven_scale_warns_and_under_a_zero_scale_breaks_nothing() {
     let mut rig = Rig::with_scene(
         r#"{ "id": "wide", "components": { "Transform": { "scale": [3, 1, 1] } } },
-           { "id": "flat", "components": { "Transform": { "scale": [0, 1, 1] } } },
+           { "id": "flat", "components": { "Transform": { "position": [0, 1, 0], "scale": [0, 2, 1] } } },
            { "id": "duck", "components": { "Transform": { "position": [1, 2, 0], "rotation": [0, 0, 30] } } }"#,
     );
     let before = rig.text();
@@ -66,7 +66,7 @@ fn reparenting_under_uneven_scale_warns_and_under_a_zero_scale_breaks_nothing() 
     rig.undo();
     rig.drag(rig.at("duck"), rig.at("flat"));
     assert!(rig.says("a scale is zero"));
-    assert_eq!(rig.field("duck", "Transform.position"), "[1, 2, 0]");
+    assert_eq!(rig.field("duck", "Transform.position"), "[1, 0.5, 0]");
     rig.undo();
     assert_eq!(rig.text(), before);
 }

@@ -52,9 +52,10 @@ impl Transaction<'_, '_> {
             Fit::Sheared => {
                 Some(("it keeps its position, but its shape is approximate", "scale the parents evenly"))
             }
-            Fit::Flattened => {
-                Some(("a scale is zero, so it could not keep its pose", "give that axis a size first"))
-            }
+            Fit::Flattened => Some((
+                "a scale is zero, so it could not keep its pose on that axis",
+                "give that axis a size first",
+            )),
         };
         self.warnings.extend(warning.map(|(cause, fix)| about_entity(Error::new(cause).with_fix(fix), id)));
         self.hang(Entry { parent, ..entry }, before)?;

@@ -120,7 +120,9 @@ fn a_zero_scale_damages_no_other_axis() {
     let flat = Transform::from_xyz(1.0, 2.0, 3.0).with_scale(Vec3::new(2.0, 0.0, 4.0));
     let (parent, child) = (world.spawn((flat,)), world.spawn((flat,)));
     assert_eq!(world.set_parent(child, Some(parent)).unwrap(), Fit::Flattened);
-    assert_eq!(world.get(child), Some(&flat));
+    world.update_poses();
+    let (position, _, scale) = world.pose(child).unwrap().to_parts();
+    assert!(position.abs_diff_eq(flat.position, 1e-6) && scale.abs_diff_eq(flat.scale, 1e-6));
     let doubled = world.spawn((Transform::IDENTITY.with_scale(Vec3::splat(2.0)),));
     assert_eq!(world.set_parent(parent, Some(doubled)).unwrap(), Fit::Exact);
     assert_eq!(world.get::<Transform>(parent).unwrap().scale, Vec3::new(1.0, 0.0, 2.0));
