@@ -183,10 +183,14 @@ impl Editor {
     ) -> Option<Stage> {
         let (workspace, shell) = &mut *work;
         if is_asked_to_close {
-            workspace.leave(Leaving::Quit);
+            // So that what is being typed is entered, and counts as an edit.
+            ui.memory_mut(|memory| memory.stop_text_input());
         }
         workspace.begin_frame();
         shell.ui(ui, workspace, &mut self.preferences);
+        if is_asked_to_close {
+            workspace.leave(Leaving::Quit);
+        }
         workspace.end_frame();
         match workspace.requests.leaving {
             None => Some(Stage::Working(work)),

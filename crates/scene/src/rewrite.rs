@@ -1,13 +1,14 @@
-//! Mends the references to a moved asset in a scene file, and touches nothing else.
+//! Mends the references to a moved asset, and touches nothing else.
 
 use wigeon_assets::AssetPath;
 use wigeon_core::data::{FieldPath, Value, edit_text, parse_json};
-use wigeon_core::reflect::Reference;
+use wigeon_core::reflect::{Reference, visit_references};
 use wigeon_core::{Error, Result};
 
 use crate::fault::in_entity;
+use crate::prefab::info_of;
 use crate::references::references;
-use crate::{Document, Registry};
+use crate::{Document, Entry, Registry};
 
 /// The scene file `bytes`, with each asset path for which `new_path` gives another replaced.
 /// Comments, layout, line ends and encoding stay as they are. `None` if no path changes.
@@ -33,6 +34,31 @@ pub fn rewrite_asset_references(
     };
     let replacements: Vec<_> = mentions.filter_map(replacement).collect();
     (!replacements.is_empty()).then(|| edit_text(bytes, replacements)).transpose()
+}
+
+impl Entry {
+    /// Replaces each asset path for which `new_path` gives another. Returns whether there was one.
+    pub(crate) fn rewrite_asset_references(
+        &mut self,
+        registry: &Registry,
+        new_path: &impl Fn(&AssetPath) -> Option<AssetPath>,
+    ) -> bool {
+        let mut has_changed = false;
+        let mut rewrite = |target: &mut String| {
+            if let Some(new) = AssetPath::new(target).ok().as_ref().and_then(new_path) {
+                (*target, has_changed) = (new.to_string(), true);
+            }
+        };
+        self.prefab.iter_mut().for_each(&mut rewrite);
+        for (component, data) in self.data_mut() {
+            visit_references(data, info_of(registry, component), |kind, target, _| {
+                if kind != Reference::Entity {
+                    rewrite(target);
+                }
+            });
+        }
+        has_changed
+    }
 }
 
 /// The first error, for the caller to name the file in.

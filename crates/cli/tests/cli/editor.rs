@@ -233,3 +233,22 @@ fn what_is_pasted_from_another_editor_outlives_a_kill() {
     third.expect_count("Scene main (unsaved)", 0);
     assert!(marsh.read("assets/main.scene.json").contains("\"volume\": 11"));
 }
+
+#[test]
+fn a_renamed_asset_is_not_left_in_the_console_as_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wigeon.toml", "start_scene = \"main.scene.json\"\n");
+    let duck = r#"{ "id": "duck", "components": { "Sprite": { "texture": "duck.svg" } } }"#;
+    sandbox.write("assets/main.scene.json", &format!(r#"{{ "format": 1, "entities": [{duck}] }}"#));
+    sandbox.write("assets/duck.svg", SQUARE);
+    let designer = Designer::open(&sandbox);
+    designer.click("duck.svg");
+    designer.press("F2");
+    designer.find("OK");
+    designer.xdotool(&["type", "goose"]);
+    designer.press("Return");
+    designer.find("goose.svg");
+    designer.click("Console tab");
+    designer.find("main.scene.json: mended");
+    designer.wait_for("a console without errors", |labels| (!labels.contains("is missing")).then_some(()));
+}

@@ -59,7 +59,12 @@ impl Renames {
             }
         }
         if paths.is_empty() {
-            return Err(Survey::scan(project, DEFAULT_TARGET)?.sources.missing(from));
+            // No listing has a folder without files.
+            let places = listings.iter().map(|(_, it)| (it.join(from.as_str()), it.join(to.as_str())));
+            on_disk = places.filter(|(old, _)| old.is_dir()).collect();
+            if on_disk.is_empty() || from.as_str().split('/').any(is_ignored) {
+                return Err(Survey::scan(project, DEFAULT_TARGET)?.sources.missing(from));
+            }
         }
         // Where the disk ignores case, the old name answers to the new one too.
         if let Some(taken) =

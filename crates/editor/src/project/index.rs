@@ -133,6 +133,14 @@ impl AssetIndex {
         self.get(path).map(|info| among(&info.parts).unwrap_or(info.kind)).or_else(|| among(&self.built_in))
     }
 
+    /// Whether a file or a part of one can be loaded by this path.
+    pub(crate) fn is_cooked(&self, path: &AssetPath) -> bool {
+        self.get(path).is_some_and(|info| match whole(path) == *path {
+            true => info.fingerprint != 0,
+            false => info.parts.iter().any(|part| part.0 == *path),
+        })
+    }
+
     pub(crate) fn folder(&self, path: &str) -> Option<&Folder> {
         self.folders.get(path)
     }

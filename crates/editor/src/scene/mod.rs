@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use wigeon::Result;
 use wigeon::assets::AssetPath;
 use wigeon::platform::FileStamp;
-use wigeon::scene::{Applied, Document, Edit, History};
+use wigeon::scene::{Applied, Document, Edit, History, rewrite_asset_references};
 
 pub(crate) use self::journal::{Journal, Leftover};
 pub(crate) use self::preview::{Node, Preview};
@@ -95,6 +95,35 @@ impl OpenScene {
     pub(crate) fn follow_prefabs(&mut self, project: &mut OpenProject) {
         self.preview.follow_prefabs(self.history.document(), &mut project.library);
         self.selection.drop_gone(&self.preview.world);
+    }
+
+    /// Does to the scene, its steps and its unsaved edits what a move has done to its file.
+    pub(crate) fn follow_move(
+        &mut self,
+        new_path: &impl Fn(&AssetPath) -> Option<AssetPath>,
+        project: &mut OpenProject,
+    ) -> Result {
+        if let Some(path) = self.path.as_ref().and_then(new_path) {
+            self.history.rename(path.as_str());
+            self.path = Some(path);
+        }
+        self.history.follow_moved_assets(project.registry, new_path);
+        self.follow(project);
+        if let Some(mended) = rewrite_asset_references(&self.filed, project.registry, new_path)? {
+            self.filed = mended.into();
+        }
+        self.restart_journal()
+    }
+
+    /// Call it when `filed` has changed under the document.
+    pub(crate) fn restart_journal(&mut self) -> Result {
+        self.journal.clear();
+        if self.history.has_unsaved_changes()
+            && let Edit::Restore(states) = Document::parse("", &self.filed)?.edit_into(self.document())
+        {
+            self.journal.note(states);
+        }
+        Ok(())
     }
 
     /// Undoes or redoes steps. If they touch nothing that is selected, what they touch is selected.

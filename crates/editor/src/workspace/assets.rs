@@ -162,22 +162,23 @@ impl Workspace {
         self.project.source = wigeon_cook::Project::open(self.project.source.root())?;
         self.project.cooking.list_again();
 
-        let follow = |path: &str| {
-            let below =
-                path.strip_prefix(from.as_str()).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-            AssetPath::new(&format!("{to}{below}")).ok()
+        let follow = |path: &AssetPath| {
+            let rest = path.as_str().strip_prefix(from.as_str());
+            let rest = rest.filter(|rest| rest.is_empty() || rest.starts_with(['/', '#']))?;
+            AssetPath::new(&format!("{to}{rest}")).ok()
         };
-        self.asset = self.asset.take().map(|asset| follow(asset.as_str()).unwrap_or(asset));
-        self.folder = follow(&self.folder).map_or(self.folder.clone(), |folder| folder.to_string());
-        for scene in self.scenes.iter_mut() {
-            if let Some(path) = scene.path.as_ref().and_then(|path| follow(path.as_str())) {
-                scene.history.rename(path.as_str());
-                scene.path = Some(path);
-            }
+        self.asset = self.asset.take().map(|asset| follow(&asset).unwrap_or(asset));
+        if let Some(folder) = AssetPath::new(&self.folder).ok().as_ref().and_then(follow) {
+            self.folder = folder.to_string();
         }
+        let mut outcomes: Vec<_> =
+            self.scenes.iter_mut().map(|scene| scene.follow_move(&follow, &mut self.project)).collect();
         self.remember_tabs();
-        // The files have only had their references mended, so there is nothing to ask.
-        self.changed_on_disk().into_iter().try_for_each(|key| self.reload(key, Edits::Merge))
+        // The cook also mends paths from earlier moves, and there is nothing to ask about those.
+        outcomes.extend(self.changed_on_disk().into_iter().map(|key| self.reload(key, Edits::Merge)));
+        // The move is done whatever comes of these, and must become a step.
+        outcomes.into_iter().for_each(|outcome| _ = self.checked(outcome));
+        Ok(())
     }
 
     pub(crate) fn move_into(&mut self, paths: &[AssetPath], folder: &str) {
@@ -202,13 +203,22 @@ impl Workspace {
     pub(crate) fn delete_assets(&mut self, paths: &[AssetPath]) {
         let label =
             if let [only] = paths { format!("Delete {}", only.file_name()) } else { "Delete files".into() };
+        let mut gone = Vec::new();
         for path in paths {
             let file = self.project.file(path);
-            for from in [ImportSettings::file_for(&file), file].into_iter().filter(|it| it.exists()) {
+            for from in [ImportSettings::file_for(&file), file.clone()].into_iter().filter(|it| it.exists()) {
                 let to = self.trash_for(&from);
                 self.change_file(&label, FileChange::Rename { from, to });
             }
+            gone.extend((!file.exists()).then_some(path));
         }
+        // The key may have been meant for an entity, which is still shown as selected.
+        let what = match gone[..] {
+            [] => return,
+            [only] => format!("`{only}`"),
+            _ => format!("{} assets", gone.len()),
+        };
+        self.console.announce(Severity::Info, format_args!("Moved {what} to the trash. You can undo this."));
         self.asset = None;
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use wigeon::assets::AssetPath;
 use wigeon::platform::FileStamp;
 use wigeon::scene::{Document, Edit, merge};
 use wigeon::{Error, Result};
@@ -28,11 +29,22 @@ pub(super) fn read_stamped(file: &Path) -> Result<(Vec<u8>, FileStamp)> {
 
 impl Workspace {
     pub(super) fn hear_of_cook(&mut self) {
+        let revision = self.project.index.revision;
         while let Some(news) = self.project.cooking.news() {
             if self.checked(news).is_some_and(|cooked| self.project.follow(cooked)) {
                 self.follow_prefabs();
             }
         }
+        self.project.assets.update();
+        if self.project.index.revision != revision {
+            self.console.retract(|text| self.misses_what_is_there(text));
+        }
+    }
+
+    /// A preview asks for an asset at once, which may be before it is cooked under that name.
+    fn misses_what_is_there(&self, message: &str) -> bool {
+        let path = message.split_once(": this asset is missing").and_then(|it| AssetPath::new(it.0).ok());
+        path.is_some_and(|path| self.project.index.is_cooked(&path))
     }
 
     pub(super) fn follow_prefabs(&mut self) {
@@ -100,15 +112,10 @@ impl Workspace {
                 ("Merge with the file", Some(merged.document))
             }
         };
-        let beyond_file = unsaved.as_ref().map(|unsaved| theirs.edit_into(unsaved));
         scene.history.reload(label, theirs, unsaved.as_ref(), &mut project.library)?;
         (scene.filed, scene.stamp) = (bytes.into(), Some(stamp));
         scene.follow(project);
-        scene.journal.clear();
-        if let Some(Edit::Restore(states)) = beyond_file {
-            scene.journal.note(states);
-        }
-        Ok(())
+        scene.restart_journal()
     }
 
     pub(super) fn keep_journals(&mut self, is_dragging: bool) {

@@ -132,7 +132,6 @@ impl Workspace {
         self.requests.keeps_keyboard = false;
         self.cancel_gesture_on_escape();
         self.hear_of_cook();
-        self.project.assets.update();
         self.look_at_files();
         self.thumbnails.update(&self.project, &self.graphics);
         if let Some(Live { game, selection }) = &mut self.live {

@@ -87,6 +87,59 @@ fn a_move_mends_references_keeps_unsaved_edits_and_can_be_undone() {
     assert!(rig.file("duck.svg").exists());
 }
 
+fn rename(rig: &mut Rig, from: &str, to: &str) {
+    rig.click(from);
+    rig.press(Modifiers::NONE, Key::F2);
+    rig.type_in(to);
+    rig.wait_until("it is listed", |rig| rig.has(to) && !rig.has("OK"));
+}
+
+#[test]
+fn a_move_reaches_unsaved_edits_and_their_journal_and_is_one_step() {
+    let mut rig = pond();
+    let (filed, opened) = (rig.read("main.scene.json"), rig.text());
+    rig.select(&["duck"]);
+    rig.press(Modifiers::COMMAND, Key::D);
+    rig.enter("Layer", "5");
+    let edited = rig.text();
+    rename(&mut rig, "duck.svg", "goose.svg");
+    let moved = edited.replace("duck.svg", "goose.svg");
+    assert_eq!(rig.text(), moved);
+
+    rig.undo();
+    assert_eq!(rig.text(), edited);
+    (0..2).for_each(|_| rig.undo());
+    assert!(rig.text() == opened && rig.has("Scene main") && rig.read("main.scene.json") == filed);
+    (0..3).for_each(|_| rig.press(Modifiers::COMMAND, Key::Y));
+    assert!(rig.text() == moved && rig.file("goose.svg").exists());
+
+    let mut rig = rig.reopen();
+    rig.click("Recover");
+    assert!(rig.text() == moved && !rig.has("Merge both"));
+}
+
+#[test]
+fn a_move_leaves_a_saved_scene_as_it_was_typed() {
+    let mut rig = pond();
+    let filed = rig.read("main.scene.json");
+    rename(&mut rig, "duck.svg", "goose.svg");
+    assert!(rig.has("Scene main") && rig.text().contains("goose.svg"));
+    rig.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(rig.read("main.scene.json"), filed.replace("duck.svg", "goose.svg"));
+}
+
+#[test]
+fn an_empty_folder_can_be_renamed() {
+    let mut rig = pond();
+    rig.command("New folder");
+    rig.type_in("props");
+    rig.wait_until("it is listed", |rig| rig.has("props"));
+    rename(&mut rig, "props", "scenery");
+    assert!(rig.file("scenery").is_dir() && !rig.file("props").exists());
+    rig.undo();
+    assert!(rig.file("props").is_dir() && !rig.file("scenery").exists());
+}
+
 #[test]
 fn renaming_an_open_scene_takes_its_tab_and_the_project_s_start_along() {
     let mut rig = pond();
@@ -108,6 +161,7 @@ fn deleting_takes_the_settings_along_and_can_be_undone() {
     rig.press(Modifiers::NONE, Key::Delete);
     let files = ["duck.svg", "duck.svg.meta", "swap.luau"];
     assert_eq!(files.map(|file| rig.file(file).exists()), [false; 3]);
+    assert!(rig.says("Moved 2 assets to the trash"));
     rig.undo();
     assert_eq!(files.map(|file| rig.file(file).exists()), [true; 3]);
 }

@@ -218,3 +218,24 @@ fn broken_files_of_every_kind_can_be_opened_and_looked_at() {
     rig.double_click("bad.scene.json");
     assert!(rig.workspace().scene().title() == "main" && !rig.workspace().scene().is_unsaved());
 }
+
+#[test]
+fn what_is_being_typed_when_the_window_closes_is_entered() {
+    let mut rig = Rig::with_scene(DUCK);
+    rig.select(&["duck"]);
+    rig.click("Layer");
+    rig.ui.event(egui::Event::Text("5".into()));
+    rig.settle();
+    close_window(&mut rig);
+    rig.click("Save all");
+    assert!(rig.ui.state().has_closed() && rig.read(MAIN).contains("\"layer\": 5"));
+
+    let mut rig =
+        Rig::with_files(&[(MAIN, scene(DUCK).as_bytes()), ("gold.material.json", b"{ format: 1 }")]);
+    rig.click("gold.material.json");
+    rig.click("Metallic");
+    rig.ui.event(egui::Event::Text("0.75".into()));
+    rig.settle();
+    close_window(&mut rig);
+    assert!(rig.ui.state().has_closed() && rig.read("gold.material.json").contains("0.75"));
+}

@@ -45,7 +45,7 @@ pub struct Document {
     /// deleted, so that undoing brings them back.
     pub(crate) comments: BTreeMap<String, Vec<Comment>>,
     /// The bytes that were read.
-    source: Option<Arc<[u8]>>,
+    pub(crate) source: Option<Arc<[u8]>>,
     edited: bool,
     /// Each state that it was brought to, if a [`History`](crate::History) was asked to keep them.
     pub(crate) trail: Option<Vec<EntryState>>,

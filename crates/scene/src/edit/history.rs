@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use wigeon_assets::AssetPath;
 use wigeon_core::Result;
 
 use super::{Applied, Edit, EntryState};
-use crate::{Document, Library};
+use crate::{Document, Library, Registry, rewrite_asset_references};
 
 /// One thing that a person did.
 struct Step {
@@ -62,6 +63,32 @@ impl History {
     /// Gives the document the name of the file that it has moved to.
     pub fn rename(&mut self, name: &str) {
         name.clone_into(&mut self.document.name);
+    }
+
+    /// Replaces each asset path for which `new_path` gives another, as if it had always been that:
+    /// it adds no step, and neither undo nor redo brings an old path back.
+    pub fn follow_moved_assets(
+        &mut self,
+        registry: &Registry,
+        new_path: &impl Fn(&AssetPath) -> Option<AssetPath>,
+    ) {
+        self.end_gesture();
+        for state in self.done.iter_mut().chain(&mut self.undone).flat_map(|step| &mut step.states) {
+            state.entry.iter_mut().for_each(|entry| _ = entry.rewrite_asset_references(registry, new_path));
+        }
+        let document = &mut self.document;
+        let mended = |node| {
+            let mut entry = document.entry(node).clone();
+            let has_changed = entry.rewrite_asset_references(registry, new_path);
+            has_changed.then(|| EntryState { entry: Some(entry), ..document.place_of(node) })
+        };
+        let states = document.tree.walk(None).filter_map(mended).collect();
+        document.rewind(states);
+        if let Some(source) = &mut document.source
+            && let Ok(Some(mended)) = rewrite_asset_references(source, registry, new_path)
+        {
+            *source = mended.into();
+        }
     }
 
     /// The document as it is now.

@@ -41,7 +41,8 @@ impl Panel for Inspector {
             let view = self.asset.get_or_insert_with(|| AssetView::new(path));
             area.id_salt(&view.path)
                 .show(ui, |ui| ui.push_id(view.path.clone(), |ui| view.ui(ui, workspace)));
-            return;
+            // This may be the last frame.
+            return view.write_draft(workspace);
         }
         if self.subject.is_none() {
             self.subject = Subject::of(workspace);
