@@ -49,8 +49,11 @@ impl Run {
         if backend != "null" {
             return run(backend);
         }
-        let (plain, full) = (run("null")?, run("null-full")?);
-        Ok(if full.frame.amount() < plain.frame.amount() { full } else { plain })
+        Ok(run("null")?.or_faster(run("null-full")?))
+    }
+
+    pub(crate) fn or_faster(self, other: Self) -> Self {
+        if other.frame.amount() < self.frame.amount() { other } else { self }
     }
 
     pub(crate) fn of(command: &mut Command) -> Result<Self> {

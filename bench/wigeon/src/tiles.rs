@@ -20,9 +20,13 @@ const WALL: u32 = 15;
 const TILE_SIDE: u32 = 32;
 
 pub(crate) fn measure(table: &mut Table) -> Result {
-    for (backend, name, frames) in [("null", "`null`", 2000), ("vulkan", "Vulkan", 60)] {
+    for (backend, name, frames, turns) in [("null", "`null`", 2000, 7), ("vulkan", "Vulkan", 60, 1)] {
         let run = |side| Run::of_wigeon("tile-game", backend, "edited", side, frames);
-        let (small, huge) = (run(64)?, run(4096)?);
+        let (mut small, mut huge) = (run(64)?, run(4096)?);
+        // A run on `null` is so short that one busy spell of the machine covers all of it.
+        for _ in 1..turns {
+            (small, huge) = (small.or_faster(run(64)?), huge.or_faster(run(4096)?));
+        }
         if backend != "null" {
             huge.check_draws_as_much_as(&small, "the small map")?;
         }

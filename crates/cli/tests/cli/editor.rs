@@ -239,7 +239,7 @@ fn a_renamed_asset_is_not_left_in_the_console_as_missing() {
     let sandbox = Sandbox::new();
     sandbox.write("wigeon.toml", "start_scene = \"main.scene.json\"\n");
     let duck = r#"{ "id": "duck", "components": { "Sprite": { "texture": "duck.svg" } } }"#;
-    sandbox.write("assets/main.scene.json", &format!(r#"{{ "format": 1, "entities": [{duck}] }}"#));
+    sandbox.write("assets/main.scene.json", format!(r#"{{ "format": 1, "entities": [{duck}] }}"#));
     sandbox.write("assets/duck.svg", SQUARE);
     let designer = Designer::open(&sandbox);
     designer.click("duck.svg");
