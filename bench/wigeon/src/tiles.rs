@@ -14,17 +14,18 @@ use crate::frames::{self, Run};
 use crate::table::{Table, Target};
 use crate::work::SCREEN;
 
+const TURNS: usize = 7;
 const WALLS: &str = "Walls";
 const WALL: u32 = 15;
 /// Of a tile, in pixels of its sheet and of the screen.
 const TILE_SIDE: u32 = 32;
 
 pub(crate) fn measure(table: &mut Table) -> Result {
-    for (backend, name, frames, turns) in [("null", "`null`", 2000, 7), ("vulkan", "Vulkan", 60, 1)] {
+    for (backend, name, frames) in [("null", "`null`", 2000), ("vulkan", "Vulkan", 60)] {
         let run = |side| Run::of_wigeon("tile-game", backend, "edited", side, frames);
         let (mut small, mut huge) = (run(64)?, run(4096)?);
-        // A run on `null` is so short that one busy spell of the machine covers all of it.
-        for _ in 1..turns {
+        // A run is so short that one busy spell of the machine covers all of it.
+        for _ in 1..TURNS {
             (small, huge) = (small.or_faster(run(64)?), huge.or_faster(run(4096)?));
         }
         if backend != "null" {
