@@ -39,7 +39,7 @@ jobs:
       # The other suites need X11, Vulkan or OpenGL, which these runners lack.
       - run: >
           cargo test --workspace --locked --test core --test assets --test scene --test script
-          --test physics --test anim --test model --test tiles --test ui --test net
+          --test physics --test anim --test model --test tiles --test ui --test particles
       - name: Play the templates' tests, and ship them
         run: |
           cargo build --workspace --locked --bins
