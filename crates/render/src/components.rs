@@ -52,7 +52,7 @@ impl Default for Circle {
 }
 
 /// A box or frame with smooth edges, centred on the entity. For boxes that must meet without a
-/// seam, use a [`Sprite`](crate::Sprite) with no texture.
+/// seam, use a `Sprite` with no texture.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct Rectangle {
     /// Width and height. Default: 1 by 1.
