@@ -84,11 +84,11 @@ fn used(pack: &Pack, sources: &BTreeMap<&str, Vec<&PackEntry>>, code: &[u8]) -> 
             match &entry.content {
                 Content::Asset { kind, .. } if [Texture::KIND, Sound::KIND].contains(kind) => {}
                 Content::Asset { kind, .. } => {
-                    let bytes = pack.cooked(entry)?.bytes;
-                    waiting.extend(named_in(&bytes));
+                    let cooked = pack.cooked(entry)?;
+                    waiting.extend(named_in(&cooked.bytes));
                     if *kind == Module::KIND {
                         // A `require` may be relative, and lack its ending.
-                        let required = pack.cooked(entry)?.decode::<Module>()?.files();
+                        let required = cooked.decode::<Module>()?.files();
                         waiting.extend(required.iter().flat_map(|path| named_in(path.as_str().as_bytes())));
                     }
                 }

@@ -252,20 +252,11 @@ fn for_macos_it_is_an_app_with_the_projects_icon() {
 fn a_player_that_is_absent_or_for_another_system_is_refused_with_the_fix() {
     let sandbox = template();
     assert!(sandbox.expect(1, &["ship", "game", "--target", "macos"]).stderr.contains("--player"));
-    sandbox.write("player", b"\x7fELF");
-    assert!(
-        sandbox
-            .expect(1, &["ship", "game", "--target", "windows", "--player", "player"])
-            .stderr
-            .contains("for linux")
-    );
-    sandbox.write("player", b"MZ");
-    assert!(
-        sandbox
-            .expect(1, &["ship", "game", "--target", "windows", "--player", "player"])
-            .stderr
-            .contains("icon")
-    );
+    for (player, cause) in [(&b"\x7fELF"[..], "for linux"), (b"MZ", "icon")] {
+        sandbox.write("player", player);
+        let said = sandbox.expect(1, &["ship", "game", "--target", "windows", "--player", "player"]).stderr;
+        assert!(said.contains(cause), "{said}");
+    }
     sandbox.expect(2, &["ship", "game", "--target", "amiga"]);
 }
 
