@@ -164,7 +164,7 @@ def write(path: Path, sound: Sound, peak: float = 0.7, quality: int = 1) -> None
 
     Prints its loudness, and the jump from its last sample to its first, which in a loop must be small.
     """
-    sound = gain(sound, peak / max(map(abs, sound)))
+    sound = gain(sound, peak / max(abs(sample) for sample in sound))
     buffer = io.BytesIO()
     with wave.open(buffer, "wb") as file:
         file.setparams((1, 2, RATE, len(sound), "NONE", ""))
