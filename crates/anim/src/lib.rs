@@ -28,7 +28,7 @@ pub use animator::{
 };
 pub use api::register_api;
 pub use attachment::Attachment;
-pub use camera::{CameraFollow, CameraShake, FollowMode};
+pub use camera::{AvoidWalls, CameraFollow, CameraShake, FollowMode, Surroundings};
 pub use events::{AnimationEvent, AnimationEvents, AnimationFinished};
 pub use fields::check_keys;
 pub use flipbook::{Flipbook, FlipbookPlayback, SheetHandle, ShownFrame};

@@ -42,6 +42,8 @@ const COMPONENTS: &[(&str, Look)] = &[
     ("Line", (Icon::Slash, FLAT)),
     ("Audio", (Icon::Volume2, LIGHT)),
     ("Character", (Icon::PersonStanding, PHYSICS)),
+    ("NavAgent", (Icon::Footprints, PHYSICS)),
+    ("NavMesh", (Icon::Route, PHYSICS)),
     ("RigidBody", (Icon::Weight, PHYSICS)),
     ("Collider", (Icon::Scan, PHYSICS)),
     ("Joint", (Icon::Link, PHYSICS)),
@@ -85,6 +87,7 @@ pub(crate) fn of_asset(kind: &str) -> Look {
         "theme" => (Icon::Palette, INTERFACE),
         "strings" => (Icon::Languages, INTERFACE),
         "tilemap" => (Icon::Grid3x3, FLAT),
+        "navmesh" => (Icon::Route, PHYSICS),
         "data" => (Icon::Table, theme::WEAK),
         _ => (Icon::File, theme::WEAK),
     }

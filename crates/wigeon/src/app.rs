@@ -65,6 +65,8 @@ impl App {
         wigeon_particles::register_api(&mut api);
         wigeon_physics::register(&mut world);
         wigeon_physics::register_api(&mut api);
+        wigeon_nav::register(&mut world, &assets);
+        wigeon_nav::register_api(&mut api);
         wigeon_ui::register(&mut world);
         wigeon_ui::register_api(&mut api);
         wigeon_tiles::register(&mut world, &assets);

@@ -48,9 +48,9 @@ pub use wigeon_core::{Error, Result, data, input, math, reflect};
 pub use wigeon_gpu::{Backend, Picture};
 pub use {
     wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_model as model,
-    wigeon_net as net, wigeon_particles as particles, wigeon_physics as physics, wigeon_platform as platform,
-    wigeon_render as render, wigeon_scene as scene, wigeon_script as script, wigeon_text as text,
-    wigeon_tiles as tiles, wigeon_ui as ui,
+    wigeon_nav as nav, wigeon_net as net, wigeon_particles as particles, wigeon_physics as physics,
+    wigeon_platform as platform, wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
+    wigeon_text as text, wigeon_tiles as tiles, wigeon_ui as ui,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -65,6 +65,7 @@ pub mod prelude {
     pub use wigeon_core::math::{Ease, Quat, Rect, Rng, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
     pub use wigeon_core::{Blend, Color, Entity, Reflect};
     pub use wigeon_model::{Material, MeshBuilder, Model, StandardMaterial};
+    pub use wigeon_nav::{NavAgent, NavMesh, NavStatus};
     pub use wigeon_net::{CallRule, CallTarget, Control, Networked, PlayerId, RemoteCall};
     pub use wigeon_particles::{Particles, Trail};
     pub use wigeon_physics::{

@@ -1,8 +1,11 @@
-//! What is drawn over a game for its makers: the physics overlay, and errors.
+//! What is drawn over a game for its makers: the overlays of physics and navigation, and errors.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use wigeon_assets::Assets;
+use wigeon_core::Entity;
+use wigeon_nav::NavMesh;
 use wigeon_physics::{DebugLine, Physics2d, Physics3d};
 use wigeon_render::{Canvas, View};
 use wigeon_scene::World;
@@ -10,21 +13,27 @@ use wigeon_scene::World;
 use crate::screen::Viewing;
 
 #[derive(Default)]
-pub(crate) struct PhysicsOverlay {
+pub(crate) struct Overlay {
     lines: Vec<DebugLine>,
 }
 
-impl PhysicsOverlay {
+impl Overlay {
     /// On the screen rather than in the world, so that the lines are thin at any zoom.
     pub(crate) fn draw(
         &mut self,
         canvas: &mut Canvas,
         world: &World,
+        assets: &Assets,
         physics: (&Physics2d, &Physics3d),
         viewing: Viewing,
     ) {
         physics.0.debug_lines(world, viewing.blend, &mut self.lines);
         physics.1.debug_lines(world, viewing.blend, &mut self.lines);
+        for (entity, _) in world.read::<(Entity, &NavMesh)>().filter(|(_, mesh)| mesh.overlay) {
+            NavMesh::outline(world, assets, entity, |(from, to, color)| {
+                self.lines.push(DebugLine { from, to, color })
+            });
+        }
         if self.lines.is_empty() {
             return;
         }

@@ -3,5 +3,5 @@
 mod follow;
 mod shake;
 
-pub use self::follow::{CameraFollow, FollowMode};
+pub use self::follow::{AvoidWalls, CameraFollow, FollowMode, Surroundings};
 pub use self::shake::CameraShake;

@@ -1,11 +1,24 @@
 //! Following and shaking.
 
-use wigeon_anim::{CameraFollow, CameraShake, FollowMode};
+use wigeon_anim::{AvoidWalls, CameraFollow, CameraShake, FollowMode, Surroundings};
 use wigeon_core::Entity;
 use wigeon_core::math::{Quat, Rect, Vec2, Vec3, vec2, vec3};
 use wigeon_scene::{Transform, World};
 
 use crate::support::assert_at;
+
+/// It has no walls, and a camera sees 8 by 4 of it.
+struct OpenField;
+
+impl Surroundings for OpenField {
+    fn seen(&self, world: &World, camera: Entity) -> Option<Rect> {
+        Some(Rect::from_center_size(world.pose(camera)?.translation().truncate(), vec2(8.0, 4.0)))
+    }
+
+    fn clearance(&self, _: &World, _: Entity, _: &AvoidWalls, _: [Vec3; 2]) -> Option<f32> {
+        None
+    }
+}
 
 struct Chase {
     world: World,
@@ -24,14 +37,12 @@ impl Chase {
         chase
     }
 
-    /// Gives where the camera is then. It sees 8 by 4.
+    /// Gives where the camera is then.
     fn run(&mut self, target: Vec3, steps: usize, seconds: f32) -> Vec3 {
         for _ in 0..steps {
             self.world.begin_step();
             self.world.get_mut::<Transform>(self.target).unwrap().position = target;
-            CameraFollow::step_all(&mut self.world, Some(seconds), |world, camera| {
-                Some(Rect::from_center_size(world.pose(camera)?.translation().truncate(), vec2(8.0, 4.0)))
-            });
+            CameraFollow::step_all(&mut self.world, Some(seconds), &OpenField);
             self.world.update_poses();
         }
         self.world.pose(self.camera).unwrap().translation()

@@ -6,6 +6,7 @@ pub mod data;
 pub mod font;
 pub mod material;
 pub mod model;
+pub mod navmesh;
 pub mod scene;
 pub mod script;
 pub mod shader;
@@ -29,6 +30,7 @@ impl Processors {
             .with(model::ModelProcessor)
             .with(model::MtlProcessor)
             .with(material::MaterialProcessor)
+            .with(navmesh::NavMeshProcessor)
             .with(scene::SceneProcessor::new(wigeon_scene::Registry::new()))
             .with(script::ScriptProcessor)
             .with(shader::ShaderProcessor)

@@ -3,6 +3,7 @@
 use egui::{Color32, Painter, Pos2, Shape, Stroke};
 use lucide_icons::Icon;
 use wigeon::math::{Aabb, Affine, Vec2, Vec3, vec3};
+use wigeon::nav::NavMesh;
 use wigeon::physics::{Collider2d, Collider3d};
 use wigeon::render::{Camera, Light, Light2d, Light2dKind, LightKind, Projection};
 use wigeon::scene::Entity;
@@ -61,6 +62,11 @@ impl Overlay {
                 }
             }
         }
+        for (entity, mesh) in world.read::<(Entity, &NavMesh)>() {
+            if mesh.overlay || selection.contains(entity) {
+                sketch_navmesh(&mut sketch, scenery, entity);
+            }
+        }
 
         let marker = |(entity, icon)| {
             let at = scenery.marker(entity).filter(|&at| sight.rect.contains(at))?;
@@ -112,6 +118,17 @@ fn sketch_collider(sketch: &mut Sketch, scenery: &Scenery, entity: Entity, stren
         (scenery.pose(entity), Stroke::new(1.2, COLLIDER.gamma_multiply(strength)));
     scenery.world.get::<Collider2d>(entity).iter().for_each(|it| it.outline(|a, b| sketch.line(a, b)));
     scenery.world.get::<Collider3d>(entity).iter().for_each(|it| it.outline(|a, b| sketch.line(a, b)));
+}
+
+fn sketch_navmesh(sketch: &mut Sketch, scenery: &Scenery, entity: Entity) {
+    sketch.pose = Affine::IDENTITY;
+    NavMesh::outline(scenery.world, scenery.assets, entity, |(from, to, color)| {
+        let [red, green, blue, alpha] = color.to_srgb8();
+        sketch.stroke = Stroke::new(1.2, Color32::from_rgba_unmultiplied(red, green, blue, alpha));
+        if !sketch.is_full() {
+            sketch.line(from, to);
+        }
+    });
 }
 
 /// A pose without its scale, which a light's reach does not follow.

@@ -22,6 +22,7 @@ const USERS: &[(&str, &str)] = &[
     ("audio", "AudioSource"),
     ("font", "Text"),
     ("tilemap", "Tilemap"),
+    ("navmesh", "NavMesh"),
     ("state_machine", "Animator"),
     ("clip", "Animator"),
 ];

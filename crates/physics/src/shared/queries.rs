@@ -6,6 +6,7 @@ use wigeon_core::{Entity, Error, Reflect, Result};
 
 use super::dimension::rotation_from_degrees;
 use super::parry::query::ShapeCastOptions;
+use super::parry::shape::Ball;
 use super::rapier::{self, ColliderHandle, Pose, QueryPipeline, Ray, SharedShape};
 use super::shapes::{self, Stretch};
 use super::space::{Space, tagged_body, tagged_entity};
@@ -218,17 +219,47 @@ impl Queries<'_> {
         self.space.and_then(|space| space.body(entity)).is_some_and(rapier::RigidBody::is_sleeping)
     }
 
+    /// How far a ball gets from one point towards another before a solid collider stops it, if one does.
+    /// Only those on `layers`, or with none on any, and whose entities are `wanted` count. Unlike
+    /// [`cast_shape`](Self::cast_shape), it may leave what it starts in, and it allocates nothing.
+    pub fn clearance(
+        &self,
+        radius: f32,
+        [from, to]: [Vector; 2],
+        layers: &[String],
+        wanted: impl Fn(Entity) -> bool,
+    ) -> Result<Option<f32>> {
+        let (ray, ball) = (ray(from, to - from)?, Ball::new(check_distance(radius)?));
+        let reach = ShapeCastOptions::with_max_time_of_impact(check_distance(from.distance(to))?);
+        let options = ShapeCastOptions { stop_at_penetration: false, ..reach };
+        let wanted =
+            |collider: &rapier::Collider| !collider.is_sensor() && wanted(tagged_entity(collider.user_data));
+        self.ask_among(layers, wanted, |all| {
+            let (_, found) = all.cast_shape(&Pose::from_translation(from), ray.dir, &ball, options)?;
+            Some(found.time_of_impact)
+        })
+    }
+
     fn ask<T: Default>(&self, filter: &QueryFilter, question: impl FnOnce(QueryPipeline) -> T) -> Result<T> {
-        let none = if filter.layers.is_empty() { u32::MAX } else { 0 };
-        let layers = filter
-            .layers
-            .iter()
-            .try_fold(none, |mask, name| self.settings.layer_bit(name).map(|bit| mask | bit))?;
-        let wanted = |_, collider: &rapier::Collider| {
-            collider.collision_groups().memberships.bits() & layers != 0
-                && (filter.sensors || !collider.is_sensor())
+        let wanted = |collider: &rapier::Collider| {
+            (filter.sensors || !collider.is_sensor())
                 && ![tagged_entity(collider.user_data), tagged_body(collider.user_data)]
                     .contains(&filter.ignore)
+        };
+        self.ask_among(&filter.layers, wanted, question)
+    }
+
+    fn ask_among<T: Default>(
+        &self,
+        layers: &[String],
+        wanted: impl Fn(&rapier::Collider) -> bool,
+        question: impl FnOnce(QueryPipeline) -> T,
+    ) -> Result<T> {
+        let none = if layers.is_empty() { u32::MAX } else { 0 };
+        let layers =
+            layers.iter().try_fold(none, |mask, name| self.settings.layer_bit(name).map(|bit| mask | bit))?;
+        let wanted = |_, collider: &rapier::Collider| {
+            collider.collision_groups().memberships.bits() & layers != 0 && wanted(collider)
         };
         let filter = rapier::QueryFilter::new().predicate(&wanted);
         Ok(self

@@ -24,7 +24,7 @@ const MOST_HULL_POINTS: usize = 65_536;
 pub(crate) struct Stretch(pub(super) Matrix);
 
 impl Stretch {
-    pub(super) const NONE: Self = Self(Matrix::IDENTITY);
+    pub(crate) const NONE: Self = Self(Matrix::IDENTITY);
 
     pub(super) fn is_like(self, other: Self) -> bool {
         let near = |a: Vector, b: Vector| a.abs_diff_eq(b, TOLERANCE * a.abs().max_element());
@@ -56,7 +56,7 @@ pub(crate) fn alike(a: f32, b: f32) -> bool {
 }
 
 /// Checks a shape and builds it. A fault's field starts at `shape`.
-pub(super) fn build(shape: &Shape, stretch: Stretch, assets: Option<&Assets>) -> Result<SharedShape, Fault> {
+pub(crate) fn build(shape: &Shape, stretch: Stretch, assets: Option<&Assets>) -> Result<SharedShape, Fault> {
     let variant = Shape::type_info().variants()[shape.variant()].name;
     let built =
         check(shape).and_then(|()| shape.build(stretch, assets).map_err(|fault| fault.within(variant)));

@@ -2,9 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use wigeon_assets::{Asset, AssetKind, Assets, Handle};
-use wigeon_core::Reflect;
+use wigeon_assets::{Asset, AssetKind, AssetPath, Assets, Handle};
 use wigeon_core::math::{Vec2, Vec3};
+use wigeon_core::{Reflect, Result};
 use wigeon_model::{Mesh, ModelAsset};
 
 use super::model;
@@ -124,15 +124,56 @@ impl Shape {
             Self::Mesh { points, triangles } => shapes::mesh(points, triangles, SMOOTH, stretch),
             Self::Model { source, convex } => {
                 let (points, triangles) = model::triangles(source, assets)?;
-                let points_each_once = convex.then(|| model::distinct(&points));
-                // What is flat has no hull, and is its own.
-                match points_each_once.filter(|points| shapes::spans_space(points)) {
-                    Some(points) => shapes::hull(points.into_iter(), stretch),
-                    None => shapes::mesh(&points, &triangles, SMOOTH, stretch),
-                }
+                of_model(&points, &triangles, *convex, stretch)
             }
             Self::HeightField { heights, size } => height_field(heights, *size, stretch),
         }
+    }
+
+    /// Its triangles, for a tool to bake from, and whether they enclose a convex solid. `model` gives
+    /// the points and triangles of the model at a path. Those of a polyline have no area.
+    ///
+    /// # Errors
+    /// If the shape cannot be built, or `model` fails.
+    pub fn surface(
+        &self,
+        model: impl FnOnce(&AssetPath) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)>,
+    ) -> Result<(Vec<[Vec3; 3]>, bool)> {
+        const SIDES: u32 = ROUND_SIDES * 2;
+        let shape = match self {
+            Self::Model { source, convex } if let Some(path) = source.path() => {
+                let (points, triangles) = model(path)?;
+                of_model(&points, &triangles, *convex, Stretch::NONE)?
+            }
+            _ => shapes::build(self, Stretch::NONE, None)?,
+        };
+        let (points, triangles) = match shape.as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => cuboid.to_trimesh(),
+            TypedShape::Ball(ball) => ball.to_trimesh(SIDES, SIDES / 2),
+            TypedShape::Capsule(capsule) => capsule.to_trimesh(SIDES, SIDES / 2),
+            TypedShape::Cylinder(cylinder) => cylinder.to_trimesh(SIDES),
+            TypedShape::ConvexPolyhedron(hull) => hull.to_trimesh(),
+            TypedShape::TriMesh(mesh) => (mesh.vertices().to_vec(), mesh.indices().to_vec()),
+            TypedShape::Polyline(line) => {
+                (line.vertices().to_vec(), line.indices().iter().map(|&[a, b]| [a, b, b]).collect())
+            }
+            _ => unreachable!("no other shape is ever built"),
+        };
+        Ok((triangles.iter().map(|it| it.map(|corner| points[corner as usize])).collect(), shape.is_convex()))
+    }
+}
+
+fn of_model(
+    points: &[Vec3],
+    triangles: &[[u32; 3]],
+    convex: bool,
+    stretch: Stretch,
+) -> Result<SharedShape, Fault> {
+    let points_each_once = convex.then(|| model::distinct(points));
+    // What is flat has no hull, and is its own.
+    match points_each_once.filter(|points| shapes::spans_space(points)) {
+        Some(points) => shapes::hull(points.into_iter(), stretch),
+        None => shapes::mesh(points, triangles, SMOOTH, stretch),
     }
 }
 

@@ -1,11 +1,11 @@
 //! Hands what animation works out to the subjects that it cannot name: characters, sprites and cameras.
 
-use wigeon_anim::{Animation, Animator, CameraFollow, CameraShake, Flipbook, SheetHandle, Stride, model_of};
+use wigeon_anim::{Animation, Animator, CameraShake, Flipbook, SheetHandle, Stride, model_of};
 use wigeon_assets::Assets;
 use wigeon_core::math::{Quat, Vec2, Vec3};
 use wigeon_core::{Entity, Error};
 use wigeon_physics::Character3d;
-use wigeon_render::{Sprite, View};
+use wigeon_render::Sprite;
 use wigeon_scene::{Transform, World};
 
 use super::Simulation;
@@ -34,7 +34,7 @@ impl Simulation {
     pub(super) fn finish_animating(&mut self) {
         let (seconds, screen) = (self.state.time.delta, self.state.input.window_size());
         self.settle_animation();
-        follow(&mut self.world, Some(seconds), screen);
+        self.follow(Some(seconds), screen);
         CameraShake::step_all(&mut self.world, seconds);
     }
 
@@ -42,7 +42,7 @@ impl Simulation {
     pub(super) fn start_animating(&mut self) {
         self.settle_animation();
         let [width, height] = self.settings.window.size;
-        follow(&mut self.world, None, Vec2::new(width as f32, height as f32));
+        self.follow(None, Vec2::new(width as f32, height as f32));
         self.world.update_poses();
     }
 
@@ -60,10 +60,6 @@ pub(crate) fn settle(animation: &mut Animation, world: &mut World, assets: &Asse
     animation.settle(world, assets);
     show_frames(world);
     animation.take_errors()
-}
-
-fn follow(world: &mut World, seconds: Option<f32>, screen: Vec2) {
-    CameraFollow::step_all(world, seconds, |world, camera| View::of(world, camera, screen)?.seen());
 }
 
 /// Moves the nearest character at or above the animator, or else the animator's own entity.

@@ -95,7 +95,7 @@ impl Simulation {
             .lend(&self.physics3d);
         self.scripts.draw(&mut host, seconds);
 
-        self.overlay.draw(canvas, world, (&self.physics2d, &self.physics3d), viewing);
+        self.overlay.draw(canvas, world, assets, (&self.physics2d, &self.physics3d), viewing);
         self.notice.draw(canvas, self.scripts.screen_text(), viewing);
         Ok(())
     }

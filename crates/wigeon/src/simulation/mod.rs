@@ -1,6 +1,7 @@
 //! The part of a game that replays: its state, and the step that moves it on.
 
 pub(crate) mod animation;
+mod cameras;
 mod digest;
 mod hosts;
 mod laps;
@@ -18,6 +19,7 @@ use wigeon_audio::Audio;
 use wigeon_core::input::{Input, InputEvent};
 use wigeon_core::math::Rng;
 use wigeon_core::{Entity, Error, Reflect, Result};
+use wigeon_nav::Navigation;
 use wigeon_net::{Arrival, Net, NetStatus};
 use wigeon_particles::Effects;
 use wigeon_physics::{Physics2d, Physics3d};
@@ -35,7 +37,7 @@ pub(crate) use self::scenes::Scenes;
 pub use self::snapshot::Snapshot;
 pub use self::storage::Storage;
 use crate::App;
-use crate::overlay::{Notice, PhysicsOverlay};
+use crate::overlay::{Notice, Overlay};
 use crate::systems::Systems;
 use crate::wishes::Wishes;
 
@@ -74,6 +76,7 @@ pub struct Simulation {
     physics2d: Physics2d,
     physics3d: Physics3d,
     animation: Animation,
+    navigation: Navigation,
     /// Empty between steps.
     strides: Vec<(Entity, Stride)>,
     /// Empty between steps.
@@ -83,7 +86,7 @@ pub struct Simulation {
     /// How many errors the game has played on through.
     errors: usize,
     systems: Systems,
-    overlay: PhysicsOverlay,
+    overlay: Overlay,
     notice: Notice,
     pub(crate) laps: Laps,
 }
@@ -139,12 +142,13 @@ impl Simulation {
             physics2d,
             physics3d,
             animation: Animation::default(),
+            navigation: Navigation::default(),
             strides: Vec::new(),
             events: Events::default(),
             wishes: Wishes::default(),
             errors: 0,
             systems,
-            overlay: PhysicsOverlay::default(),
+            overlay: Overlay::default(),
             notice,
             laps: Laps::default(),
         };
@@ -176,6 +180,8 @@ impl Simulation {
         let (scripts, mut host) = self.stepping();
         scripts.update(&mut host);
         self.laps.end("scripts");
+        self.navigate();
+        self.laps.end("navigation");
         self.animate();
         self.laps.end("animation");
 
@@ -238,6 +244,13 @@ impl Simulation {
         scripts.leave_scene(&mut host);
         self.state.scenes.changed = true;
         self.world.change_scene(&self.assets, &scene).is_ok()
+    }
+
+    fn navigate(&mut self) {
+        let Self { navigation, world, assets, events, state, .. } = self;
+        if let Err(error) = navigation.step(world, assets, events, state.time.delta) {
+            self.report(&error);
+        }
     }
 
     fn run_systems(&mut self, scene_starts: bool) -> Result {

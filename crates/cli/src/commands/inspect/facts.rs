@@ -10,6 +10,7 @@ use wigeon_cook::processors::texture::{Preview, mean_rgba};
 use wigeon_core::Result;
 use wigeon_core::data::{Map, Value};
 use wigeon_model::{Clip, ModelAsset};
+use wigeon_nav::NavMeshAsset;
 use wigeon_scene::Scene;
 use wigeon_text::{Font, Strings};
 use wigeon_tiles::MapAsset;
@@ -37,6 +38,7 @@ pub(super) fn of(file: &CookedFile) -> Result<Map> {
         ModelAsset::KIND => Inspected::new(file)?.facts()?,
         Scene::KIND => scene(&cooked.decode()?),
         MapAsset::KIND => super::map::facts(&cooked.decode()?),
+        NavMeshAsset::KIND => navmesh(&cooked.decode()?),
         Strings::KIND => strings(cooked.decode()?),
         Theme::KIND => theme(cooked.decode()?),
         Shader::KIND => shader(&cooked.decode()?),
@@ -77,6 +79,19 @@ fn texture(texture: &Texture) -> Facts {
             "mean_rgba",
             mean_rgba(texture).map_or(Value::Null, |mean| Value::list(mean.map(|part| rounded(part, 2)))),
         ),
+    ]
+}
+
+fn navmesh(mesh: &NavMeshAsset) -> Facts {
+    let (areas, bounds) = (mesh.island_areas(), mesh.bounds());
+    let corners =
+        [bounds.min, bounds.max].map(|it| Value::list(it.to_array().map(|it| rounded(it.into(), 3))));
+    vec![
+        ("polygons", mesh.polygons().len().into()),
+        ("area", rounded(areas.iter().sum::<f32>().into(), 1)),
+        ("islands", areas.len().into()),
+        ("largest_island", rounded(areas.iter().copied().fold(0.0, f32::max).into(), 1)),
+        ("bounds", Value::list(corners)),
     ]
 }
 

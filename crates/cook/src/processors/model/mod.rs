@@ -17,6 +17,7 @@ mod search;
 mod settings;
 
 use wigeon_assets::{AssetPath, Cooked};
+use wigeon_core::math::Vec3;
 use wigeon_core::{Error, Result};
 use wigeon_scene::Scene;
 
@@ -55,9 +56,8 @@ impl Processor for ModelProcessor {
         &["gltf", "glb", "fbx", "obj"]
     }
 
-    /// ufbx calls the system's maths library, and the block encoders differ between architectures.
     fn key(&self, _: &ModelSettings) -> String {
-        format!("{} {}", std::env::consts::ARCH, std::env::consts::OS)
+        importer_key()
     }
 
     fn cook(&self, settings: &ModelSettings, context: &mut Context) -> Result<Cooked> {
@@ -77,6 +77,24 @@ impl Processor for ModelProcessor {
             Some(Format::Fbx) | None => Ok(None),
         }
     }
+}
+
+/// ufbx calls the system's maths library, and the block encoders differ between architectures.
+pub(super) fn importer_key() -> String {
+    format!("{} {}", std::env::consts::ARCH, std::env::consts::OS)
+}
+
+/// Points, and triangles of them.
+pub(super) type Surface = (Vec<Vec3>, Vec<[u32; 3]>);
+
+/// The model `file` and each of its meshes, at rest and by path. Its pictures are not cooked.
+pub(super) fn surfaces(file: &AssetPath, context: &mut Context) -> Result<Vec<(AssetPath, Surface)>> {
+    let named = context.consult(file, |settings: &ModelSettings, context: &mut Context| {
+        output::surfaces(&read(settings, context)?, settings, context)
+    })?;
+    let path =
+        |mesh: Option<String>| mesh.map_or(Ok(file.clone()), |it| AssetPath::new(&format!("{file}#{it}")));
+    named.into_iter().map(|(mesh, surface)| Ok((path(mesh)?, surface))).collect()
 }
 
 /// The scene file that placing `path` amounts to, if that names a model.

@@ -1,6 +1,6 @@
 //! Writes a model's meshes, clips and skeleton, and the assets that put them together.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use wigeon_assets::{AssetPath, Cooked, Handle};
 use wigeon_core::math::{Aabb, Affine};
@@ -11,7 +11,7 @@ use wigeon_model::{
 
 use super::import::{self, Import, Instance, Interpolation, Track, Values};
 use super::names::{SKELETON_PART, unique};
-use super::{ModelSettings, broken, geometry, materials, too_large};
+use super::{ModelSettings, Surface, broken, geometry, materials, too_large};
 use crate::Context;
 
 /// The most draws in a model. A mesh of many materials may be placed many times.
@@ -29,11 +29,7 @@ pub(super) fn cook(import: &Import, settings: &ModelSettings, context: &mut Cont
     let pieces = Pieces { import, materials, meshes: cook_geometries(import, settings, context)? };
 
     for (at, mesh) in import.meshes.iter().enumerate() {
-        // The node's name tells which of the file's meshes this is.
-        let name = import.meshes[mesh.variant_of.unwrap_or(at)].name.clone();
-        let instance = Some(Instance { mesh: at, ..Instance::default() });
-        let alone = pieces.assemble(&[import::Node { name, instance, ..Default::default() }], &[])?;
-        context.add_part(&mesh.name, alone.encode())?;
+        context.add_part(&mesh.name, pieces.alone(at)?.encode())?;
     }
     let mut model = pieces.assemble(&import.nodes, &import.skins)?;
     for clip in &import.clips {
@@ -51,6 +47,31 @@ pub(super) fn cook(import: &Import, settings: &ModelSettings, context: &mut Cont
         context.warn(Error::new("the model has no triangles").with_fix("check what was selected for export"));
     }
     Ok(model.encode())
+}
+
+/// The triangles of the whole model, which has no name here, and of each of its meshes.
+pub(super) fn surfaces(
+    import: &Import,
+    settings: &ModelSettings,
+    context: &mut Context,
+) -> Result<Vec<(Option<String>, Surface)>> {
+    let materials = vec![Handle::default(); import.materials.len()];
+    let pieces = Pieces { import, materials, meshes: cook_geometries(import, settings, context)? };
+    let meshes: HashMap<_, _> = pieces.meshes.iter().flatten().map(|(it, mesh)| (it.path(), mesh)).collect();
+    let surface = |model: ModelAsset| {
+        let (mut points, mut triangles) = Surface::default();
+        for part in &model.parts {
+            let (mesh, first) = (meshes[&part.mesh.path()], points.len() as u32);
+            triangles.extend(mesh.triangles().map(|corners| corners.map(|corner| first + corner)));
+            points.extend(model.rest_positions(part, mesh));
+        }
+        (points, triangles)
+    };
+    let mut surfaces = vec![(None, surface(pieces.assemble(&import.nodes, &import.skins)?))];
+    for (at, mesh) in import.meshes.iter().enumerate() {
+        surfaces.push((Some(mesh.name.clone()), surface(pieces.alone(at)?)));
+    }
+    Ok(surfaces)
 }
 
 type CookedMesh = Option<(Handle<Mesh>, Mesh)>;
@@ -131,6 +152,15 @@ struct Pieces<'a> {
 }
 
 impl Pieces<'_> {
+    /// One of the file's meshes, as a model of its own.
+    fn alone(&self, mesh: usize) -> Result<ModelAsset> {
+        // The node's name tells which of the file's meshes this is.
+        let meshes = &self.import.meshes;
+        let name = meshes[meshes[mesh].variant_of.unwrap_or(mesh)].name.clone();
+        let instance = Some(Instance { mesh, ..Instance::default() });
+        self.assemble(&[import::Node { name, instance, ..Default::default() }], &[])
+    }
+
     fn assemble(&self, nodes: &[import::Node], skins: &[import::Skin]) -> Result<ModelAsset> {
         let bind = |&(node, inverse_bind): &(usize, Affine)| Binding {
             node: node as u32,

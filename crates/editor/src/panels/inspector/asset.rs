@@ -20,7 +20,7 @@ use crate::values::{counted, in_words};
 use crate::widgets::{self, paint_icon, paint_text};
 use crate::{Workspace, icons};
 
-const TEXT_KINDS: [&str; 6] = ["script", "shader", "data", "theme", "strings", "state_machine"];
+const TEXT_KINDS: [&str; 7] = ["script", "shader", "data", "theme", "strings", "state_machine", "navmesh"];
 /// A text file is shown up to here.
 const MOST_BYTES: u64 = 4 << 20;
 const MOST_ROWS: f32 = 12.0;
