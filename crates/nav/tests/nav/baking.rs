@@ -91,6 +91,34 @@ fn the_mesh_lies_on_the_ground_and_not_inside_solids() {
 }
 
 #[test]
+fn steps_and_slopes_are_walked_up_to_their_limits() {
+    let stairs = |rise: f32| -> String {
+        let step = |n: f32| {
+            block(&n.to_string(), vec3(n * 0.2, rise * n / 2.0, 0.0), vec3(6.0 - n * 0.4, rise * n, 4.0))
+        };
+        [1.0, 2.0, 3.0, 4.0].map(step).concat()
+    };
+    let slope = |degrees: f32| {
+        let run = 2.0 / degrees.to_radians().tan();
+        let points =
+            [-2.0, 2.0].map(|z| format!("[{}, 0, {z}], [0, 2, {z}], [3, 2, {z}], [3, 0, {z}]", -run));
+        let shape = format!(r#"{{ "convex_hull": {{ "points": [{}] }} }}"#, points.join(", "));
+        thing("slope", Vec3::ZERO, &format!(r#""Collider3d": {{ "shape": {shape} }}"#))
+    };
+    let cases = [
+        (stairs(0.25), true),
+        (stairs(0.28), true),
+        (stairs(0.4), false),
+        (slope(48.0), true),
+        (slope(55.0), false),
+    ];
+    for (entities, is_walked) in cases {
+        let path = Level::new(&(floor() + &entities)).mesh().path(Vec3::X * -8.0, vec3(1.5, 2.0, 0.0));
+        assert!(path.complete == is_walked && (path.length < 10.0 || !is_walked), "{entities} {path:?}");
+    }
+}
+
+#[test]
 fn it_is_baked_again_only_when_its_scene_a_prefab_or_a_model_changes() {
     let mut level = Level::new(&(floor() + r#"{ "id": "prop", "prefab": "prop.scene.json" }"#));
     let prop =

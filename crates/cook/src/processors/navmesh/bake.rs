@@ -70,9 +70,11 @@ pub(super) fn bake(ground: &Ground, file: &NavMeshFile) -> Result<(Vec<Polygon>,
     let least_rise = cos(file.slope.to_radians()) - 1e-5;
     // A collider's triangles stop things from both sides, so their winding says nothing.
     let is_floor = |&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).normalize_or_zero().y.abs() >= least_rise;
-    for triangle in &ground.triangles {
-        let area = if is_floor(triangle) { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-        voxels.rasterize_triangle(triangle.map(Into::into), area, 1).map_err(too_intricate)?;
+    // Floors go first: Recast takes a wall's top for a floor if one is later added at its foot.
+    for (floors, area) in [(true, AreaType::DEFAULT_WALKABLE), (false, AreaType::NOT_WALKABLE)] {
+        for triangle in ground.triangles.iter().filter(|triangle| is_floor(triangle) == floors) {
+            voxels.rasterize_triangle(triangle.map(Into::into), area, walker.climb).map_err(too_intricate)?;
+        }
     }
     voxels.filter_low_hanging_walkable_obstacles(walker.climb);
     voxels.filter_ledge_spans(walker.height, walker.climb);

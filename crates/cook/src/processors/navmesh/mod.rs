@@ -81,7 +81,7 @@ impl NavMeshFile {
 impl Processor for NavMeshProcessor {
     type Settings = NoSettings;
     const NAME: &'static str = "navmesh";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn endings(&self) -> &[&str] {
         &["navmesh.json"]
