@@ -3,7 +3,7 @@
 //! Each sees the others as they were when the step began, so none gains by going first.
 
 use wigeon_core::Entity;
-use wigeon_core::math::Vec3;
+use wigeon_core::math::{FloatExt, Vec3};
 
 use crate::mesh::level;
 
@@ -14,8 +14,6 @@ const FORESIGHT: f32 = 0.5;
 const SIGHT: f32 = 2.5;
 /// How fast an overlap is undone, per second.
 const STIFFNESS: f32 = 10.0;
-/// Of its speed towards one that it touches, the share that an agent gives up. With the rest it shoulders in.
-const COURTESY: f32 = 0.85;
 
 /// An agent, as others see it.
 #[derive(Clone, Copy)]
@@ -72,7 +70,7 @@ impl Crowd {
         // Or a queue would stop in single file, however long.
         let enough = || {
             let rows = (remaining / (2.0 * own.radius) - NEAR).max(0.0);
-            self.members.iter().filter(is_before).nth((rows * rows * 2.0) as usize).is_some()
+            self.members.iter().filter(is_before).nth((rows * rows) as usize).is_some()
         };
         self.around(own, own.radius, height).any(|other| is_before(&other))
             && (own.settled.is_some() || enough())
@@ -80,25 +78,57 @@ impl Crowd {
 
     /// The velocity that `own` should have in place of `wanted`, with which it has `left` metres to go.
     pub(crate) fn steer(&self, own: Member, height: f32, wanted: Vec3, left: f32) -> Vec3 {
-        let (mut steered, mut push) = (wanted, Vec3::ZERO);
-        let sight = if wanted == Vec3::ZERO { 0.0 } else { SIGHT.min(left) };
-        for other in self.around(own, sight, height) {
-            let (apart, touching) = (level(other.feet - own.feet), own.radius + other.radius);
-            let towards = apart.try_normalize().unwrap_or_else(|| parting(own.order, other.order));
-            push -= towards * (touching - apart.length()).max(0.0) * STIFFNESS;
+        let push: Vec3 = self
+            .around(own, 0.0, height)
+            .map(|other| {
+                own.towards(other) * (own.spacing(other) - 1.0) * (own.radius + other.radius) * STIFFNESS
+            })
+            .sum();
+        let Some(ahead) = wanted.try_normalize() else { return push };
+        let right = ahead.cross(Vec3::Y);
+        // Of two that go the same way, the one ahead has right of way. Both yielding jams every corner.
+        let is_behind = |other: &Member| {
+            own.to_go.zip(other.to_go).is_some_and(|(own, other)| own < other)
+                && other.velocity.dot(ahead) >= 0.0
+        };
+        let heeded = || self.around(own, SIGHT.min(left), height).filter(|other| !is_behind(other));
 
-            // Of two that go the same way, the one ahead has right of way. Both yielding jams every corner.
-            let is_behind = own.to_go.zip(other.to_go).is_some_and(|(own, other)| own < other);
-            if is_behind && other.velocity.dot(wanted) >= 0.0 {
-                continue;
+        let (mut aside, mut barred) = (0.0, 0.0_f32);
+        for other in heeded() {
+            aside += swerve(level(other.feet - own.feet), wanted - other.velocity, own.radius + other.radius)
+                .dot(right);
+            if other.to_go.is_none() {
+                barred = barred.max((2.0 * own.nearness(other) * own.towards(other).dot(ahead)).min(1.0));
             }
-            steered += swerve(apart, wanted - other.velocity, touching)
-                .reject_from_normalized(wanted.normalize_or_zero());
-            let closing = steered.dot(towards) - other.velocity.dot(towards).max(0.0);
-            let urgency = ((NEAR - apart.length() / touching) / (NEAR - 1.0)).clamp(0.0, 1.0);
-            steered -= towards * closing.max(0.0) * urgency * COURTESY;
         }
-        if wanted == Vec3::ZERO { push } else { steered + push }
+        // Those that stand are gone around as a wall is. It keeps to the side that it has taken, since
+        // each of them would send it back to the gap beside the next.
+        let around = wanted.length().copysign(own.velocity.dot(right) + aside / 100.0);
+        let mut steered = wanted + right * aside.lerp(around, barred);
+        for other in heeded() {
+            let towards = own.towards(other);
+            let closing = steered.dot(towards) - other.velocity.dot(towards).max(0.0);
+            steered -= towards * closing.max(0.0) * own.nearness(other);
+        }
+        steered + push
+    }
+}
+
+impl Member {
+    /// Two on one spot get opposite answers.
+    fn towards(&self, other: &Self) -> Vec3 {
+        let parting = Vec3::new(0.6, 0.0, 0.8) * if self.order < other.order { 1.0 } else { -1.0 };
+        level(other.feet - self.feet).normalize_or(parting)
+    }
+
+    /// Their distance, as a share of that at which they touch.
+    fn spacing(&self, other: &Self) -> f32 {
+        level(other.feet - self.feet).length() / (self.radius + other.radius)
+    }
+
+    /// From 0 when they come near, to 1 when they touch.
+    fn nearness(&self, other: &Self) -> f32 {
+        ((NEAR - self.spacing(other)) / (NEAR - 1.0)).clamp(0.0, 1.0)
     }
 }
 
@@ -113,9 +143,4 @@ fn swerve(apart: Vec3, closing: Vec3, touching: f32) -> Vec3 {
     // Two that meet head on both keep to their right.
     let side = if miss > 1e-3 { -right } else { right };
     side * (touching - miss.abs()).max(0.0) / seconds.max(FORESIGHT / 2.0)
-}
-
-/// Opposite ways for two agents on one spot.
-fn parting(own: u64, other: u64) -> Vec3 {
-    Vec3::new(0.6, 0.0, 0.8) * if own < other { 1.0 } else { -1.0 }
 }

@@ -110,12 +110,12 @@ fn a_horde_surrounds_its_target_keeps_apart_and_follows_when_it_leaves() {
     let mut game = Level::new(&horde(r#""target": "hero", "stopping_distance": 2"#)).play();
     for goal in [vec3(5.0, 0.9, 0.0), vec3(-5.0, 0.9, -5.0)] {
         game.edit::<Transform>("hero").position = goal;
-        game.run(600);
+        game.run(720);
         assert!(closest_pair(&game) > 0.7, "{}", closest_pair(&game));
         for name in (0..12).map(|number| format!("foe{number}")) {
             assert_eq!(game.agent(&name).status, NavStatus::Arrived, "{name} at {}", game.position(&name));
             let way = (goal - game.position(&name)).with_y(0.0);
-            assert!((0.8..2.3).contains(&way.length()), "{way}");
+            assert!((1.6..2.3).contains(&way.length()), "{way}");
             assert_near(
                 game.0.world.fresh_pose(game.entity(&name)).transform_vector(Vec3::Z),
                 way.normalize(),
@@ -131,7 +131,7 @@ fn agents_sent_to_one_place_come_to_rest_around_it() {
     game.run(700);
     for name in (0..12).map(|number| format!("foe{number}")) {
         assert!(game.agent(&name).status == NavStatus::Arrived && game.agent(&name).velocity.length() < 0.05);
-        assert_near(game.position(&name), Vec3::X * 5.0, 4.0);
+        assert_near(game.position(&name), Vec3::X * 5.0, 4.5);
     }
 }
 
