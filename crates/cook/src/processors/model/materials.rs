@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use wigeon_assets::kinds::{Texture, TextureAlpha, TextureDesc, TextureFilter, TextureFormat};
 use wigeon_assets::{AssetPath, Handle};
 use wigeon_core::math::UVec2;
-use wigeon_core::{Error, Result};
+use wigeon_core::{Error, Result, suggest};
 use wigeon_model::{BlendMode, Material, StandardMaterial, StandardTextures, TextureMap};
 
 use super::import::{self, Import, Map, Place, Slot};
@@ -50,7 +50,12 @@ pub(super) fn cook(
     for (name, file) in &settings.replace_materials {
         let own = || import.materials.iter().map(|material| material.name.as_str());
         let Some(at) = own().position(|own| own == name) else {
-            context.warn(Error::unknown("material", name, own()).about("replace_materials"));
+            // One rule may serve a whole kit, of which each file has only some of the materials.
+            let is_listed = |own: &&str| settings.replace_materials.contains_key(*own);
+            let left = own().filter(|own| !is_listed(own));
+            if !own().any(|own| is_listed(&own)) || suggest(name, left).is_some() {
+                context.warn(Error::unknown("material", name, own()).about("replace_materials"));
+            }
             continue;
         };
         let path = file.path().map(|path| context.resolve(path)).transpose();

@@ -145,6 +145,8 @@ fn a_material_file_can_stand_in_for_one_of_a_models_own() {
 
     let warnings = Imported::from_files(&files, &replacing("Pain", "gold.material.json")).warnings();
     assert_says(&warnings, &["replace_materials", "did you mean `Paint`?"]);
+    let kit = r#"{"replace_materials": {"Paint": "gold.material.json", "Leaf": "gold.material.json"}}"#;
+    assert_eq!(Imported::from_files(&files, kit).warnings(), "");
     let error = error_of(&files, &replacing("Paint", "god.material.json"));
     assert_says(&error, &["a.gltf", "did you mean `gold.material.json`?"]);
 }
