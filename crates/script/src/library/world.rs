@@ -1,7 +1,7 @@
 //! The libraries `world` and `time`, and the methods of entities that need nothing of any language.
 
 use wigeon_assets::Handle;
-use wigeon_core::math::{Affine, Quat, Vec3};
+use wigeon_core::math::{Affine, Quat, Vec3, atan2};
 use wigeon_core::{Entity, Error, Result};
 use wigeon_scene::api::{Api, Host, Time};
 use wigeon_scene::{ComponentType, Scene, Transform, World};
@@ -127,7 +127,32 @@ fn register_entity(api: &mut Api) {
         |host: &mut Host, entity: Entity, axis: Vec3| {
             Ok(pose(host, entity)?.transform_vector(axis).normalize_or_zero())
         },
+    )
+    .function(
+        "entity.turn_towards(self, direction, degrees)",
+        "Turns it about the world's Y, by at most `degrees`, so that its +Z, a model's front, points that way.",
+        turn_towards,
     );
+}
+
+fn turn_towards(host: &mut Host, entity: Entity, direction: Vec3, degrees: Option<f32>) -> Result {
+    let front = pose(host, entity)?.transform_vector(Vec3::Z);
+    let (sine, cosine) = (front.cross(direction).y, front.x * direction.x + front.z * direction.z);
+    if (sine, cosine) == (0.0, 0.0) {
+        return Ok(());
+    }
+    let most = degrees.unwrap_or(180.0).max(0.0).to_radians();
+    let angle = atan2(sine, cosine).clamp(-most, most);
+    let parent = host.world()?.parent(entity);
+    let parent = parent.map(|parent| pose(host, parent)).transpose()?.unwrap_or_default();
+    let up = parent.inverse().and_then(|inverse| inverse.transform_vector(Vec3::Y).try_normalize());
+    // Less is rounding, and writing it would count as a change in every step.
+    if let Some(up) = up.filter(|_| angle.abs() > 1e-6)
+        && let Some(mut transform) = host.world_mut()?.get_mut::<Transform>(entity)
+    {
+        transform.rotation = (Quat::from_axis_angle(up, angle) * transform.rotation).normalize();
+    }
+    Ok(())
 }
 
 fn register_time(api: &mut Api) {

@@ -124,3 +124,21 @@ fn functions_take_sparse_tables_and_any_plain_data_crosses_both_ways() {
     );
     assert_eq!(game.printed(), "4 raft|1 true 1, 1, 1 inf true nil");
 }
+
+#[test]
+fn an_entity_turns_its_front_towards_a_direction_by_the_short_way_under_any_parent() {
+    let game = Game::after(
+        "local parent, it = world.create(), world.create()
+        parent.Transform.rotation = vector.create(0, 170, 0)
+        it:attach(parent)
+        local function turn(x, y, z, degrees)
+            it:turn_towards(vector.create(x, y, z), degrees)
+            local front = it:direction(vector.create(0, 0, 1))
+            print(math.round(math.deg(math.atan2(front.x, front.z))))
+        end
+        turn(-1, 0, 0, 30)
+        turn(0, 1, 0)
+        turn(5, 9, 0)",
+    );
+    assert_eq!(game.printed(), "-160|-160|90");
+}
