@@ -1,11 +1,13 @@
 //! Code that runs beside the game and can wait for it, as a play test does.
 
+use std::sync::Arc;
+
 use wigeon_core::{Error, Result};
 use wigeon_scene::api::Host;
 
 use crate::luau::{Item, Outcome, Ref};
 use crate::runtime::Context;
-use crate::{Scripts, source};
+use crate::{Module, Scripts, source};
 
 /// A test script that is under way. It is no part of the game's state, so it may keep its own in
 /// locals and closures. It lives as long as its [`Scripts`].
@@ -28,6 +30,11 @@ pub enum Resumed {
 }
 
 impl Scripts {
+    /// Lets `require` find a module that is not among the assets.
+    pub fn give_module(&mut self, module: Arc<Module>) {
+        self.runtime.modules.given.insert(module.path().clone(), module);
+    }
+
     /// Compiles `source`, which errors call `file`. When resumed it runs the file, and then the
     /// function `case` of the table that the file returns.
     ///

@@ -140,3 +140,29 @@ fn the_manual_has_the_reference_that_the_engine_writes() {
         "copy a new project's wigeon-api.md to docs/script-api.md"
     );
 }
+
+#[test]
+fn tests_share_the_modules_in_lib_which_are_not_run_themselves() {
+    let sandbox = without_tests();
+    sandbox.write("tests/lib/pace.luau", "return { STEPS = 3 }");
+    sandbox
+        .write("tests/lib/bot.luau", "return { idle = function() test.step(require('./pace').STEPS) end }");
+    sandbox.write("tests/idle.luau", "require('./lib/bot').idle()\ntest.equal(time.steps(), 3)");
+    assert_says(&sandbox.expect(0, &["test"]).stdout, &["ok. 1 passed"]);
+    sandbox.write("tests/lib/pace.luau", "\nreturn {");
+    assert_says(&sandbox.expect(1, &["test"]).stderr, &["tests/lib/pace.luau:2"]);
+}
+
+#[test]
+fn a_test_resizes_the_window_and_its_screenshots() {
+    let sandbox = without_tests();
+    let look = "test.resize(48, 32)\ntest.step()\ntest.near(window.size(), vector.create(48, 32, 0))";
+    sandbox.write("tests/look.luau", format!("{look}\ntest.screenshot('pond')"));
+    sandbox.expect(0, &["test", "--update"]);
+    sandbox.write("tests/look.luau", "test.step()\ntest.screenshot('pond')");
+    sandbox.write("tests/vast.luau", "test.resize(0, 99999)");
+    assert_says(
+        &sandbox.expect(1, &["test"]).stdout,
+        &["is 48x32, but the game's is 160x90", "from 1 to 8192"],
+    );
+}

@@ -95,6 +95,7 @@ fn the_rust_game_swims_and_its_manifest_leads_to_the_engine() {
         file: "swim.luau",
         source: &source,
         case,
+        modules: &[],
         expected: &nowhere,
         differing: &nowhere,
         update: false,

@@ -31,6 +31,8 @@ pub(crate) struct Modules {
     loading: Vec<AssetPath>,
     /// By the names that their functions go by.
     code: HashMap<String, Arc<Module>>,
+    /// Those that are no assets, such as a play test's own.
+    pub(crate) given: HashMap<AssetPath, Arc<Module>>,
     pub(crate) constants: Constants,
 }
 
@@ -100,7 +102,8 @@ impl Runtime {
             push_data(stack, &self.watches.fetch::<Data>(&assets, path)?.value, false);
             return Ok(());
         }
-        let module = self.watches.fetch::<Module>(&assets, path)?;
+        let given = self.modules.given.get(path).cloned();
+        let module = given.map_or_else(|| self.watches.fetch::<Module>(&assets, path), Ok)?;
         let file = module.path().as_str();
         self.modules.code.insert(file.into(), module.clone());
         let chunk = self.push_chunk(stack, file, &module.bytecode, true);
@@ -158,7 +161,7 @@ impl Runtime {
 
 fn require(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let name = stack.get(1).as_str().ok_or_else(|| expected("a module's path", stack.get(1)))?;
-    // A test lies outside the assets, so for it every path starts from their top.
+    // If a test's name is no path, its `./` is the top of the assets.
     let from = stack.get(Stack::upvalue(0)).as_str().and_then(|file| AssetPath::new(file).ok());
     let path = from.map_or_else(|| AssetPath::new("test"), Ok).and_then(|from| resolve(&from, name))?;
     let module = context.runtime.require(stack, &path)?;

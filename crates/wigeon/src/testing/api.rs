@@ -3,7 +3,7 @@
 use wigeon_assets::Handle;
 use wigeon_core::data::Value;
 use wigeon_core::input::{Input, InputEvent, Key};
-use wigeon_core::math::Vec2;
+use wigeon_core::math::{UVec2, Vec2};
 use wigeon_core::reflect::{NoLinks, from_value};
 use wigeon_core::{Error, Result};
 use wigeon_scene::Scene;
@@ -32,6 +32,7 @@ pub(super) struct Director {
 pub(super) enum Order {
     Step(u32),
     Join,
+    Resize(UVec2),
     Use { widget: String, gesture: Gesture },
     Screenshot { name: String, tolerance: Tolerance },
 }
@@ -145,9 +146,23 @@ fn input(api: &mut Api) {
         "Moves the mouse, as for mouse-look.",
         |host: &mut Host, motion: Vec2| send(host, InputEvent::MouseMotion(motion)),
     )
+    .function(
+        "test.resize(width, height)",
+        "Gives every player's window this size, from the next step.",
+        resize,
+    )
     .function("test.type(text)", "Types text.", |host: &mut Host, text: String| {
         send(host, InputEvent::Text(text))
     });
+}
+
+fn resize(host: &mut Host, width: u32, height: u32) -> Result {
+    const MOST_PIXELS: u32 = 8192;
+    if [width, height].iter().any(|side| !(1..=MOST_PIXELS).contains(side)) {
+        return Err(Error::new(format_args!("a window cannot be {width}x{height}"))
+            .with_fix(format_args!("keep each side from 1 to {MOST_PIXELS}")));
+    }
+    order(host, Order::Resize(UVec2::new(width, height)))
 }
 
 fn click(host: &mut Host, target: Value) -> Result {

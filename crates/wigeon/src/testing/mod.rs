@@ -9,6 +9,7 @@ mod pictures;
 mod widgets;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use wigeon_core::input::InputEvent;
 use wigeon_core::math::UVec2;
@@ -16,7 +17,7 @@ use wigeon_core::{Error, Result};
 use wigeon_net::PlayerId;
 use wigeon_platform::LocalClipboard;
 use wigeon_render::Canvas;
-use wigeon_script::Resumed;
+use wigeon_script::{Module, Resumed};
 
 pub use self::api::register_api;
 use self::api::{Director, Order};
@@ -35,6 +36,8 @@ pub struct PlayTest<'a> {
     pub source: &'a str,
     /// The function to call, in the table that the script returns. With none, only the script is run.
     pub case: Option<&'a str>,
+    /// What it can `require`, besides the game's own files.
+    pub modules: &'a [Arc<Module>],
     /// The folder of expected screenshots.
     pub expected: &'a Path,
     /// The folder for those that differ, and for pictures of the difference.
@@ -73,7 +76,9 @@ impl PlayTest<'_> {
         };
         stage.director.events.push(InputEvent::Resized { size: size.as_vec2(), scale: 1.0 });
 
-        let test = stage.session.simulation.scripts.coroutine(self.file, self.source, self.case)?;
+        let scripts = &mut stage.session.simulation.scripts;
+        self.modules.iter().for_each(|module| scripts.give_module(module.clone()));
+        let test = scripts.coroutine(self.file, self.source, self.case)?;
         let mut outcome = Ok(());
         loop {
             let Stage { session, director, .. } = &mut stage;
@@ -116,6 +121,14 @@ impl Stage<'_> {
                 self.director.play_as(acting);
                 outcome
             }
+            Some(Order::Resize(size)) => {
+                (self.size, self.screen) = (size, None);
+                let Director { events, party, .. } = &mut self.director;
+                for events in party.guests.iter_mut().map(|guest| &mut guest.events).chain([events]) {
+                    events.push(InputEvent::Resized { size: size.as_vec2(), scale: 1.0 });
+                }
+                Ok(())
+            }
             order => {
                 self.change_places();
                 let outcome = self.act(order, test);
@@ -128,7 +141,7 @@ impl Stage<'_> {
     fn act(&mut self, order: Option<Order>, test: &PlayTest) -> Result {
         let (viewing, player) = (Viewing::still(self.size), self.acting());
         match order {
-            None | Some(Order::Join) => {}
+            None | Some(Order::Join | Order::Resize(_)) => {}
             Some(Order::Step(steps)) => {
                 (0..steps).try_for_each(|_| self.step())?;
                 // Once a call is enough to find the errors in `draw`.

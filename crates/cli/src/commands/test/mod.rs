@@ -6,9 +6,11 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Instant;
 
 use clap::Args;
+use wigeon::script::Module;
 use wigeon::testing::PlayTest;
 use wigeon::{App, AppDesc, Backend, RunOptions};
 use wigeon_cook::{Cook, CookDesc};
@@ -47,6 +49,8 @@ struct Runner<'a> {
     tools: &'a Tools,
     cook: Cook,
     root: PathBuf,
+    /// Those in `tests/lib`.
+    modules: Vec<Arc<Module>>,
     report: Report,
 }
 
@@ -58,8 +62,10 @@ impl Test {
         let cooked = cook_with_progress(&mut cook)?;
         cooked.log();
 
-        let files = test_files(&root.join("tests"))?;
-        let mut runner = Runner { test: &self, tools, cook, root, report: Report::begin(files.len()) };
+        let (library, files) = test_files(&root.join("tests"))?;
+        let report = Report::begin(files.len());
+        let mut runner = Runner { test: &self, tools, cook, root, modules: Vec::new(), report };
+        runner.modules = library.iter().map(|path| runner.compile(path)).collect::<Result<_>>()?;
         for file in &files {
             if ends_in(file, "luau") { runner.run_script(file) } else { runner.run_recording(file) }
         }
@@ -105,13 +111,21 @@ impl Runner<'_> {
         }
     }
 
-    fn play(&self, path: &Path, case: Option<&str>) -> Result<Vec<String>> {
-        let file = self.file_name(path);
+    fn read(&self, path: &Path) -> Result<String> {
         let bytes = fs::read(path).map_err(|error| Error::io(path, &error))?;
+        decode_text(&bytes).map(Into::into).map_err(|error| error.in_file(self.file_name(path)))
+    }
+
+    fn compile(&self, path: &Path) -> Result<Arc<Module>> {
+        Ok(Module::compile(&self.file_name(path).parse()?, &self.read(path)?)?.into())
+    }
+
+    fn play(&self, path: &Path, case: Option<&str>) -> Result<Vec<String>> {
         let test = PlayTest {
-            file: &file,
-            source: &decode_text(&bytes).map_err(|error| error.in_file(&file))?,
+            file: &self.file_name(path),
+            source: &self.read(path)?,
             case,
+            modules: &self.modules,
             expected: &self.root.join("tests/screenshots"),
             differing: &self.root.join("build/screenshots"),
             update: self.test.update,
@@ -156,8 +170,8 @@ fn is_recording(path: &Path) -> bool {
             && wigeon::is_recording(&start)
 }
 
-/// In order of path, from all folders under `tests`.
-fn test_files(tests: &Path) -> Result<Vec<PathBuf>> {
+/// The modules in `lib`, and the tests in all other folders under `tests`, in order of path.
+fn test_files(tests: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let (mut folders, mut files) = (vec![tests.to_owned()], Vec::new());
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -174,9 +188,11 @@ fn test_files(tests: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     files.sort();
+    let is_module = |path: &PathBuf| path.starts_with(tests.join("lib")) && ends_in(path, "luau");
+    let (library, files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_module);
     if files.is_empty() {
         let error = Error::new("there are no tests here").with_fix("add a `.luau` script, or a recording");
         return Err(error.in_file(tests.display()));
     }
-    Ok(files)
+    Ok((library, files))
 }
