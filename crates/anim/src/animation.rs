@@ -11,7 +11,7 @@ use crate::animator::{Advance, ChildModels};
 use crate::attachment::Attacher;
 use crate::fields::FieldWork;
 use crate::library::{Binder, Library};
-use crate::{AnimationEvents, Animator, Flipbook};
+use crate::{AnimationEvents, Animator, Flipbook, model_of};
 
 /// No more than this many mistakes are remembered, and so reported.
 const MOST_FAULTS: usize = 1024;
@@ -81,6 +81,44 @@ impl Animation {
         self.attacher.run(world, assets, library);
         library.sweep();
         self.name_faults(world);
+    }
+
+    /// Like [`step`](Self::step), for the animators of these entities alone, as when a prediction is corrected.
+    pub fn step_only(
+        &mut self,
+        entities: &[Entity],
+        (world, assets): (&mut World, &Assets),
+        seconds: f32,
+        events: &mut AnimationEvents,
+    ) {
+        self.with_prepared(entities, world, assets, |advance, animator, binder| {
+            advance.run((binder.entity, animator), seconds, binder, events);
+        });
+    }
+
+    /// Starts what these entities' animators have been asked for, and writes their `cues`.
+    pub fn give_cues(&mut self, entities: &[Entity], world: &mut World, assets: &Assets) {
+        self.with_prepared(entities, world, assets, |_, animator, _| animator.give_cues());
+    }
+
+    fn with_prepared(
+        &mut self,
+        entities: &[Entity],
+        world: &mut World,
+        assets: &Assets,
+        mut act: impl FnMut(&mut Advance, &mut Animator, &mut Binder),
+    ) {
+        for &entity in entities {
+            let model = model_of(world, entity).map(|(_, model)| model.source.clone()).unwrap_or_default();
+            let Some(animator) = world.get_mut::<Animator>(entity) else { continue };
+            let animator = animator.into_mut();
+            let binder = &mut Binder { library: &mut self.library, assets, entity };
+            let began =
+                !animator.is_prepared(&model, binder.library.edition) && animator.prepare(&model, binder);
+            act(&mut self.advance, animator, binder);
+            animator.list_field_work(entity, began, &mut self.field_work);
+        }
+        self.write_fields(world, assets);
     }
 
     /// Makes a world that has just been restored ready to pose, and changes none of its state.

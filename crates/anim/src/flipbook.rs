@@ -87,7 +87,7 @@ pub struct Flipbook {
 #[derive(Clone, Default)]
 pub struct FlipbookPlayback(Progress);
 
-crate::reflect_as_whole!(FlipbookPlayback);
+crate::whole::reflect_as_whole!(FlipbookPlayback);
 
 #[derive(Clone, Default, Reflect)]
 struct Progress {

@@ -21,10 +21,11 @@ mod machine;
 mod pose;
 mod root_motion;
 mod sheet;
+mod whole;
 
 pub use animation::Animation;
 pub use animator::{
-    Animator, BlendClip, ClipName, PlayOptions, Playback, Playing, animated_models, model_of,
+    Animator, BlendClip, ClipName, Cues, PlayOptions, Playback, Playing, animated_models, model_of,
 };
 pub use api::register_api;
 pub use attachment::Attachment;
@@ -45,45 +46,3 @@ pub fn register(world: &mut wigeon_scene::World, assets: &wigeon_assets::Assets)
     assets.register::<StateMachine>();
     assets.register::<SpriteSheet>();
 }
-
-/// Reflects a wrapper of private state as one whole, so that snapshots and saved games hold it but
-/// scripts cannot write to its parts.
-macro_rules! reflect_as_whole {
-    ($wrapper:ident) => {
-        const _: () = {
-            use wigeon_core::data::Value;
-            use wigeon_core::reflect::{self, Custom, Kind, Links};
-            use wigeon_core::{Errors, Reflect, Result};
-
-    wigeon_core::impl_reflect!([] $wrapper, stringify!($wrapper), Kind::Custom, Custom);
-
-            impl Custom for $wrapper {
-                fn to_value(&self, links: &dyn Links) -> Value {
-                    reflect::to_sparse_value(&self.0, links)
-                }
-
-                fn apply(&mut self, value: &Value, links: &dyn Links) -> Result {
-                    let read = reflect::from_value(value, links);
-                    self.0 =
-                        read.map_err(|problems| problems.into_iter().map(Into::into).collect::<Errors>())?;
-                    Ok(())
-                }
-
-                fn state(&self) -> Option<&dyn Reflect> {
-                    Some(&self.0)
-                }
-
-                fn state_mut(&mut self) -> Option<&mut dyn Reflect> {
-                    Some(&mut self.0)
-                }
-            }
-
-            impl std::fmt::Debug for $wrapper {
-                fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                    self.to_value(&reflect::NoLinks).fmt(f)
-                }
-            }
-        };
-    };
-}
-use reflect_as_whole;

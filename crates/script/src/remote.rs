@@ -75,16 +75,33 @@ impl Scripts {
         })
     }
 
-    /// Calls `update` for these entities alone, in a step that has been taken before. What it prints,
-    /// and the timers that it starts, came the first time.
+    /// Calls `update` for these entities alone, in a step that has been taken before.
     pub fn update_again(&mut self, host: &mut Host, entities: &[Entity]) {
         let time = host.get::<Time>().cloned().unwrap_or_default();
+        self.muted(host, entities, |context, stack, ids| {
+            ids.iter().for_each(|&id| context.call_timed(stack, id, Callback::Update, &time));
+        });
+    }
+
+    /// Delivers the events that these entities have had in such a step.
+    pub fn deliver_again(&mut self, host: &mut Host, entities: &[Entity]) {
+        self.muted(host, entities, |context, stack, _| context.deliver_events(stack));
+    }
+
+    /// What their scripts print, and the timers that they start, came the first time.
+    fn muted(
+        &mut self,
+        host: &mut Host,
+        entities: &[Entity],
+        run: impl FnOnce(&mut Context, &mut Stack, &[usize]),
+    ) {
         let print = std::mem::replace(&mut self.runtime.print, Box::new(|_| {}));
         let (stack, context) = (&mut self.luau.stack, &mut Context { runtime: &mut self.runtime, host });
         let ids: Vec<_> = entities.iter().flat_map(|&entity| context.runtime.instances.of(entity)).collect();
-        for id in ids {
-            let tasks = std::mem::take(&mut context.runtime.instances[id].tasks);
-            context.call_timed(stack, id, Callback::Update, &time);
+        let tasks: Vec<_> =
+            ids.iter().map(|&id| std::mem::take(&mut context.runtime.instances[id].tasks)).collect();
+        run(context, stack, &ids);
+        for (id, tasks) in ids.into_iter().zip(tasks) {
             stack.release(&mut std::mem::replace(&mut context.runtime.instances[id].tasks, tasks));
         }
         self.runtime.print = print;

@@ -216,7 +216,7 @@ impl Context<'_, '_> {
         }
     }
 
-    fn deliver_events(&mut self, stack: &mut Stack) {
+    pub(crate) fn deliver_events(&mut self, stack: &mut Stack) {
         // Those that are sent on the way wait for the next call, so that an echo cannot last for ever.
         let Ok(mut events) = self.host.get_mut::<Events>().map(std::mem::take) else { return };
         while let Some((entity, event)) = events.take() {

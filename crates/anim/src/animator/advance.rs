@@ -52,7 +52,8 @@ impl Advance {
 
     fn take_transitions(&mut self, animator: &mut Animator, binder: &mut Binder) {
         let layers = &mut animator.playback.0;
-        let (Some(machine), Some(rig)) = (&layers.machine.1, &layers.rig) else {
+        let (Some(machine), Some(rig), false) = (&layers.machine.1, &layers.rig, layers.is_following) else {
+            self.values.clear();
             return layers.triggers.clear();
         };
         self.read_values(machine, animator.parameters.values().copied(), &layers.triggers, binder);

@@ -24,6 +24,8 @@ pub(crate) struct Layers {
     /// What the animator's fields of these names were last known to be, so that a write shows.
     pub(crate) clip: String,
     pub(crate) time: f32,
+    /// Whether cues choose what plays, and not the state machine.
+    pub(crate) is_following: bool,
     #[reflect(skip)]
     pub(crate) rig: Option<Arc<Rig>>,
     /// With the index of the handle that it came from.
@@ -40,6 +42,8 @@ pub(crate) struct Layer {
     pub(crate) weight: f32,
     pub(crate) mask: Vec<String>,
     pub(crate) plays: Vec<Play>,
+    /// The number of the cue that it obeyed last.
+    pub(crate) followed: u32,
     /// Whether the mask holds each joint. Empty for no mask.
     #[reflect(skip)]
     pub(crate) joints: Vec<bool>,
@@ -70,6 +74,10 @@ pub(crate) struct Play {
     pub(crate) weight: Smooth,
     /// The seconds at which to begin, once its length is known.
     pub(crate) start: Option<f32>,
+    pub(crate) began_at: f32,
+    /// Counts the layer's plays and jumps, from 1.
+    pub(crate) number: u32,
+    pub(crate) is_cued: bool,
     pub(crate) clock: Clock,
     /// In order of position.
     #[reflect(skip)]
@@ -109,8 +117,8 @@ impl Layers {
 
 impl Default for Layer {
     fn default() -> Self {
-        let (name, mask, plays, joints, graph) = Default::default();
-        Self { name, weight: 1.0, mask, plays, joints, graph }
+        let (name, mask, plays, followed, joints, graph) = Default::default();
+        Self { name, weight: 1.0, mask, plays, followed, joints, graph }
     }
 }
 
@@ -122,6 +130,7 @@ impl Layer {
     }
 
     pub(crate) fn push(&mut self, mut play: Play) {
+        play.number = self.plays.last().map_or(1, |top| top.number.wrapping_add(1));
         // The first thing that an entity plays has nothing to fade from.
         if play.fade <= 0.0 || (self.plays.is_empty() && self.name.is_empty()) {
             self.plays.clear();

@@ -2,6 +2,7 @@
 
 mod advance;
 mod clock;
+mod cues;
 mod layers;
 mod models;
 mod prepare;
@@ -14,6 +15,7 @@ use wigeon_core::{Reflect, impl_reflect};
 
 pub(crate) use self::advance::Advance;
 pub(crate) use self::clock::Clock;
+pub use self::cues::Cues;
 pub(crate) use self::layers::{Layers, Mix, Play};
 pub(crate) use self::models::{ChildModels, animator_of};
 pub use self::models::{animated_models, model_of};
@@ -36,13 +38,16 @@ impl From<&str> for ClipName {
 pub struct Animator {
     /// One of the model's own, such as `Run`, or a path, such as `moves.glb#Run` or `door.anim.json`.
     /// Changing it fades to the new one. Default: none.
+    #[reflect(replicate(for_prediction))]
     pub clip: ClipName,
     /// Whether `clip` goes round. If not, it holds its last pose. Default: true.
+    #[reflect(replicate(for_prediction))]
     pub looping: bool,
     /// Multiplies time: 0 pauses, and below 0 plays backwards. Default: 1.
+    #[reflect(replicate(for_prediction))]
     pub speed: f32,
     /// How far into `clip` it is. Each step writes it; write it to jump.
-    #[reflect(unit = "s")]
+    #[reflect(unit = "s", replicate(for_prediction))]
     pub time: f32,
     /// How long a change of clip or state takes, where nothing else says. Default: 0.2.
     #[reflect(range = 0.0.., unit = "s")]
@@ -50,20 +55,25 @@ pub struct Animator {
     /// A `.states.json` file that chooses what plays, in place of `clip`. Default: none.
     pub machine: Handle<StateMachine>,
     /// The machine's parameters. True is 1 and false is 0.
+    #[reflect(replicate(for_prediction))]
     pub parameters: BTreeMap<String, f32>,
     /// Whether the clips' travel moves the entity, and not the model within it. Default: `off`.
     pub root_motion: RootMotion,
     /// The bone whose travel that is. Default: the highest that moves most of the model.
     pub root_bone: String,
     /// What is playing and fading. The engine keeps it.
+    #[reflect(replicate(for_prediction))]
     pub playback: Playback,
+    /// What other machines are told to play, if it is networked. The engine keeps it.
+    #[reflect(replicate)]
+    pub cues: Cues,
 }
 
 /// What an [`Animator`] is playing and fading.
 #[derive(Clone, Default)]
 pub struct Playback(pub(crate) Layers);
 
-crate::reflect_as_whole!(Playback);
+crate::whole::reflect_as_whole!(Playback, |layers: &mut Layers| layers.is_prepared = false);
 
 /// How to start an animation.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -130,6 +140,7 @@ impl Animator {
             root_motion: RootMotion::Off,
             root_bone: String::new(),
             playback: Playback::default(),
+            cues: Cues::default(),
         }
     }
 

@@ -55,7 +55,7 @@ impl Animator {
         let mut any_began = false;
         for play in self.playback.0.layers.iter_mut().flat_map(|layer| &mut layer.plays) {
             let parameter = play.state.as_ref().and_then(|state| self.parameters.values().nth(state.blend?));
-            any_began |= play.begin(self.speed, parameter.copied());
+            any_began |= play.begin(self.speed, parameter.copied().filter(|_| !play.is_cued));
         }
         self.publish_time();
         self.playback.0.is_prepared = true;
@@ -80,7 +80,9 @@ impl Animator {
             base.find_state(machine.graph("").map(Arc::as_ref), self.fade);
         }
         if let Some(play) = base.plays.last_mut() {
-            play.start = if jumps { Some(self.time) } else { play.start };
+            if jumps {
+                (play.start, play.number) = (Some(self.time), play.number.wrapping_add(1));
+            }
             play.looping = if play.is_state { play.looping } else { self.looping };
         }
     }
@@ -134,7 +136,7 @@ impl Play {
 
     /// Takes its state's settings and, if it has yet to begin, sets its clock. Returns whether it did.
     pub(super) fn begin(&mut self, animator_speed: f32, blend_parameter: Option<f32>) -> bool {
-        if let Some(state) = &self.state {
+        if let Some(state) = self.state.as_ref().filter(|_| !self.is_cued) {
             (self.speed, self.looping) = (state.speed, state.looping);
         }
         let Some(start) = self.start.take() else { return false };
@@ -146,7 +148,7 @@ impl Play {
             passes if self.looping && passes != 1.0 => passes.rem_euclid(1.0),
             passes => passes.clamp(0.0, 1.0),
         };
-        self.clock = Clock::at(phase);
+        (self.clock, self.began_at) = (Clock::at(phase), start);
         true
     }
 }

@@ -1,6 +1,8 @@
 //! Hands what animation works out to the subjects that it cannot name: characters, sprites and cameras.
 
-use wigeon_anim::{Animation, Animator, CameraShake, Flipbook, SheetHandle, Stride, model_of};
+use wigeon_anim::{
+    Animation, AnimationEvents, Animator, CameraShake, Flipbook, SheetHandle, Stride, model_of,
+};
 use wigeon_assets::Assets;
 use wigeon_core::math::{Quat, Vec2, Vec3};
 use wigeon_core::{Entity, Error};
@@ -17,16 +19,29 @@ impl Simulation {
         find_sheets(world, assets);
         animation.step(world, assets, state.time.delta, &mut state.animation_events);
         state.animation_events.send(events);
-        if state.time.delta > 0.0 {
+        // Another machine's entity is where that machine says.
+        self.take_strides(|world, entity| !world.is_remote(entity));
+    }
+
+    /// The same for a few entities, in a step that has been taken before.
+    pub(super) fn animate_again(&mut self, entities: &[Entity]) {
+        let (Self { world, assets, animation, state, events, .. }, mut passed) =
+            (&mut *self, AnimationEvents::default());
+        animation.step_only(entities, (world, assets), state.time.delta, &mut passed);
+        passed.send(events);
+        self.take_strides(|_, entity| entities.contains(&entity));
+    }
+
+    fn take_strides(&mut self, moves: impl Fn(&World, Entity) -> bool) {
+        let (world, seconds) = (&mut self.world, self.state.time.delta);
+        if seconds > 0.0 {
             let strides =
                 world.read::<(Entity, &Animator)>().filter_map(|(entity, it)| Some((entity, it.stride()?)));
-            self.strides.extend(strides);
+            self.strides.extend(strides.filter(|&(entity, _)| moves(world, entity)));
             if !self.strides.is_empty() {
                 world.update_poses();
             }
-            self.strides
-                .drain(..)
-                .for_each(|(entity, stride)| take_stride(world, entity, stride, state.time.delta));
+            self.strides.drain(..).for_each(|(entity, stride)| take_stride(world, entity, stride, seconds));
         }
     }
 

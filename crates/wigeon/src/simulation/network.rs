@@ -1,13 +1,22 @@
 //! Networking's part in a step.
 
+use wigeon_anim::Animator;
 use wigeon_core::data::Value;
 use wigeon_core::{Entity, Result};
 use wigeon_net::transport::Network;
-use wigeon_net::{Arrival, Call, Endpoint, EndpointDesc, NOBODY, Net, NetStatus, Networked, News, Stage};
+use wigeon_net::{
+    Arrival, Call, Control, Endpoint, EndpointDesc, NOBODY, Net, NetStatus, Networked, News, Stage,
+};
 use wigeon_script::Audience;
 
 use super::Simulation;
 use crate::Tick;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cueing {
+    Gives,
+    Follows,
+}
 
 impl Simulation {
     /// Who plays, and where this machine stands.
@@ -66,6 +75,9 @@ impl Simulation {
         }
         let (net, mut stage) = self.staging();
         net.begin_step(&mut stage, scene_starts);
+        for entity in self.shared_animators(Cueing::Follows) {
+            self.world.get_mut::<Animator>(entity).into_iter().for_each(|mut it| it.follow_cues());
+        }
         if let Some(scene) =
             self.state.net.wanted_scene().filter(|&it| self.state.scenes.next_path() != Some(it))
         {
@@ -78,9 +90,28 @@ impl Simulation {
         self.control(entities)?;
         let (scripts, mut host) = self.stepping();
         scripts.update_again(&mut host, entities);
+        self.animate_again(entities);
         self.physics2d.catch_up(&mut self.world, entities, self.state.time.delta);
         self.physics3d.catch_up(&mut self.world, entities, self.state.time.delta);
+        let (scripts, mut host) = self.stepping();
+        scripts.deliver_again(&mut host, entities);
+        self.animation.give_cues(entities, &mut self.world, &self.assets);
         Ok(())
+    }
+
+    /// The networked entities whose animators do this on this machine.
+    fn shared_animators(&self, wanted: Cueing) -> Vec<Entity> {
+        if self.net().status() == NetStatus::Offline {
+            return Vec::new();
+        }
+        let cueing = |entity, networked: &Networked| match self.net().is_server() {
+            true => Some(Cueing::Gives),
+            false if self.world.is_remote(entity) => Some(Cueing::Follows),
+            // Its cues must come out as the server's do, or it would be corrected.
+            false => (networked.control == Control::Predicted).then_some(Cueing::Gives),
+        };
+        let animators = self.world.read::<(Entity, &Networked)>().with::<Animator>();
+        animators.filter(|&(entity, it)| cueing(entity, it) == Some(wanted)).map(|it| it.0).collect()
     }
 
     /// Comes after the game's other systems.
@@ -175,6 +206,8 @@ impl Simulation {
 
     /// Comes after the game's own code, and before cameras follow.
     pub(super) fn end_network(&mut self) {
+        let leaders = self.shared_animators(Cueing::Gives);
+        self.animation.give_cues(&leaders, &mut self.world, &self.assets);
         let (net, mut stage) = self.staging();
         net.end_step(&mut stage).iter().for_each(|error| self.report(error));
     }

@@ -20,7 +20,7 @@ const MACHINE: &str = r#"{ "parameters": { "moving": false }, "triggers": ["wave
         { "from": "Idle", "to": "Walk", "when": "moving", "fade": 0.5 }] }"#;
 
 /// `Walk` carries the hips 2 m along Z in a second, and `Wave` the hand 1 m up, with an event half way.
-fn put_assets(content: &Memory, script: &str) {
+pub(crate) fn put_assets(content: &Memory, script: &str) {
     let path = |path: &str| path.parse().unwrap();
     let nodes = [("Hips", NO_PARENT), ("Hand", 0)];
     let nodes = nodes.map(|(name, parent)| Node { name: name.into(), parent, rest: LocalPose::IDENTITY });

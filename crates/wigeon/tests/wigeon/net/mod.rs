@@ -1,5 +1,6 @@
 //! Whole games that play together over a network in memory.
 
+mod animation;
 mod bandwidth;
 mod calls;
 mod entities;

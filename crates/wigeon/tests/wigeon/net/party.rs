@@ -50,16 +50,23 @@ pub(super) struct Stats {
 pub(super) struct Game {
     pub(super) files: Vec<(&'static str, String)>,
     pub(super) register: fn(&mut App),
+    /// Puts in what is neither.
+    pub(super) assets: fn(&Memory),
 }
 
 impl Game {
     /// The first scene is the start scene.
     pub(super) fn new(files: &[(&'static str, &str)]) -> Self {
-        Self { files: files.iter().map(|&(name, text)| (name, text.into())).collect(), register: |_| {} }
+        Self {
+            files: files.iter().map(|&(name, text)| (name, text.into())).collect(),
+            register: |_| {},
+            assets: |_| {},
+        }
     }
 
     pub(super) fn app(&self) -> App {
         let content = Memory::new("game");
+        (self.assets)(&content);
         let mut app = app_with(&content, Backend::Null);
         app.settings = parse_toml(SETTINGS.as_bytes()).unwrap().read().unwrap();
         app.world.register::<Stats>();
