@@ -1,9 +1,9 @@
 //! Sprite sheets: the frames in one texture, and named runs of them. The cooked layout is one line of JSON.
 
 use wigeon_assets::kinds::Texture;
-use wigeon_assets::layout::damaged;
+use wigeon_assets::layout::{damaged, read_json};
 use wigeon_assets::{Asset, AssetKind, Bytes, Cooked, Handle, LoadContext};
-use wigeon_core::data::{parse_json, to_json_line};
+use wigeon_core::data::to_json_line;
 use wigeon_core::math::{Rect, Vec2, Vec4};
 use wigeon_core::reflect::{NoLinks, from_value, to_sparse_value};
 use wigeon_core::{Error, Reflect, Result};
@@ -107,7 +107,7 @@ impl Asset for SpriteSheet {
 
     fn decode(bytes: Bytes, context: &mut LoadContext) -> Result<Self> {
         let sheet: Self =
-            from_value(&parse_json(&bytes)?.value, context).map_err(|it| damaged(it[0].error.cause()))?;
+            from_value(&read_json(&bytes)?.value, context).map_err(|it| damaged(it[0].error.cause()))?;
         let is_frame = |&frame: &u32| (frame as usize) < sheet.frames.len();
         let is_sound = !sheet.frames.is_empty()
             && sheet.frames.iter().all(|frame| frame.seconds > 0.0)

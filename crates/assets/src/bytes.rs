@@ -86,6 +86,12 @@ impl Bytes {
         Some(Self { owner: self.owner.clone(), range: start + range.start..start + range.end })
     }
 
+    /// Gives these bytes again for as long as anything else keeps them.
+    pub(crate) fn watch(&self) -> impl Fn() -> Option<Self> + Send + use<> {
+        let (owner, range) = (Arc::downgrade(&self.owner), self.range.clone());
+        move || Some(Self { owner: owner.upgrade()?, range: range.clone() })
+    }
+
     /// These bytes, copied only if slicing has left them unaligned.
     pub(crate) fn aligned(self) -> Self {
         if is_aligned(&self) { self } else { Self::from(&*self) }

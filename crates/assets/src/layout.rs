@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, Range};
 
 use bytemuck::Pod;
+use wigeon_core::data::{self, Parsed};
 use wigeon_core::{Error, Result};
 
 use crate::Bytes;
@@ -17,6 +18,24 @@ const _: () = assert!(cfg!(target_endian = "little"), "cooked arrays are used in
 /// The error for cooked bytes that make no sense; `what` says how.
 pub fn damaged(what: impl fmt::Display) -> Error {
     Error::new(format!("the cooked data is damaged: {what}")).with_fix("cook it again")
+}
+
+/// The most values in the JSON of one cooked asset. Two bytes of text can make one, which takes a hundred.
+pub const MAX_JSON_VALUES: usize = 4_000_000;
+
+/// Refuses JSON that has more than [`MAX_JSON_VALUES`], without parsing it.
+pub fn check_json(text: &[u8]) -> Result {
+    // Those in strings count too, which errs on the safe side.
+    if text.iter().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count() > MAX_JSON_VALUES {
+        return Err(Error::new(format!("it holds more than {MAX_JSON_VALUES} values")).with_fix("split it"));
+    }
+    Ok(())
+}
+
+/// Parses the JSON that a cooked layout holds, unless [`check_json`] refuses it.
+pub fn read_json(text: &[u8]) -> Result<Parsed> {
+    check_json(text)?;
+    data::parse_json(text)
 }
 
 /// Builds cooked bytes. Each method has a twin of the same name in [`Reader`].

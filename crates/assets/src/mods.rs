@@ -77,11 +77,13 @@ fn read_order(file: &Path) -> Result<String> {
     Ok(text.into())
 }
 
-/// Opens a pack, or a folder of cooked files. A folder of source files is refused: only the cook can
-/// read those.
+/// Opens a mod: a pack, or a folder of cooked files. A folder of source files is refused, since only the
+/// cook can read those, and so is a pack that unpacks to far more than its size.
 pub fn open_source(path: &Path) -> Result<Box<dyn Source>> {
     if !path.is_dir() {
-        Ok(Box::new(Pack::open(path)?))
+        let pack = Pack::open(path)?;
+        pack.check_proportion()?;
+        Ok(Box::new(pack))
     } else if Folder::is_cooked(path) {
         Ok(Box::new(Folder::open(path)?))
     } else {

@@ -17,7 +17,7 @@ pub(crate) fn open_project(named: Option<&Path>) -> Result<Project, Errors> {
 /// Like [`open_project`], but a folder of sources needs no project file wherever it lies.
 pub(crate) fn open_folder(folder: &Path) -> Result<Project, Errors> {
     let game = game_of_mod(folder).map(Project::open).transpose()?;
-    Ok(game.iter().fold(Project::open_folder(folder)?, Project::over))
+    game.map_or_else(|| Project::open_folder(folder), |game| Ok(Project::open_mod(folder)?.over(&game)))
 }
 
 fn game_of_mod(folder: &Path) -> Option<PathBuf> {

@@ -13,6 +13,7 @@
 mod cache;
 mod catalog;
 mod codec;
+mod confine;
 mod context;
 mod cook;
 mod globs;

@@ -10,6 +10,7 @@ use wigeon_core::data::{FieldPath, parse_toml};
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Error, Errors, Result};
 
+use crate::confine;
 use crate::globs::{Matcher, Pattern};
 use crate::processor::NoSettings;
 use crate::sources::{Role, read_source};
@@ -113,6 +114,8 @@ pub struct Project {
     common: Scope,
     targets: BTreeMap<String, Scope>,
     base: Option<Box<Project>>,
+    /// Whether it may come from a stranger.
+    is_mod: bool,
 }
 
 impl Project {
@@ -145,6 +148,19 @@ impl Project {
         let folder = folder.as_ref();
         refuse_cooked(folder)?;
         if folder.join(PROJECT_FILE).exists() { Self::open(folder) } else { Ok(Self::bare(folder)?) }
+    }
+
+    /// Like [`open_folder`](Self::open_folder), for sources that may come from a stranger. It refuses a
+    /// folder that could make a cook read or write outside it, and leaves out its `[cook]` table.
+    pub fn open_mod(folder: impl AsRef<Path>) -> Result<Self, Errors> {
+        confine::refuse_links(folder.as_ref())?;
+        let project = Self { cook: CookSettings::default(), is_mod: true, ..Self::open_folder(folder)? };
+        let scopes = std::iter::once(&project.common).chain(project.targets.values());
+        let mut inputs = scopes.flat_map(|scope| scope.inputs.iter().flatten());
+        inputs
+            .try_for_each(|name| confine::check_input(name))
+            .map_err(|it| it.in_file(project.root.join(PROJECT_FILE).display()))?;
+        Ok(project)
     }
 
     /// Opens the nearest project that `path` lies in, if there is one. `path` need not exist.
@@ -228,6 +244,7 @@ impl Project {
             common: Scope::default(),
             targets: [(DEFAULT_TARGET.into(), Scope::default())].into(),
             base: None,
+            is_mod: false,
         })
     }
 
@@ -285,7 +302,11 @@ impl Project {
 
     /// This project as its files are now.
     pub(crate) fn reload(&self) -> Result<Self, Errors> {
-        let fresh = if self.file.is_some() { Self::open(&self.root)? } else { Self::bare(&self.root)? };
+        let fresh = match (self.is_mod, &self.file) {
+            (true, _) => Self::open_mod(&self.root)?,
+            (false, Some(_)) => Self::open(&self.root)?,
+            (false, None) => Self::bare(&self.root)?,
+        };
         Ok(Self { base: self.base.clone(), ..fresh })
     }
 

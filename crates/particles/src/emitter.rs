@@ -116,10 +116,12 @@ impl Emitter {
             let owed = self.owed + earned.max(0.0).min(MOST_PARTICLES as f32);
             self.owed = owed.fract();
             self.send(owed as u32, Puff { duration: now.seconds, ..puff });
-            for burst in particles.bursts.iter().filter(|burst| burst.time < length) {
+            // As one puff, so that a long list of bursts does not cost memory in every step.
+            let bursts = particles.bursts.iter().filter(|burst| burst.time < length).map(|burst| {
                 let passed = |time: f32| ((time - burst.time) / length).ceil() as u32;
-                self.send(burst.count.saturating_mul(passed(end).saturating_sub(passed(start))), at_once);
-            }
+                burst.count.saturating_mul(passed(end).saturating_sub(passed(start)))
+            });
+            self.send(bursts.fold(0, u32::saturating_add), at_once);
             goes_on = !particles.one_shot || end < length;
             self.round = end % length;
         }

@@ -213,13 +213,14 @@ impl Renderer {
         self.cameras.clear();
         let mut has_any = false;
         for (entity, camera) in world.read::<(Entity, &Camera)>() {
-            let texture =
-                match world.get::<RenderTarget>(entity).map(|target| self.targets.find(target, &self.assets))
-                {
-                    Some(None) => continue,
-                    None if canvas.own_camera.is_some() => continue,
-                    found => found.flatten(),
-                };
+            let texture = match world
+                .get::<RenderTarget>(entity)
+                .map(|target| self.targets.find(target, &self.assets, &mut self.quads.painter.reports))
+            {
+                Some(None) => continue,
+                None if canvas.own_camera.is_some() => continue,
+                found => found.flatten(),
+            };
             has_any |= texture.is_none();
             let size = UVec2::from(texture.as_ref().map_or(screen, size_of_view)).as_vec2();
             let view = View::new(camera, canvas.camera_pose(world, entity, blend), size);

@@ -18,8 +18,11 @@ pub const MAX_COMPONENTS: u64 = 16_000_000;
 /// The most bytes of ids and names in a scene, with its prefabs expanded.
 pub const MAX_LABEL_BYTES: u64 = 256 << 20;
 
-/// The most bytes of distinct component data in a cooked scene.
-pub const MAX_DATA_BYTES: usize = 1 << 30;
+/// The most bytes of component data in a scene, with its prefabs expanded.
+pub const MAX_DATA_BYTES: usize = 256 << 20;
+
+/// The most bytes of scene files that a game expands again, because a mod has replaced a prefab.
+pub const MAX_MODDED_BYTES: u64 = 32 << 20;
 
 /// The most findings that are listed for one scene file. The worst come first, and the rest are counted.
 pub const MAX_FINDINGS: usize = 1000;

@@ -21,6 +21,7 @@ mod luau;
 mod modules;
 mod remote;
 mod reports;
+mod room;
 mod runtime;
 mod scripts;
 mod source;

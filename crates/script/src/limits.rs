@@ -29,3 +29,6 @@ pub const DATA: usize = 128 << 20;
 
 /// Entities in a world before scripts may spawn no more.
 pub const ENTITIES: usize = 1_000_000;
+
+/// Bytes of names, text and lists in a world before scripts may copy no more into it.
+pub const WORLD_DATA: usize = 512 << 20;

@@ -52,6 +52,9 @@ impl Scripts {
     /// Starts new scripts, moves timers and tweens on, and calls `update`.
     pub fn update(&mut self, host: &mut Host) {
         self.time = host.get::<Time>().cloned().unwrap_or_default();
+        if let Ok(world) = host.world() {
+            self.luau.stack.room().update(|room| room.renewed(world));
+        }
         let (stack, context) = (&mut self.luau.stack, &mut Context { runtime: &mut self.runtime, host });
         context.start_new(stack);
         for id in 0..context.runtime.instances.len() {

@@ -6,10 +6,13 @@ use std::ops::Range;
 
 use wigeon_assets::layout::{Reader, Writer, damaged};
 use wigeon_assets::{Asset, AssetKind, Bytes, Cooked, LoadContext};
-use wigeon_core::Result;
 use wigeon_core::data::Value;
+use wigeon_core::{Error, Result};
 
 use crate::itemize::has_right_to_left;
+
+/// The most bytes in one text, with its placeholders filled in. Laying out a byte takes a hundred.
+const MAX_BYTES: usize = 1 << 20;
 
 /// What to put in place of each `{name}`.
 pub type Values = BTreeMap<String, Value>;
@@ -115,8 +118,11 @@ pub fn placeholders(text: &str) -> impl Iterator<Item = &str> {
 /// Appends `template` with its placeholders filled in. One without a value stays as it is.
 pub(crate) fn fill(template: &str, values: &Values, is_mixed: bool, out: &mut String) {
     for piece in pieces(template) {
+        if out.len() >= MAX_BYTES {
+            return;
+        }
         match piece {
-            Piece::Literal(text) => out.push_str(text),
+            Piece::Literal(text) => push(text, out),
             Piece::Placeholder(name) => match values.get(name) {
                 Some(value) => push_value(&shown(value), is_mixed, out),
                 None => out.extend(["{", name, "}"]),
@@ -145,8 +151,18 @@ fn shown(value: &Value) -> Cow<'_, str> {
 /// Where directions mix, a value is isolated, so that a player's name cannot reorder the sentence around it.
 fn push_value(value: &str, is_mixed: bool, out: &mut String) {
     if !is_mixed {
-        return out.push_str(value);
+        return push(value, out);
     }
     let inside = value.chars().filter(|character| !matches!(character, '\u{2066}'..='\u{2069}'));
-    out.extend(['\u{2068}'].into_iter().chain(inside).chain(['\u{2069}']));
+    push(&['\u{2068}'].into_iter().chain(inside).chain(['\u{2069}']).collect::<String>(), out);
+}
+
+/// Appends as much of `text` as a text may hold.
+pub(crate) fn push(text: &str, out: &mut String) {
+    let room = MAX_BYTES.saturating_sub(out.len());
+    if text.len() > room {
+        let cause = format!("a text is longer than {} MiB, so its end is left out", MAX_BYTES >> 20);
+        Error::new(cause).with_fix("show it a page at a time").warn_once();
+    }
+    out.push_str(&text[..text.ceil_char_boundary(room)]);
 }

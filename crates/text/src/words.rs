@@ -8,7 +8,7 @@ use wigeon_core::Color;
 use wigeon_core::reflect::Reflect;
 
 use crate::locale::wait_for;
-use crate::strings::{fill, is_mixed};
+use crate::strings::{fill, is_mixed, push};
 use crate::{Font, Layout, Locale, Run, Values, markup};
 
 /// How a part of a text differs from the rest.
@@ -164,7 +164,7 @@ impl Styled {
                 .with_template(key, assets, |template| self.push_template(template, words, locale, assets)),
         }
         for Span { text, color, size, font, underline } in words.spans {
-            self.text.push_str(text);
+            push(text, &mut self.text);
             self.end_run(
                 &SpanStyle { color: *color, size: *size, font: font.clone(), underline: *underline },
                 assets,
@@ -184,7 +184,7 @@ impl Styled {
         let mut write = |text: &str, style: &SpanStyle| {
             match has_placeholders {
                 true => fill(text, words.values, is_mixed, &mut self.text),
-                false => self.text.push_str(text),
+                false => push(text, &mut self.text),
             }
             self.end_run(style, assets);
         };

@@ -13,6 +13,9 @@ use crate::grid::CHUNK_CELLS;
 use crate::limits::MAX_CELLS;
 use crate::{Area, Flips, Grid, Layer, Stacked, Tile};
 
+/// The most cells that one word of a run stands for, so that a short text cannot take much memory.
+const MOST_REPEATS: usize = 256;
+
 /// The cells that a game has changed, by the names of their layers. Cheap to clone and to compare.
 ///
 /// In files it is a list of runs along a row: `["Ground", 4, 7, "12 12/h .*20"]` starts at the cell
@@ -133,7 +136,7 @@ impl Edits {
             let (number, flips) = tile.split_once('/').unwrap_or((tile, ""));
             let tile = if number == "." { Tile::EMPTY } else { Tile::from_number(number.parse().ok()?) };
             let edit = as_edit(tile.flipped(Flips::parse(flips).ok()?));
-            let count = count.parse().ok()?;
+            let count = count.parse().ok().filter(|&count| count <= MOST_REPEATS)?;
             *room = room.checked_sub(count)?;
             for _ in 0..count {
                 if let Err(error) = self.store(layer, cell, edit) {
@@ -168,7 +171,7 @@ impl Custom for Edits {
             edits.sort_by_key(|(cell, _)| cell.y);
             for run in edits.chunk_by(|(a, _), (b, _)| *a + IVec2::X == *b) {
                 let mut words = String::new();
-                for alike in run.chunk_by(|(_, a), (_, b)| a == b) {
+                for alike in run.chunk_by(|(_, a), (_, b)| a == b).flat_map(|it| it.chunks(MOST_REPEATS)) {
                     // Writing to a `String` cannot fail.
                     _ = match alike.len() {
                         1 => write!(words, "{} ", alike[0].1),
@@ -190,7 +193,7 @@ impl Custom for Edits {
     fn apply(&mut self, value: &Value, _: &dyn Links) -> Result {
         let malformed = || {
             Error::new("these are not a map's edits")
-                .with_fix(r#"write a list of runs like ["Ground", 4, 7, "12 12/h .*20"]"#)
+                .with_fix(format!(r#"write a list of runs like ["Ground", 4, 7, "12 12/h .*20"], with counts up to {MOST_REPEATS}"#))
         };
         // An empty table of a script is neither a list nor an object.
         let is_nothing = value.is_null() || value.as_map().is_some_and(|map| map.is_empty());

@@ -3,9 +3,9 @@
 //! The cells are nearly all of the bytes. The rest goes through reflection, which checks its ranges
 //! and loads its textures with no code of its own.
 
-use wigeon_assets::layout::{Reader, Writer, damaged};
+use wigeon_assets::layout::{Reader, Writer, damaged, read_json};
 use wigeon_assets::{Asset, AssetKind, Bytes, Cooked, LoadContext};
-use wigeon_core::data::{parse_json, to_json_line};
+use wigeon_core::data::to_json_line;
 use wigeon_core::math::IVec2;
 use wigeon_core::reflect::{NoLinks, from_value, to_sparse_value};
 use wigeon_core::{Error, Result};
@@ -35,7 +35,7 @@ impl Asset for MapAsset {
 
     fn decode(bytes: Bytes, context: &mut LoadContext) -> Result<Self> {
         let mut reader = Reader::new(bytes);
-        let fields = parse_json(reader.str()?.as_bytes()).map_err(|error| damaged(error.cause()))?.value;
+        let fields = read_json(reader.str()?.as_bytes()).map_err(|error| damaged(error.cause()))?.value;
         let mut map: Self = from_value(&fields, &*context)
             .map_err(|mut problems| damaged(Error::from(problems.swap_remove(0)).cause()))?;
         map.layers.iter_mut().try_for_each(|layer| read_cells(&mut reader, layer))?;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use wigeon_assets::layout::damaged;
+use wigeon_assets::layout::{damaged, read_json};
 use wigeon_assets::{Asset, AssetKind, Bytes, Cooked, Handle, LoadContext};
-use wigeon_core::data::{parse_json, to_json_line};
+use wigeon_core::data::to_json_line;
 use wigeon_core::reflect::{NoLinks, from_value, to_sparse_value};
 use wigeon_core::{Color, Error, Reflect, Result};
 use wigeon_text::{Align, Font, Locale, SpanStyle, SpanStyles};
@@ -99,7 +99,7 @@ impl Asset for Theme {
     const VERSION: u32 = 1;
 
     fn decode(bytes: Bytes, context: &mut LoadContext) -> Result<Self> {
-        let value = parse_json(&bytes).map_err(damaged)?.value;
+        let value = read_json(&bytes).map_err(damaged)?.value;
         from_value(&value, context).map_err(|mut problems| damaged(Error::from(problems.remove(0))))
     }
 }

@@ -17,6 +17,9 @@ const STORAGE_FORMAT: u32 = 1;
 /// Before a slot's name, so that none is a name that Windows keeps for a device.
 const SLOT_START: &str = "slot-";
 const SLOT_END: &str = ".json";
+/// With the next, so that no script can fill the disk.
+const MOST_SLOTS: usize = 1000;
+const MOST_SAVED_BYTES: u64 = 4 << 30;
 
 #[derive(Default, Reflect)]
 struct StorageFile {
@@ -78,7 +81,24 @@ impl PlayerFiles {
         slots
     }
 
+    fn size(&self, slot: &str) -> u64 {
+        match self {
+            Self::Memory(saves) => saves.get(slot).map_or(0, |text| text.len() as u64),
+            Self::Disk { saves, .. } => saves.join(file_name(slot)).metadata().map_or(0, |file| file.len()),
+        }
+    }
+
     pub(crate) fn save(&mut self, slot: &str, text: String) -> Result {
+        let mut others = self.slots();
+        others.retain(|other| other != slot);
+        let bytes = others.iter().map(|other| self.size(other)).sum::<u64>() + text.len() as u64;
+        if others.len() >= MOST_SLOTS || bytes > MOST_SAVED_BYTES {
+            let cause = format!(
+                "there is room for {MOST_SLOTS} saved games, of {} GiB in all",
+                MOST_SAVED_BYTES >> 30
+            );
+            return Err(Error::new(cause).with_fix("delete some"));
+        }
         match self {
             Self::Memory(saves) => _ = saves.insert(slot.into(), text),
             Self::Disk { saves, .. } => write_atomic(saves.join(file_name(slot)), text)?,

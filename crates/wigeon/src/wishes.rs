@@ -45,10 +45,15 @@ impl Wishes {
 
     pub(crate) fn for_slot(&mut self, wish: SlotWish, slot: &str) -> Result {
         const LONGEST: usize = 60;
+        const MOST_IN_A_STEP: usize = 100;
         let is_plain = |letter: char| letter.is_alphanumeric() || " -_".contains(letter);
         if slot.is_empty() || slot.chars().count() > LONGEST || !slot.chars().all(is_plain) {
             return Err(Error::new(format_args!("{slot:?} cannot name a saved game"))
                 .with_fix(format_args!("use 1 to {LONGEST} letters, digits, spaces, `-` and `_`")));
+        }
+        if self.saved_games.len() == MOST_IN_A_STEP {
+            let cause = format!("a step can save, load or delete at most {MOST_IN_A_STEP} games");
+            return Err(Error::new(cause).with_fix("spread them over steps"));
         }
         self.saved_games.push((wish, slot.into()));
         Ok(())

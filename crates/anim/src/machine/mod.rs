@@ -7,9 +7,9 @@ mod file;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wigeon_assets::layout::damaged;
+use wigeon_assets::layout::{damaged, read_json};
 use wigeon_assets::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext};
-use wigeon_core::data::{Value, parse_json, to_json_line};
+use wigeon_core::data::{Value, to_json_line};
 use wigeon_core::reflect::{NoLinks, is_asset_path, to_sparse_value};
 use wigeon_core::{Error, Result};
 use wigeon_model::Clip;
@@ -117,7 +117,7 @@ impl Asset for StateMachine {
     const VERSION: u32 = 1;
 
     fn decode(bytes: Bytes, context: &mut LoadContext) -> Result<Self> {
-        let file: MachineFile = parse_json(&bytes)?.read()?;
+        let file: MachineFile = read_json(&bytes)?.read()?;
         let machine = file.compile().map_err(|problems| damaged(problems[0].error.cause()))?;
         let clips = machine.graphs.iter().flat_map(|graph| &graph.states).flat_map(|state| &state.clips);
         for path in clips.map(|each| &each.clip.0).filter(|name| is_asset_path(name)) {

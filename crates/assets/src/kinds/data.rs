@@ -1,8 +1,9 @@
 //! A game's own tables and settings, from JSON, TOML or CSV.
 
 use wigeon_core::Result;
-use wigeon_core::data::{Value, parse_json, to_json_line};
+use wigeon_core::data::{Value, to_json_line};
 
+use crate::layout::read_json;
 use crate::{Asset, AssetKind, Bytes, Cooked, LoadContext};
 
 /// The content of a data file. Its cooked layout is one line of JSON.
@@ -24,6 +25,6 @@ impl Asset for Data {
     const VERSION: u32 = 1;
 
     fn decode(bytes: Bytes, _: &mut LoadContext) -> Result<Self> {
-        Ok(Self { value: parse_json(&bytes)?.value })
+        Ok(Self { value: read_json(&bytes)?.value })
     }
 }

@@ -1,12 +1,11 @@
 //! The part of `wigeon.toml` that a running game reads.
 
 use wigeon_core::Result;
-use wigeon_core::data::parse_json;
 use wigeon_core::input::InputSettings;
 use wigeon_core::reflect::{NoLinks, Reflect, to_value};
 
 use super::{AudioSettings, NetSettings, PhysicsSettings, TextSettings, UiSettings};
-use crate::layout::damaged;
+use crate::layout::{damaged, read_json};
 use crate::{Asset, AssetKind, AssetPath, Bytes, Content, Cooked, LoadContext, Source, Vfs};
 
 /// A game's own settings. Every pack of a project holds them, at [`PATH`](Self::PATH).
@@ -83,7 +82,8 @@ impl GameSettings {
     ///
     /// A mod's pack holds settings too, which must not replace the game's, while a patch's must. So
     /// above [`Vfs::GAME`] only those count that have the game's name and a start scene, or that come
-    /// with the deletion of the start scene, as only a patch's can.
+    /// with the deletion of the start scene, as only a patch's can. The name stays even then, since it
+    /// decides which folder the game writes to.
     pub fn read(vfs: &Vfs) -> Result<Self> {
         let mut settings = Self::default();
         for found in vfs.versions(AssetPath::new(Self::PATH)?.id())?.iter().rev() {
@@ -94,7 +94,7 @@ impl GameSettings {
                 && (other.name == settings.name && other.start_scene.is_some()
                     || settings.loses_start_scene_to(&*found.source)?)
             {
-                settings = other;
+                settings = Self { name: settings.name, ..other };
             }
         }
         Ok(settings)
@@ -121,6 +121,6 @@ impl Asset for GameSettings {
     const VERSION: u32 = 1;
 
     fn decode(bytes: Bytes, _: &mut LoadContext) -> Result<Self> {
-        parse_json(&bytes).map_err(damaged)?.read().map_err(damaged)
+        read_json(&bytes).map_err(damaged)?.read().map_err(damaged)
     }
 }

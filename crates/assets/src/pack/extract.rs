@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use wigeon_core::{Error, Errors, Result};
 
@@ -43,8 +43,6 @@ impl Pack {
 
 /// Makes the folders above `path`, and gives the file's place.
 fn make_way(folder: &Path, path: &AssetPath) -> Result<PathBuf> {
-    // On Windows a plain-looking name can still be a drive or a device.
-    let is_plain = |name: &str| Path::new(name).components().eq([Component::Normal(name.as_ref())]);
     if !path.as_str().split('/').all(is_plain) || path.as_str().eq_ignore_ascii_case(Folder::INDEX) {
         let fix = "rename it and cook again";
         return Err(Error::new("cannot be the name of an extracted file")
@@ -63,6 +61,17 @@ fn make_way(folder: &Path, path: &AssetPath) -> Result<PathBuf> {
         }
     }
     Ok(place.join(path.file_name()))
+}
+
+/// On Windows a plain-looking name can be a drive, a device or, with a dot or space at its end, another
+/// name. Hidden ones, which no cook packs, are where tools such as git look for orders.
+fn is_plain(name: &str) -> bool {
+    let stem = name.split(['.', ':']).next().unwrap_or_default().trim_end().to_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    let is_device = ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&stem.as_str())
+        || port.is_some_and(|number| number.chars().count() == 1 && number.chars().all(char::is_numeric));
+    let is_drive = name.chars().nth(1) == Some(':');
+    !(is_device || is_drive || name.starts_with('.') || name.ends_with(['.', ' ']))
 }
 
 fn create(file: &Path, bytes: &[u8]) -> Result {

@@ -35,7 +35,7 @@ impl Folder {
 
     /// Whether `folder` has an index, and so holds cooked files rather than source files.
     pub fn is_cooked(folder: &Path) -> bool {
-        folder.join(Self::INDEX).is_file()
+        folder.join(Self::INDEX).symlink_metadata().is_ok_and(|index| index.is_file())
     }
 
     /// Reads the folder's index, if it has one, and the names of its files.

@@ -4,13 +4,15 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+use parking_lot::Mutex;
 use wigeon_core::reflect::Links;
 use wigeon_core::{Error, Result};
 
 use super::Priority;
 use super::loader::Loader;
 use super::slot::{Decoder, Stamp, stamp_of};
-use crate::{AnyHandle, Asset, AssetId, AssetPath, Cooked, Handle};
+use crate::{AnyHandle, Asset, AssetId, AssetPath, Cooked, Found, Handle};
 
 /// Given to [`Asset::decode`]. An asset becomes ready only once everything it asked for here has
 /// loaded or failed, and keeps those assets in memory while it lives.
@@ -67,12 +69,34 @@ impl LoadContext {
         let (loader, ..) = self.job.as_ref().ok_or_else(|| Error::new("nothing is mounted").in_file(path))?;
         let found = loader.vfs.locate(path);
         self.consulted.borrow_mut().push((path.id(), stamp_of(found.as_ref().ok())));
-        found?.read()
+        loader.borrowed.read(&found?)
     }
 }
 
 impl Links for LoadContext {
     fn assets(&self) -> Option<&dyn Any> {
         Some(self)
+    }
+}
+
+/// The bytes that decoders have [read](LoadContext::read) and still keep. Any number of small assets
+/// may be built on one large one, as a variable font's instances are, and must not each have a copy.
+#[derive(Default)]
+pub(super) struct Borrowed(Mutex<HashMap<AssetId, (u64, Box<Kept>)>>);
+
+type Kept = dyn Fn() -> Option<Cooked> + Send;
+
+impl Borrowed {
+    fn read(&self, found: &Found) -> Result<Cooked> {
+        let id = found.path.id();
+        let kept = self.0.lock().get(&id).filter(|it| it.0 == found.fingerprint).and_then(|(_, kept)| kept());
+        if let Some(cooked) = kept {
+            return Ok(cooked);
+        }
+        let cooked = found.read()?;
+        let (kind, version, bytes) = (cooked.kind, cooked.version, cooked.bytes.watch());
+        let kept = move || Some(Cooked { kind, version, bytes: bytes()? });
+        self.0.lock().insert(id, (found.fingerprint, Box::new(kept)));
+        Ok(cooked)
     }
 }

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use wigeon_core::Error;
 
+use super::context::Borrowed;
 use super::slot::{Decoder, Job, Outcome, Work, stamp_of};
 use super::table::Table;
 use super::{AssetsDesc, LoadContext, Priority};
@@ -20,6 +21,7 @@ const BYTES_PER_LOAD: usize = 16 << 10;
 
 pub(super) struct Loader {
     pub(super) vfs: Vfs,
+    pub(super) borrowed: Borrowed,
     table: Mutex<Table>,
     job_queued: Condvar,
     job_ended: Condvar,
@@ -29,6 +31,7 @@ impl Loader {
     pub(super) fn start(desc: AssetsDesc) -> Arc<Self> {
         let loader = Arc::new(Self {
             vfs: desc.vfs,
+            borrowed: Borrowed::default(),
             table: Mutex::default(),
             job_queued: Condvar::new(),
             job_ended: Condvar::new(),

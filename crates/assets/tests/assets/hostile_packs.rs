@@ -1,6 +1,6 @@
 //! Damaged packs, and packs forged with correct checksums by following `docs/packs.md`.
 
-use wigeon_assets::{Pack, Patch, Source};
+use wigeon_assets::{Asset, AssetKind, Bytes, LoadContext, Pack, Patch, Source};
 use wigeon_core::math::Rng;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -103,14 +103,31 @@ fn a_forged_size_is_refused() {
 }
 
 #[test]
-fn assets_that_share_bytes_are_not_extracted() {
+fn assets_that_share_bytes_are_neither_extracted_nor_mounted_as_a_mod() {
     let bytes = forge(pack_bytes(&[("a", "same"), ("b", "same")]), |records, _, _| {
         records.chunks_mut(RECORD).for_each(|record| set(record, OFFSET, 16));
     });
     let folder = tempfile::tempdir().unwrap();
-    let errors = Pack::from_bytes("mod.pak", bytes).unwrap().extract(folder.path()).unwrap_err();
+    let errors = Pack::from_bytes("mod.pak", &bytes[..]).unwrap().extract(folder.path()).unwrap_err();
     assert_says(errors, &["does not follow"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+    let file = folder.path().join("mod.pak");
+    std::fs::write(&file, bytes).unwrap();
+    assert_says(wigeon_assets::open_source(&file).err().unwrap(), &["does not follow"]);
+}
+
+#[test]
+fn devices_drives_and_hidden_names_are_not_extracted_on_any_system() {
+    let extract =
+        |name: &str| pack("mod.pak", &[(name, "text")]).extract(tempfile::tempdir().unwrap().path());
+    for name in ["NUL", "a/con.txt", "Com1 .png", "lpt²", "aux/b", "a/C:b", "a/.. /b", "a./b", ".git/config"]
+    {
+        assert_says(extract(name).unwrap_err(), &[name, "cannot be the name of an extracted file"]);
+    }
+    for name in ["console.png", "common/com10.txt", "fox.glb#rig:Run"] {
+        extract(name).unwrap();
+    }
 }
 
 #[test]
@@ -159,4 +176,20 @@ fn forged_directories_are_refused_or_read_safely() {
         }
     }
     assert!(refused > 5000);
+}
+
+#[test]
+fn assets_that_are_built_on_another_share_one_copy_of_it() {
+    struct View(Bytes);
+    impl Asset for View {
+        const KIND: AssetKind = Note::KIND;
+        const VERSION: u32 = Note::VERSION;
+
+        fn decode(_: Bytes, context: &mut LoadContext) -> wigeon_core::Result<Self> {
+            Ok(Self(context.read(&path("large"))?.bytes))
+        }
+    }
+    let assets = store(pack("mod.pak", &[("a", ""), ("b", ""), ("large", &long())]), 0);
+    let [a, b] = ["a", "b"].map(|name| assets.get(&assets.load::<View>(name).unwrap()).unwrap());
+    assert_eq!(a.0.as_ptr(), b.0.as_ptr());
 }

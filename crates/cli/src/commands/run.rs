@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 use log::Level;
 use wigeon::{App, AppDesc, Notice, RunOptions};
-use wigeon_assets::{Folder, Source, Vfs, open_source};
+use wigeon_assets::{Folder, Pack, Source, Vfs, open_source};
 use wigeon_cook::{Cook, CookDesc, Project, Report, Update, Watcher};
 use wigeon_core::{Error, Result};
 
@@ -37,8 +37,9 @@ impl Run {
             Sources { tools, watches, watchers: Vec::new(), failed: 0, notice: Notice::default() };
 
         let (content, project, mods): (Box<dyn Source>, _, _) = match self.game.as_deref() {
-            Some(pack) if is_pack(pack) || Folder::is_cooked(pack) => {
-                (open_source(pack)?, None, pack.with_file_name("mods"))
+            Some(pack) if is_pack(pack) => (Box::new(Pack::open(pack)?), None, pack.with_file_name("mods")),
+            Some(folder) if Folder::is_cooked(folder) => {
+                (open_source(folder)?, None, folder.with_file_name("mods"))
             }
             named => {
                 let project = open_project(named)?;
@@ -100,7 +101,7 @@ impl Sources<'_> {
         if !path.is_dir() || Folder::is_cooked(path) {
             return open_source(path);
         }
-        let project = Project::open_folder(path)?;
+        let project = Project::open_mod(path)?;
         self.cook(game.into_iter().fold(project, Project::over))
     }
 

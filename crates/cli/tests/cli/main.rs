@@ -9,6 +9,8 @@ mod examples;
 mod fmt;
 mod inspect;
 mod installed;
+#[cfg(target_os = "linux")]
+mod limits;
 mod maps;
 mod merge;
 mod models;

@@ -12,9 +12,9 @@ mod reduce;
 
 use bytemuck::{Pod, Zeroable};
 use wide::{f32x4, i32x4};
-use wigeon_assets::layout::{Array, Reader, Writer, damaged};
+use wigeon_assets::layout::{Array, Reader, Writer, damaged, read_json};
 use wigeon_assets::{Asset, AssetKind, Bytes, Cooked, LoadContext};
-use wigeon_core::data::{parse_json, to_json_line};
+use wigeon_core::data::to_json_line;
 use wigeon_core::reflect::{NoLinks, to_sparse_value};
 use wigeon_core::{Reflect, Result};
 
@@ -213,7 +213,7 @@ impl Asset for Clip {
         let seconds = reader.f32()?;
         let targets = (0..reader.count(5)?).map(|_| read_target(&mut reader)).collect::<Result<_>>()?;
         let (tracks, times, values) = (reader.array()?, reader.array()?, reader.array()?);
-        let extras = parse_json(reader.str()?.as_bytes()).ok().and_then(|parsed| parsed.read().ok());
+        let extras = read_json(reader.str()?.as_bytes()).ok().and_then(|parsed| parsed.read().ok());
         reader.finish()?;
         let clip = extras.map(|extras| Self { seconds, targets, tracks, times, values, extras });
         clip.filter(Self::is_sound).ok_or_else(|| damaged("its tracks, keys and events do not agree"))

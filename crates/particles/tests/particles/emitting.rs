@@ -25,6 +25,13 @@ fn bursts_come_once_in_each_round() {
 }
 
 #[test]
+fn bursts_of_one_step_take_the_memory_of_one() {
+    let mut stage =
+        Stage::new(Particles { bursts: vec![Burst { time: 0.0, count: 2 }; 500], ..lasting(1.0) });
+    assert_eq!((stage.run(1).live().len(), stage.effects.emitters()[0].puffs().len()), (1000, 1));
+}
+
+#[test]
 fn a_one_shot_turns_itself_off_can_be_fired_again_and_despawns_when_empty() {
     let mut stage = Stage::new(Particles { rate: 64.0, duration: 0.25, one_shot: true, ..lasting(1.0) });
     assert_eq!(stage.run(32).live().len(), 16);

@@ -6,6 +6,9 @@ use wigeon_model::ModelAsset;
 
 use crate::faults::Fault;
 
+/// The most points and triangles together. A small model can place one mesh any number of times.
+const MOST_POINTS_AND_TRIANGLES: usize = 1 << 24;
+
 /// The points and triangles of a model at rest.
 ///
 /// It waits for the model to load, so that no step depends on how fast the disk is.
@@ -18,6 +21,13 @@ pub(super) fn triangles(
     let assets = assets.filter(|_| !source.is_empty()).ok_or_else(|| unusable("there is no model"))?;
     assets.wait(source).map_err(|error| unusable(&error.to_string()))?;
     let model = assets.get(source).ok_or_else(|| unusable("the model is not loaded"))?;
+
+    let meshes = model.parts.iter().filter_map(|part| assets.get(&part.mesh));
+    let sizes = meshes.map(|mesh| mesh.vertices().len() + mesh.lods()[0].index_count as usize / 3);
+    if sizes.sum::<usize>() > MOST_POINTS_AND_TRIANGLES {
+        let cause = format!("it has more than {MOST_POINTS_AND_TRIANGLES} vertices and triangles");
+        return Err(Fault::new(&["source"], cause, "give the collider a simpler model"));
+    }
 
     let (mut points, mut triangles) = (Vec::new(), Vec::new());
     for part in &model.parts {

@@ -99,3 +99,15 @@ fn a_missing_model_is_a_fault_and_the_collider_follows_each_export() {
         assert_eq!(stage.height_at(0.25), Some(height));
     }
 }
+
+#[test]
+fn a_model_that_places_one_mesh_too_often_is_refused() {
+    let (mut stage, sphere) = (Stage::new(), Primitive::Sphere);
+    let mesh = Handle::detached(format!("{}#mesh", sphere.path()).parse().unwrap());
+    let mut model = ModelAsset::from_mesh(mesh, sphere.mesh().bounds());
+    model.parts = vec![model.parts[0].clone(); (1 << 24) / sphere.mesh().vertices().len()];
+    stage.pack.insert("heap.glb".parse().unwrap(), model.encode());
+    stage.add(Transform::IDENTITY, "heap.glb", false);
+    stage.run(1);
+    assert!(stage.physics.take_errors()[0].to_string().contains("more than 16777216 vertices and triangles"));
+}

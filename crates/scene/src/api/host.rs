@@ -34,6 +34,9 @@ pub struct Host<'a> {
     /// Work done for the caller, to come out of its budget. A function whose cost grows with the
     /// world adds to it, about one for each turn of a loop.
     pub work: usize,
+    /// The bytes that the caller may still put into the world. A function that copies much there takes it
+    /// from this first, and refuses if that leaves less than none.
+    pub room: i64,
     /// A function sets this to make a test script wait at its call, until the test is resumed.
     pub suspend: bool,
     /// The entity whose script is running, if any.
@@ -56,7 +59,15 @@ impl<'a> Host<'a> {
 
     /// For loading code, which must come out the same whenever it is done: there is no world.
     pub fn loading(assets: &'a Assets) -> Self {
-        Self { assets, work: 0, suspend: false, caller: Entity::NONE, world: None, loans: Default::default() }
+        Self {
+            assets,
+            work: 0,
+            room: i64::MAX,
+            suspend: false,
+            caller: Entity::NONE,
+            world: None,
+            loans: Default::default(),
+        }
     }
 
     /// Lets functions [`get`](Self::get) a `T`.

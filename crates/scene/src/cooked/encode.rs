@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 use wigeon_assets::layout::Writer;
 use wigeon_assets::{Asset, AssetPath, Cooked};
+use wigeon_core::Result;
 use wigeon_core::reflect::{self, NoLinks, Reference, visit_references};
-use wigeon_core::{Error, Result};
 
 use super::origin::Origin;
 use super::record::write_layer;
-use super::{DISABLED, NAMED, NO_PARENT, PackedRecord, PackedRow, Scene};
-use crate::limits::MAX_DATA_BYTES;
+use super::{DISABLED, NAMED, NO_PARENT, PackedRecord, PackedRow, Scene, check_data_bytes};
 use crate::prefab::{Expansion, Layer, Row, info_of};
 use crate::tree::Tree;
 use crate::{Document, Registry, Transform};
@@ -62,8 +61,10 @@ impl<'a> Encoder<'a> {
                 // All that can be wrong by now is an unknown field, and that has been reported.
                 stack.iter().for_each(|layer| _ = reflect::apply(&mut transform, layer.value, &NoLinks));
             } else {
-                let record = self.record(id, stack, registry)?;
+                let record = self.record(id, stack, registry);
                 self.uses.push(record);
+                self.data_bytes += self.records[record as usize].1.len();
+                check_data_bytes(self.data_bytes)?;
             }
         }
 
@@ -83,25 +84,20 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
-    fn record(&mut self, id: &str, stack: &[Layer<'a>], registry: &Registry) -> Result<u32> {
+    fn record(&mut self, id: &str, stack: &[Layer<'a>], registry: &Registry) -> u32 {
         let addresses: Vec<_> = stack.iter().map(|layer| std::ptr::from_ref(layer.value).addr()).collect();
         if let Some(&record) = self.stacks.get(&addresses) {
-            return Ok(record);
+            return record;
         }
         let mut bytes = Vec::new();
         stack.iter().for_each(|layer| write_layer(&mut bytes, id, layer.scope, layer.value));
-        let (length, component) = (bytes.len(), self.components.insert_full(stack[0].component).0 as u32);
+        let component = self.components.insert_full(stack[0].component).0 as u32;
         let (record, is_new) = self.records.insert_full((component, bytes));
         if is_new {
-            self.data_bytes += length;
             stack.iter().for_each(|layer| self.add_assets(layer, registry));
         }
-        if self.data_bytes > MAX_DATA_BYTES {
-            let cause = format!("the scene's components come to more than {} MiB", MAX_DATA_BYTES >> 20);
-            return Err(Error::new(cause).with_fix("keep large data in assets of its own"));
-        }
         self.stacks.insert(addresses, record as u32);
-        Ok(record as u32)
+        record as u32
     }
 
     fn add_assets(&mut self, layer: &Layer, registry: &Registry) {
@@ -120,7 +116,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn finish(self, origin: &Origin) -> Cooked {
-        let mut data = Vec::with_capacity(self.data_bytes);
+        let mut data = Vec::new();
         let pack = |(component, bytes): &(u32, Vec<u8>)| {
             data.extend(bytes);
             PackedRecord { component: *component, data_end: data.len() as u32 }

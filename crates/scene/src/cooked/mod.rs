@@ -14,14 +14,14 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::{Pod, Zeroable};
 use wigeon_assets::layout::{Array, Reader, damaged};
 use wigeon_assets::{Asset, AssetKind, AssetPath, Bytes, LoadContext};
-use wigeon_core::Result;
 use wigeon_core::math::{Quat, Vec3};
+use wigeon_core::{Error, Result};
 
 pub(crate) use self::encode::encode;
 use self::origin::Origin;
 pub(crate) use self::record::Record;
 use crate::Transform;
-use crate::limits::{MAX_COMPONENTS, MAX_ENTITIES};
+use crate::limits::{MAX_COMPONENTS, MAX_DATA_BYTES, MAX_ENTITIES};
 
 const NO_PARENT: u32 = u32::MAX;
 const DISABLED: u32 = 1;
@@ -65,6 +65,7 @@ pub struct Scene {
     uses: Array<u32>,
     records: Array<PackedRecord>,
     data: Bytes,
+    data_bytes: usize,
     /// Most scenes have no reference to an entity, and never build this.
     rows_by_id: OnceLock<foldhash::HashMap<Arc<str>, usize>>,
 }
@@ -81,6 +82,11 @@ impl Scene {
     /// Whether it has no entities.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
+    }
+
+    /// The size of all its entities' components, as they are stored.
+    pub fn data_bytes(&self) -> usize {
+        self.data_bytes
     }
 
     /// The assets that load with it, in order of path. Scenes that its components name load apart.
@@ -147,9 +153,13 @@ impl Scene {
         reader.finish()?;
 
         let assets = origin.assets.clone();
-        let scene =
-            Self { assets, components, rows, labels, uses, records, data, rows_by_id: OnceLock::new() };
+        let rows_by_id = OnceLock::new();
+        let mut scene =
+            Self { assets, components, rows, labels, uses, records, data, data_bytes: 0, rows_by_id };
         scene.validate()?;
+        let length = |&record: &u32| run(&scene.records, record as usize, |record| record.data_end).len();
+        scene.data_bytes = scene.uses.iter().map(length).sum();
+        check_data_bytes(scene.data_bytes)?;
         Ok((scene, origin))
     }
 
@@ -180,6 +190,16 @@ impl Asset for Scene {
         scene.assets.iter().for_each(|asset| context.preload(asset));
         Ok(scene)
     }
+}
+
+/// Equal components are stored once, but each entity gets a copy.
+fn check_data_bytes(bytes: usize) -> Result {
+    if bytes <= MAX_DATA_BYTES {
+        return Ok(());
+    }
+    let most = MAX_DATA_BYTES >> 20;
+    Err(Error::new(format!("with its prefabs expanded, the scene's components come to more than {most} MiB"))
+        .with_fix("keep large data in assets of its own"))
 }
 
 fn read_labels(rows: &[PackedRow], text: &str) -> Option<Vec<IdAndName>> {

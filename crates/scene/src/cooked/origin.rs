@@ -3,16 +3,17 @@
 //! The cook expands prefabs, so that loading need not. A cooked scene therefore also keeps its text
 //! and a hash of each prefab's, and is expanded afresh if it meets another version of one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wigeon_assets::kinds::Blob;
-use wigeon_assets::layout::{Reader, Writer};
+use wigeon_assets::layout::{Reader, Writer, check_json};
 use wigeon_assets::{Asset, AssetKind, AssetPath, Bytes, Cooked, LoadContext, Stored};
 use wigeon_core::data::to_json_line;
 use wigeon_core::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Scene;
+use crate::limits::MAX_MODDED_BYTES;
 use crate::prefab::Expansion;
 use crate::{Document, Files, Library, Registry, Severity};
 
@@ -65,10 +66,9 @@ impl Origin {
 
     /// Whether a prefab that is mounted differs from the one that was expanded.
     pub(super) fn is_stale(&self, context: &LoadContext) -> bool {
-        let differs = |(path, hash): &(AssetPath, u64)| {
-            mounted(path, context).is_ok_and(|prefab| prefab.text_hash != *hash)
-        };
-        self.prefabs.iter().any(differs)
+        let differs = |(path, hash)| mounted(&path, context).is_ok_and(|prefab| prefab.text_hash != hash);
+        // Each is read once, however often a forged scene lists it.
+        self.prefabs.iter().cloned().collect::<BTreeMap<_, _>>().into_iter().any(differs)
     }
 
     /// The scene with the prefabs that are mounted.
@@ -76,8 +76,9 @@ impl Origin {
         // Only a registry of the game's components could pick assets out of them, so every file's are kept.
         let (registry, mut assets) = (Registry::new(), self.assets.iter().cloned().collect());
         let name = context.path().map_or("", AssetPath::as_str);
-        let (cooked, findings) =
-            Library::new(&registry, Mounted { context, assets: &mut assets }).cook(name, &self.text()?);
+        let mut files = Mounted { context, assets: &mut assets, bytes_read: 0 };
+        let text = files.text_of(self)?;
+        let (cooked, findings) = Library::new(&registry, files).cook(name, &text);
         let Some(cooked) = cooked else {
             let fatal = findings.iter().find(|finding| finding.severity == Severity::Fatal);
             let cause = fatal.map_or("it is damaged", |finding| finding.error.cause());
@@ -128,13 +129,29 @@ struct Mounted<'a> {
     context: &'a LoadContext,
     /// Gains the assets of each scene that is read.
     assets: &'a mut BTreeSet<AssetPath>,
+    bytes_read: u64,
+}
+
+impl Mounted<'_> {
+    /// It has been compressed twice, so the size of its pack says little of it.
+    fn text_of(&mut self, origin: &Origin) -> Result<Bytes> {
+        self.bytes_read += Stored::parse(origin.text.clone())?.size();
+        if self.bytes_read > MAX_MODDED_BYTES {
+            let most = MAX_MODDED_BYTES >> 20;
+            let cause =
+                format!("a mod cannot replace a prefab of a scene whose files come to more than {most} MiB");
+            return Err(Error::new(cause).with_fix("replace the whole scene, or take the mod out"));
+        }
+        let text = origin.text()?;
+        check_json(&text).map(|()| text)
+    }
 }
 
 impl Files for Mounted<'_> {
     fn read(&mut self, path: &AssetPath) -> Result<Vec<u8>> {
         let origin = mounted(path, self.context)?;
         self.assets.extend(origin.assets.iter().cloned());
-        Ok(origin.text()?.to_vec())
+        Ok(self.text_of(&origin)?.to_vec())
     }
 
     fn resolve(&mut self, path: &AssetPath) -> Result<AssetPath> {

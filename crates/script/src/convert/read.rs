@@ -9,6 +9,7 @@ use wigeon_core::{Color, Entity, Error, Reflect, Result};
 
 use super::{CHANNELS, Exporter, Plain, Size, expected};
 use crate::luau::{Item, Slot, Stack};
+use crate::room::{TRIFLE, no_room};
 
 const BYTES_PER_OPERATION: usize = 16;
 
@@ -77,15 +78,23 @@ impl<'a> Reader<'a> {
         let (before, is_outermost) = (self.size.0, self.depth == 0);
         let read = self.read_other(slot, target, limits);
         if is_outermost {
-            self.stack.spend((self.size.0 - before) / BYTES_PER_OPERATION);
+            let copied = self.size.0 - before;
+            self.stack.spend(copied / BYTES_PER_OPERATION);
+            self.stack.take_room(if copied > TRIFLE { copied as i64 } else { 0 });
         }
         read
+    }
+
+    fn check_room(&self) -> Result {
+        let is_full = self.size.0 > TRIFLE && self.size.0 as i64 > self.stack.room().get().left;
+        if is_full { Err(no_room()) } else { Ok(()) }
     }
 
     fn read_other(&mut self, slot: Slot, target: &mut dyn Reflect, limits: &Limits) -> Result {
         let (info, is_value) = (target.info(), target.downcast_ref::<Value>().is_some());
         let item = self.stack.get(slot);
         self.size.add(item, self.depth)?;
+        self.check_room()?;
         let text = || item.as_str().ok_or_else(|| Error::new("the string is not UTF-8"));
         match (target.view_mut(), item) {
             (ViewMut::F64(slot), Item::Number(number)) => *slot = self.number(number, limits)?,
@@ -138,8 +147,10 @@ impl<'a> Reader<'a> {
                 let links = ExactLinks(Some(self.assets));
                 let mut exporter = Exporter::new(&links, Plain);
                 (exporter.marks_vectors, exporter.size.0) = (is_value, self.size.0);
-                custom.apply(&exporter.value(self.stack, slot, self.depth)?, &links)?;
+                let value = exporter.value(self.stack, slot, self.depth)?;
                 self.size.0 = exporter.size.0;
+                self.check_room()?;
+                custom.apply(&value, &links)?;
             }
             _ => return Err(expected(wanted(info), item)),
         }

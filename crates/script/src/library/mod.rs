@@ -145,6 +145,8 @@ fn call_function(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     if function.library == Api::ENTITY {
         entity::living(host.world()?, stack)?;
     }
+    let room = stack.room().get().left;
+    host.room = room;
     let count = function.parameters.len() as Slot;
     let called = if (count + 1..=stack.top()).any(|extra| stack.get(extra) != Item::Nil) {
         let names: Vec<_> = function.parameters.iter().map(|parameter| parameter.name).collect();
@@ -157,6 +159,7 @@ fn call_function(context: &mut Context, stack: &mut Stack) -> Result<usize> {
         function.call(host, &mut arguments).map(|()| arguments.results)
     };
     stack.spend(std::mem::take(&mut host.work));
+    stack.take_room(room - host.room);
     match (called, std::mem::take(&mut host.suspend)) {
         (Err(error), _) => Err(match function.library {
             "" => Error::new(error).about(function.name),

@@ -8,6 +8,7 @@ use wigeon_scene::{ComponentType, Scene, Transform, World};
 
 use crate::Tags;
 use crate::limits::ENTITIES;
+use crate::room::{TRIFLE, no_room};
 
 pub(crate) fn register(api: &mut Api) {
     register_world(api.library("world", "Finds and makes entities."));
@@ -38,7 +39,7 @@ fn register_world(api: &mut Api) {
         "world.create(name)",
         "Makes an empty entity.",
         |host: &mut Host, name: Option<String>| {
-            let world = with_room(host)?;
+            let world = with_room(host, 1)?;
             let entity = world.spawn(());
             name.into_iter().for_each(|name| world.set_name(entity, name));
             Ok(entity)
@@ -218,9 +219,9 @@ fn pose(host: &mut Host, entity: Entity) -> Result<Affine> {
     Ok(host.world()?.fresh_pose(entity))
 }
 
-fn with_room<'a>(host: &'a mut Host) -> Result<&'a mut World> {
+fn with_room<'a>(host: &'a mut Host, entities: usize) -> Result<&'a mut World> {
     let world = host.world_mut()?;
-    if world.len() >= ENTITIES {
+    if world.len() + entities > ENTITIES {
         let cause = format!("scripts can bring the world to at most {ENTITIES} entities");
         return Err(Error::new(cause).with_fix("despawn those that are no longer needed"));
     }
@@ -235,7 +236,14 @@ fn spawn(
     position: Option<Vec3>,
     rotation: Option<Quat>,
 ) -> Result<Entity> {
-    let (assets, world) = (host.assets, with_room(host)?);
+    let scene =
+        host.assets.get(&prefab).or_else(|| host.assets.wait(&prefab).ok().and(host.assets.get(&prefab)));
+    let (entities, bytes) = scene.map_or((0, 0), |it| (it.len(), it.data_bytes()));
+    if bytes > TRIFLE {
+        host.room -= bytes as i64;
+        (host.room >= 0).then_some(()).ok_or_else(no_room)?;
+    }
+    let (assets, world) = (host.assets, with_room(host, 1 + entities)?);
     let holder = world.spawn_prefab(assets, &prefab, Transform::IDENTITY).map_err(|error| {
         let part = prefab.path().and_then(|path| format!("{path}#{}", Scene::PREFAB_PART).parse().ok());
         match part.filter(|part| assets.vfs().locate(part).is_ok()) {

@@ -12,6 +12,7 @@ use mlua::ffi;
 use super::layout::Raw;
 use super::{Frame, Stack};
 use crate::limits::{BLOCK, MEMORY, TIME, WORK};
+use crate::room::Room;
 
 /// How many operations pass between looks at the clock.
 const STRIDE: i64 = 256;
@@ -33,6 +34,7 @@ pub(super) struct Meter {
     memory: Cell<usize>,
     /// Allowed above [`MEMORY`], so that one script's hoard does not stop the others too.
     grace: Cell<usize>,
+    room: Cell<Room>,
 }
 
 /// The latest look at the clock, and the time that the callback had used until then.
@@ -98,6 +100,18 @@ impl Stack {
         // In whole strides, so that no look at the clock is skipped.
         let work = work.min(WORK as usize) as i64 / STRIDE * STRIDE;
         self.meter().work.update(|left| left - work);
+    }
+
+    /// What scripts may still copy into the world.
+    pub(crate) fn room(&self) -> &Cell<Room> {
+        &self.meter().room
+    }
+
+    pub(crate) fn take_room(&self, bytes: i64) {
+        self.room().update(|mut room| {
+            room.left -= bytes;
+            room
+        });
     }
 
     pub(crate) fn is_over_budget(&self) -> bool {

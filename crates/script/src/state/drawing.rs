@@ -50,6 +50,7 @@ impl Scripts {
             return;
         }
         let stack = &mut self.luau.stack;
+        let room = stack.room().take();
         self.runtime.lock = Some(Lock { walk: Walk::new(stack), were_frozen: Vec::new() });
         self.runtime.hold_still(stack, self.runtime.roots.shared);
         let mut context = Context { runtime: &mut self.runtime, host };
@@ -59,6 +60,7 @@ impl Scripts {
                 stack.release(&mut context.runtime.instances[id].view);
             }
         }
+        stack.room().set(room);
         if let Some(Lock { walk, were_frozen }) = self.runtime.lock.take() {
             walk.each(stack, 0, |stack, index| stack.set_frozen(-1, were_frozen[index]));
             walk.finish(stack);

@@ -5,6 +5,7 @@ pub(super) mod sheet;
 
 use wigeon_assets::Cooked;
 use wigeon_assets::kinds::Data;
+use wigeon_assets::layout::check_json;
 use wigeon_core::data::{decode_text, parse_json, parse_toml};
 use wigeon_core::reflect::Reflect;
 use wigeon_core::{Error, Result};
@@ -58,7 +59,8 @@ impl Processor for DataProcessor {
             Some("toml") => parse_toml(source)?.value,
             _ => parse_json(source)?.value,
         };
-        Ok(Data { value }.encode())
+        let cooked = Data { value }.encode();
+        check_json(&cooked.bytes).map(|()| cooked)
     }
 
     fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {

@@ -8,6 +8,8 @@ use super::cells::{self, Column};
 use crate::Context;
 
 const MOST_COLUMNS: usize = 1000;
+/// Each cell is stored with a copy of its column's name.
+const MOST_NAME_BYTES: usize = 128 << 20;
 
 pub(crate) struct Row {
     pub(crate) line: u32,
@@ -57,6 +59,15 @@ pub(super) fn read(text: &str, settings: &DataSettings, context: &mut Context) -
     }
     let (header, rows) = (&rows[first], &rows[first + 1..]);
     let columns = columns(header, rows, settings)?;
+    let name_bytes =
+        |column: &Column| column.name.len() * rows.iter().filter_map(|row| column.cell(row)).count();
+    if columns.iter().map(name_bytes).sum::<usize>() > MOST_NAME_BYTES {
+        let cause = format!(
+            "the columns' names, once for each cell, come to more than {} MiB",
+            MOST_NAME_BYTES >> 20
+        );
+        return Err(header.blame(Error::new(cause).with_fix("shorten them, or split the table")));
+    }
     let mut maps = vec![Map::default(); rows.len()];
     let decimal = settings.decimal.map_or_else(|| cells::decimal(&columns, delimiter), Ok)?;
     for column in &columns {

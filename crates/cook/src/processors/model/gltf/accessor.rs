@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
 use bytemuck::{Pod, pod_read_unaligned};
+use foldhash::HashSet;
+use wigeon_assets::AssetPath;
 use wigeon_core::Result;
 
 use super::compression;
@@ -16,6 +18,7 @@ use crate::processors::model::{search, too_large};
 const MAX_NUMBERS: usize = 1 << 28;
 /// The most items of an accessor that has no bytes, unless another accessor vouches for as many.
 const MAX_IMPLIED_ITEMS: usize = 1 << 20;
+const MAX_REPEATED_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Component {
@@ -83,6 +86,16 @@ pub(super) struct Buffers<'a> {
 
 impl<'a> Buffers<'a> {
     pub(super) fn load(container: &Container<'a>, context: &Context) -> Result<Self> {
+        // Many buffers may name one file, and each gets a copy.
+        let (mut files, mut repeated) = (HashSet::default(), 0);
+        let mut read = |path: AssetPath| {
+            let bytes = context.read(&path)?;
+            repeated += if files.insert(path) { 0 } else { bytes.len() };
+            if repeated > MAX_REPEATED_BYTES {
+                return Err(too_large(MAX_REPEATED_BYTES, "bytes in buffers that name a file again"));
+            }
+            Ok(bytes)
+        };
         let load = |(index, buffer): (usize, &Json)| {
             if compression::extension(buffer).get("fallback").is_true()? {
                 return Ok(Cow::default());
@@ -90,10 +103,9 @@ impl<'a> Buffers<'a> {
             let uri = buffer.get("uri");
             let bytes: Cow<[u8]> = match target(&uri)? {
                 Some(Target::Data(bytes)) => bytes.into(),
-                Some(Target::File(name)) => search::find(&name, context)
-                    .and_then(|path| context.read(&path))
-                    .map_err(|it| uri.blame(it))?
-                    .into(),
+                Some(Target::File(name)) => {
+                    search::find(&name, context).and_then(&mut read).map_err(|it| uri.blame(it))?.into()
+                }
                 // One that an extension would fill is missed only if something reads it.
                 None if index > 0 => return Ok(Cow::default()),
                 None => container.binary()?.ok_or_else(|| uri.fault("it is missing"))?.into(),

@@ -19,8 +19,10 @@ use crate::processors::texture::settings::TextureSettings;
 use crate::uri::{percent_decode, percent_encode};
 use crate::{Context, Mending};
 
-/// The most text that an SVG may hold, once unzipped.
+/// The most text that an SVG may hold, once unzipped and with its entities written out.
 const MAX_TEXT_BYTES: u64 = 64 << 20;
+/// A file counts each time that it is named.
+const MAX_LINKED_BYTES: usize = 256 << 20;
 /// Drawing recurses once for each level of nesting.
 const MAX_DEPTH: u32 = 128;
 
@@ -76,10 +78,26 @@ fn text_of(bytes: &[u8]) -> Result<String> {
     } else {
         bytes
     };
-    if bytes.len() as u64 > MAX_TEXT_BYTES {
+    let text = decode_text(bytes);
+    if bytes.len() as u64 + text.as_deref().map_or(0, entity_bytes) > MAX_TEXT_BYTES {
         return Err(Error::new("this SVG holds more than 64 MiB of text").with_fix("export it as a PNG"));
     }
-    Ok(decode_text(bytes)?.into())
+    Ok(text?.into())
+}
+
+/// The most that the entities which a document declares can add to it.
+fn entity_bytes(text: &str) -> u64 {
+    /// How many references the XML reader lets one reference lead to.
+    const MOST_NESTED: u64 = 256;
+    let values = text.split("<!ENTITY").skip(1).map(|declaration| {
+        let quoted = declaration.match_indices(['"', '\'']).next();
+        quoted
+            .and_then(|(at, quote)| declaration[at + 1..].split_once(quote))
+            .map_or(text, |(value, _)| value)
+    });
+    let longest = values.clone().map(str::len).max().unwrap_or(0) as u64;
+    let nested = if values.clone().any(|value| value.contains('&')) { MOST_NESTED } else { 1 };
+    longest * nested * text.matches('&').count() as u64
 }
 
 /// Reads each file that an `image` or `feImage` names, so that errors can give the element's place.
@@ -87,7 +105,7 @@ fn read_linked_files(text: &str, context: &Context) -> Result<Vec<(String, Arc<V
     let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let xml = usvg::roxmltree::Document::parse_with_options(text, options)
         .map_err(|error| explain(error.into(), text))?;
-    let mut files = Vec::new();
+    let (mut files, mut linked_bytes) = (Vec::new(), 0);
     for element in xml.descendants().filter(|node| matches!(node.tag_name().name(), "image" | "feImage")) {
         let links = element.attributes().filter(|attribute| attribute.name() == "href");
         for href in links
@@ -100,11 +118,13 @@ fn read_linked_files(text: &str, context: &Context) -> Result<Vec<(String, Arc<V
             } else {
                 context.path().sibling(&percent_decode(href)).and_then(|path| context.read(&path))
             };
-            let place = xml.text_pos_at(element.range().start);
-            files.push((
-                href.to_owned(),
-                Arc::new(bytes.map_err(|error| linked(href, &error).at(place_of(place)))?),
-            ));
+            linked_bytes += bytes.as_ref().map_or(0, Vec::len);
+            let place = || place_of(xml.text_pos_at(element.range().start));
+            if linked_bytes > MAX_LINKED_BYTES {
+                let cause = format!("its links lead to more than {} MiB of pictures", MAX_LINKED_BYTES >> 20);
+                return Err(Error::new(cause).with_fix("export it as a PNG").at(place()));
+            }
+            files.push((href.to_owned(), Arc::new(bytes.map_err(|error| linked(href, &error).at(place()))?)));
         }
     }
     Ok(files)
