@@ -4,6 +4,7 @@ mod animation;
 mod aseprite;
 mod compression;
 mod containers;
+mod made_aseprite;
 mod maps;
 mod materials;
 mod mips;
