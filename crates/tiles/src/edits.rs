@@ -21,7 +21,11 @@ const MOST_REPEATS: usize = 256;
 /// In files it is a list of runs along a row: `["Ground", 4, 7, "12 12/h .*20"]` starts at the cell
 /// (4, 7), and ends by erasing twenty.
 #[derive(Clone, Debug, Default)]
-pub struct Edits(Option<Arc<BTreeMap<String, Grid>>>);
+pub struct Edits {
+    grids: Option<Arc<BTreeMap<String, Grid>>>,
+    /// They were read from a file or a script, with no map at hand to hold them against.
+    pub(crate) is_unchecked: bool,
+}
 
 /// One layer as it is now: its own tiles, under any edits.
 #[derive(Clone, Copy)]
@@ -64,12 +68,12 @@ impl<'a> Cells<'a> {
 }
 
 impl Edits {
-    fn layers(&self) -> impl Iterator<Item = (&String, &Grid)> {
-        self.0.iter().flat_map(|layers| layers.iter())
+    pub(crate) fn layers(&self) -> impl Iterator<Item = (&String, &Grid)> {
+        self.grids.iter().flat_map(|layers| layers.iter())
     }
 
     fn of(&self, layer: &str) -> Option<&Grid> {
-        self.0.as_ref()?.get(layer)
+        self.grids.as_ref()?.get(layer)
     }
 
     /// Whether the map is as its asset has it.
@@ -96,7 +100,7 @@ impl Edits {
         if self.of(layer).map_or(Tile::EMPTY, |grid| grid.get(cell)) == edit {
             return Ok(());
         }
-        let layers = Arc::make_mut(self.0.get_or_insert_default());
+        let layers = Arc::make_mut(self.grids.get_or_insert_default());
         let grid = match layers.get_mut(layer) {
             Some(grid) => grid,
             None => layers.entry(layer.into()).or_default(),
@@ -116,7 +120,7 @@ impl Edits {
     /// Reports areas around the cells in which two sets of edits differ, with the name of their
     /// layer, in no set order. It takes no time if one is an unchanged clone of the other.
     pub fn differences(&self, other: &Self, mut report: impl FnMut(&str, Area)) {
-        if self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr) {
+        if self.grids.as_ref().map(Arc::as_ptr) == other.grids.as_ref().map(Arc::as_ptr) {
             return;
         }
         let none = Grid::default();
@@ -201,7 +205,7 @@ impl Custom for Edits {
         for run in if is_nothing { &[] } else { value.as_list().ok_or_else(malformed)? } {
             edits.read_run(run, &mut room).ok_or_else(malformed)??;
         }
-        *self = edits;
+        *self = Self { is_unchecked: !edits.is_empty(), ..edits };
         Ok(())
     }
 }

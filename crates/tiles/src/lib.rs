@@ -13,6 +13,7 @@
 mod access;
 mod component;
 mod edits;
+mod faults;
 mod grid;
 mod layout;
 pub mod limits;
@@ -31,6 +32,7 @@ use wigeon_scene::World;
 pub use access::{Tiles, in_cell};
 pub use component::{AnimatedTile, LayerStyle, MapObject, ObjectShape, Tilemap, animate};
 pub use edits::{Cells, Edits};
+pub use faults::warn_of_faults;
 pub use grid::{Area, Grid};
 pub use layout::{Axis, DrawOrder, Layout, LayoutKind};
 pub use map::{Layer, MapAsset, Stacked};

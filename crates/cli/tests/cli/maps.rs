@@ -1,6 +1,6 @@
 //! Maps in a project: their objects, the script library, and the commands that touch their files.
 
-use crate::content::{BLACK, GREEN, RED, placed, prefab, project, square};
+use crate::content::{BLACK, GREEN, RED, entity, placed, prefab, project, square};
 use crate::run::{play, screenshot};
 use crate::sandbox::Sandbox;
 
@@ -97,4 +97,48 @@ fn fmt_gives_each_row_of_a_map_its_own_line_and_lines_up_the_columns() {
     let text = sandbox.read("assets/a.tilemap.json");
     assert!(text.contains("\"  0   . 0/h\",\n") && text.contains("\"0/v   0   .\"\n"), "{text}");
     sandbox.expect(0, &["check", "--strict"]);
+}
+
+#[test]
+fn a_negative_size_is_refused() {
+    let sandbox = game();
+    for sized in [r#"orthogonal" width=""#, r#""Ground" width=""#] {
+        sandbox.write("assets/level.tmx", LEVEL.replace(sized, &format!("{sized}-")));
+        let said = sandbox.expect(1, &["cook"]).stderr;
+        assert!(said.contains("level.tmx:") && said.contains("`width` is -4"), "{said}");
+    }
+}
+
+#[test]
+fn layers_and_tiles_that_a_tilemap_names_and_its_map_lacks_get_a_warning() {
+    let sandbox = game();
+    for (fields, warning) in [
+        (
+            r#""edits": [["Ground", 1, 0, ". 2 9"]]"#,
+            "`Tilemap.edits` of level.tmx: layer `Ground`, cell (3, 0)",
+        ),
+        (r#""edits": [["Grond", 1, 0, "2"]]"#, "did you mean `Ground`"),
+        (r#""layers": { "Grund": { "visible": false } }"#, "`Tilemap.layers` of level.tmx"),
+    ] {
+        let fields = serde_json::from_str(&format!(r#"{{ "source": "level.tmx", {fields} }}"#)).unwrap();
+        sandbox.write("assets/main.scene.json", prefab(&[entity("map", 0.0, "Tilemap", fields)]));
+        let said = play(&sandbox, 0, &[]);
+        assert_eq!(said.matches(warning).count(), 1, "{said}");
+    }
+}
+
+#[test]
+fn a_legend_overrides_its_prefab_as_a_scene_does() {
+    let sandbox = game();
+    let map = |entity: &str| {
+        let coin = format!(
+            r#"{{ "prefab": "coin.scene.json", "overrides": {{ "{entity}": {{ "name": "Lucky" }} }} }}"#
+        );
+        format!(r#"{{ "legend": {{ "o": {coin} }}, "layers": [{{ "name": "A", "rows": [".o"] }}] }}"#)
+    };
+    sandbox.write("assets/main.scene.json", prefab(&[placed("level", 0.0, "a.tilemap.json")]));
+    sandbox.write("tests/lucky.luau", "test.step() assert(world.find('Lucky').Sprite)");
+    sandbox.write("assets/a.tilemap.json", map("disc")).expect(0, &["test"]);
+    let said = sandbox.write("assets/a.tilemap.json", map("disk")).expect(1, &["check", "--strict"]).stderr;
+    assert!(said.contains("a.tilemap.json") && said.contains("disk"), "{said}");
 }

@@ -203,6 +203,7 @@ impl Simulation {
         self.end_ui();
         self.laps.end("UI");
         let Self { world, assets, state, laps, .. } = self;
+        wigeon_tiles::warn_of_faults(world, assets);
         wigeon_tiles::animate(world, assets, state.time.delta);
         wigeon_render::show_animated_tiles(world, assets);
         laps.end("animation");

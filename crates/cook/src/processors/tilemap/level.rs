@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wigeon_assets::kinds::Texture;
 use wigeon_assets::{AssetPath, Handle};
-use wigeon_core::data::Value;
+use wigeon_core::data::{Map, Value};
 use wigeon_core::math::{Rect, Vec2};
 use wigeon_core::reflect::{NoLinks, from_value, to_value};
 use wigeon_core::{Color, Error, Result};
@@ -61,6 +61,8 @@ pub(super) struct Object {
     pub(super) fade: f32,
     pub(super) look: Option<Look>,
     pub(super) properties: Properties,
+    /// What is different about its prefab, as in a scene.
+    pub(super) overrides: Map,
     /// By property, the id of another object.
     pub(super) links: BTreeMap<String, String>,
 }

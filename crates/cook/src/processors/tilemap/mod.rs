@@ -67,13 +67,18 @@ impl MapProcessor {
     fn add_prefab(&self, part: &str, text: &str, context: &mut Context) -> Result {
         let name = format!("{}#{part}", context.path());
         let (cooked, findings) = Library::new(&self.registry, &mut *context).cook(&name, text.as_bytes());
+        // Their places are in a text that nobody has seen.
+        let placeless = |it: &Error| Error::new(it.cause()).with_fix(it.fix().unwrap_or("mend that object"));
         let Some(cooked) = cooked else {
-            // Its place is in a text that nobody has seen.
-            let fatal =
-                findings.iter().find(|finding| finding.severity == Severity::Fatal).map(|it| &it.error);
-            let error = Error::new(fatal.map_or("its objects could not be cooked", Error::cause));
-            return Err(error.with_fix(fatal.and_then(Error::fix).unwrap_or("mend that object")));
+            let fatal = findings.iter().find(|finding| finding.severity == Severity::Fatal);
+            return Err(placeless(
+                fatal.map_or(&Error::new("its objects could not be cooked"), |it| &it.error),
+            ));
         };
+        // Only a legend's overrides can name what is not there. The importers report the rest.
+        if TileFile::is_one(context.path().as_str()) {
+            findings.iter().for_each(|finding| context.warn(placeless(&finding.error)));
+        }
         context.add_part(part, cooked)
     }
 }
@@ -81,7 +86,7 @@ impl MapProcessor {
 impl Processor for MapProcessor {
     type Settings = MapSettings;
     const NAME: &'static str = "tilemap";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
 
     fn endings(&self) -> &[&str] {
         &ENDINGS

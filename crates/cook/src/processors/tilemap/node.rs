@@ -153,6 +153,15 @@ impl<'a> Node<'a> {
         Ok(IVec2::new(self.whole(x)?.unwrap_or(0), self.whole(y)?.unwrap_or(0)))
     }
 
+    /// Like a cell, but never negative.
+    pub(super) fn size(self, keys: [&str; 2]) -> Result<IVec2> {
+        let size = self.cell(keys)?;
+        match keys.into_iter().zip(size.to_array()).find(|&(_, side)| side < 0) {
+            Some((key, side)) => Err(self.damaged(format_args!("`{key}` is {side}, but cannot be negative"))),
+            None => Ok(size),
+        }
+    }
+
     /// The first `N` items of the list under `key`.
     pub(super) fn numbers<const N: usize>(self, key: &str) -> Result<[f32; N]> {
         let numbers =

@@ -102,6 +102,7 @@ impl Builder<'_> {
         let own_prefab =
             object.properties.get("prefab").and_then(Value::as_str).filter(|path| !path.is_empty());
         entry.prefab = own_prefab.map(str::to_owned).or(self.settings.prefabs.get(&object.class).cloned());
+        entry.overrides.clone_from(&object.overrides);
         let collider = collider::of(object, layer, map, self.settings)?;
         entry.components.extend(collider.map(|collider| ("Collider2d".into(), collider)));
         // Hiding is about looks: hidden layers are where collision shapes and spawn points are kept.

@@ -34,7 +34,7 @@ impl Project<'_> {
             let objects = objects.collect::<Result<_>>()?;
             return level.add_objects(layer, objects);
         }
-        let area = Area::new(IVec2::ZERO, node.cell(["__cWid", "__cHei"])?);
+        let area = Area::new(IVec2::ZERO, node.size(["__cWid", "__cHei"])?);
         level.make_room(area)?;
         let has_values = node.text("__type") == "IntGrid";
         if has_values {

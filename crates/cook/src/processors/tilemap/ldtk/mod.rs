@@ -79,7 +79,7 @@ impl Project<'_> {
         let main = ["IntGrid", "Tiles", "AutoLayer", "Entities"].into_iter().find_map(of_kind);
         let layout =
             main.map_or_else(|| layout(self.root, "defaultGridSize"), |layer| layout(layer, "__gridSize"))?;
-        let size = node.vector(["pxWid", "pxHei"], 0.0)?;
+        let size = node.size(["pxWid", "pxHei"])?.as_vec2();
         let area = Area::new(IVec2::ZERO, (size / layout.pitch()).ceil().as_ivec2());
         if Area::ALL.union(area) != Area::ALL {
             return Err(Area::out_of_reach());

@@ -17,6 +17,7 @@ struct Meaning {
     tile: Value,
     terrain: String,
     prefab: String,
+    overrides: Map,
     class: String,
     name: String,
     properties: Properties,
@@ -61,6 +62,7 @@ impl Meaning {
             position: bounds.center(),
             size: bounds.size(),
             properties,
+            overrides: self.overrides.clone(),
             ..Object::default()
         })
     }

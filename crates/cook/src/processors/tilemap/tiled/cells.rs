@@ -28,7 +28,7 @@ impl Importer<'_, '_> {
 
     /// The tiles of a whole layer or of one chunk, row by row; or none if it has no data.
     fn block(&mut self, node: Node, layer: Node, first: IVec2, name: &str) -> Result<(Area, Vec<Tile>)> {
-        let area = Area::new(first, node.cell(["width", "height"])?);
+        let area = Area::new(first, node.size(["width", "height"])?);
         let is_blank = |data: &Node| data.value.as_str().is_some_and(|text| text.trim().is_empty());
         let Some(data) = node.get("data").filter(|data| !is_blank(data)) else {
             return Ok((area, Vec::new()));

@@ -37,7 +37,7 @@ pub(super) fn import(root: Node, context: &mut Context) -> Result<Level> {
             Error::new("this is not a map of Tiled or LDtk").with_fix("save it again from its editor")
         );
     }
-    let (layout, size) = (layout(root)?, root.cell(["width", "height"])?);
+    let (layout, size) = (layout(root)?, root.size(["width", "height"])?);
     let mut map = MapAsset::new(layout, Area::default());
     let is_isometric = layout.kind == LayoutKind::Isometric;
     let origin = if is_isometric { Vec2::NEG_X * size.y as f32 * layout.pitch().x } else { Vec2::ZERO };
