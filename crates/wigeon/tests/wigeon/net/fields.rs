@@ -63,6 +63,22 @@ fn a_field_on_request_waits_to_be_pushed() {
 }
 
 #[test]
+fn pushing_a_misspelt_field_is_reported_once() {
+    let mut game = Game::new(&[("main.scene.json", DUCK)]);
+    game.register = |app| {
+        app.on_step(|tick| {
+            if tick.input.held("jump") {
+                tick.net.push(tick.world.find("duck").unwrap(), "Stats.scor");
+            }
+        });
+    };
+    let mut party = Party::new(game, ROUGH, 1);
+    party.host.hold("jump", 1.0);
+    party.run(30);
+    assert_eq!(party.host.game.error_count(), 1);
+}
+
+#[test]
 fn a_rust_callback_gets_the_old_value() {
     let mut game = Game::new(&[("main.scene.json", DUCK)]);
     game.register = |app| {
