@@ -213,12 +213,49 @@ impl Tree {
             node.content_flex.map(|flex| (flex, content())),
         ];
         let root = node.root;
-        for (flex, style) in styles.into_iter().flatten() {
+        self.set_styles(styles.into_iter().flatten());
+        root.into_iter().for_each(|root| self.unplaced.push(root));
+    }
+
+    /// The controls in a menu's own column that leave their width to it.
+    fn menu_controls(&self, menu: Id) -> impl Iterator<Item = &Node> {
+        let menu = &self[menu];
+        let is_column = menu.is_menu() && menu.axis() == 1 && menu.layout.columns == 0;
+        let children = if is_column { &menu.children[..] } else { &[] };
+        children.iter().map(|&id| &self[id]).filter(|node| {
+            let widths = [node.layout.width, node.layout.min_width, node.layout.max_width];
+            node.kind.is_control() && node.anchor().is_none() && widths == [Length::AUTO; 3]
+        })
+    }
+
+    /// Makes those as wide as the widest was laid out, which flexbox cannot say. Gives whether any grew.
+    pub(super) fn widen_controls(&mut self, menu: Id) -> bool {
+        let width = |node: &Node| self.flex.unrounded_layout(node.flex).size.width;
+        let widest = self.menu_controls(menu).map(width).fold(0.0, f32::max);
+        let widened = self.menu_controls(menu).filter(|node| width(node) < widest).map(|node| {
+            let mut style = self.flex_style(node);
+            style.min_size.width = length(widest);
+            (node.flex, style)
+        });
+        self.set_styles(widened.collect::<Vec<_>>())
+    }
+
+    /// Undoes that, since the widest may have shrunk.
+    pub(super) fn narrow_controls(&mut self, menu: Id) {
+        let styles = self.menu_controls(menu).map(|node| (node.flex, self.flex_style(node)));
+        self.set_styles(styles.collect::<Vec<_>>());
+    }
+
+    /// Gives whether any was different.
+    fn set_styles(&mut self, styles: impl IntoIterator<Item = (taffy::NodeId, taffy::Style)>) -> bool {
+        let mut has_changed = false;
+        for (flex, style) in styles {
             if *self.flex.style(flex).expect(IN_STEP) != style {
                 self.flex.set_style(flex, style).expect(IN_STEP);
+                has_changed = true;
             }
         }
-        root.into_iter().for_each(|root| self.unplaced.push(root));
+        has_changed
     }
 
     /// Says that a widget's content needs other room than before.

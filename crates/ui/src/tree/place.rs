@@ -24,26 +24,34 @@ fn rounded(rect: Rect) -> Rect {
 impl Tree {
     pub(super) fn place_root(&mut self, root: Id) {
         let Some(frame) = self.get(root).and_then(|node| Some(node.as_root.as_ref()?.frame)) else { return };
-        let Self { flex, nodes, stats, unit, .. } = self;
-        if flex.dirty(frame).expect(IN_STEP) {
-            stats.layouts += 1;
-            let laid_out = flex.compute_layout_with_measure(
-                frame,
-                Size::<AvailableSpace>::max_content(),
-                |inputs, _, id, style| {
-                    let node = id.and_then(|id| nodes[id.0].as_mut());
-                    let measure = |_, room: Size<AvailableSpace>| {
-                        node.map_or(Size::ZERO, |node| node.measure(room.width, *unit, stats))
-                    };
-                    taffy::compute_leaf_layout(inputs, style, |_, _| 0.0, measure)
-                },
-            );
-            laid_out.expect(IN_STEP);
+        if self.flex.dirty(frame).expect(IN_STEP) {
+            self.stats.layouts += 1;
+            self.narrow_controls(root);
+            self.lay_out(frame);
+            if self.widen_controls(root) {
+                self.lay_out(frame);
+            }
         }
         self.place(root, Rect { min: Vec2::ZERO, max: self.screen }, Vec2::ZERO, None);
         let has_focusable = self.members(root).iter().any(|&id| self[id].is_focusable());
         self[root].as_root.iter_mut().for_each(|root| root.has_focusable = has_focusable);
         (self.last_hit, self.is_popup_unpainted) = (None, true);
+    }
+
+    fn lay_out(&mut self, frame: taffy::NodeId) {
+        let Self { flex, nodes, stats, unit, .. } = self;
+        let laid_out = flex.compute_layout_with_measure(
+            frame,
+            Size::<AvailableSpace>::max_content(),
+            |inputs, _, id, style| {
+                let node = id.and_then(|id| nodes[id.0].as_mut());
+                let measure = |_, room: Size<AvailableSpace>| {
+                    node.map_or(Size::ZERO, |node| node.measure(room.width, *unit, stats))
+                };
+                taffy::compute_leaf_layout(inputs, style, |_, _| 0.0, measure)
+            },
+        );
+        laid_out.expect(IN_STEP);
     }
 
     /// Relative to its parent.

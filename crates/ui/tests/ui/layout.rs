@@ -18,6 +18,24 @@ fn a_menu_centres_a_column_of_equal_buttons() {
 }
 
 #[test]
+fn the_controls_of_a_menu_follow_the_widest_unless_they_have_a_width() {
+    let mut game = Game::new(
+        "menu Menu: {}
+         long<menu Button: { text: 'Go on from where the last game was saved' }
+         short<menu Button: { text: 'Go' }
+         switch<menu Toggle: { text: 'Music' }
+         own<menu Button: { text: 'Quit' }, Layout: { width: 120 }",
+    );
+    let widths = |game: &Game| ["long", "short", "switch", "own"].map(|name| game.rect(name).size().x);
+    let widest = widths(&game)[0];
+    assert!(widest > 400.0);
+    assert_eq!(widths(&game), [widest, widest, widest, 120.0]);
+    game.set("long", "Button: { text: 'Go on' }");
+    game.wait(1);
+    assert_eq!(widths(&game), [330.0, 330.0, 330.0, 120.0]);
+}
+
+#[test]
 fn anchors_hold_widgets_to_the_window_and_to_their_parent() {
     let mut game = Game::new(
         "corner Layout: { anchor: 'bottom_right', width: 200, height: '10%', margin: [20, 10] }
