@@ -8,7 +8,7 @@ use wigeon_core::reflect::{ExactLinks, Field, Fields, View};
 use wigeon_core::{Error, Reflect, Result};
 
 pub(crate) use self::data::{Exporter, Importer, Marks, Plain, VECTOR_KEY, push_data};
-pub(crate) use self::read::{Pins, Reader};
+pub(crate) use self::read::{BYTES_PER_OPERATION, Pins, Reader};
 use crate::limits::{DATA, DEPTH};
 use crate::luau::{Item, Stack};
 

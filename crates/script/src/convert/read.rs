@@ -11,7 +11,7 @@ use super::{CHANNELS, Exporter, Plain, Size, expected};
 use crate::luau::{Item, Slot, Stack};
 use crate::room::{TRIFLE, no_room};
 
-const BYTES_PER_OPERATION: usize = 16;
+pub(crate) const BYTES_PER_OPERATION: usize = 16;
 
 /// Handles to the assets that scripts have named. Without them, a sound that is played by its path
 /// would be loaded again each time.

@@ -7,7 +7,7 @@ use wigeon_core::{Entity, Error, Reflect, Result};
 use wigeon_scene::{ComponentType, Transform, World};
 
 use super::{add, world};
-use crate::convert::{self, Reader, expected};
+use crate::convert::{self, BYTES_PER_OPERATION, Reader, expected};
 use crate::luau::{Item, Slot, Stack};
 use crate::runtime::{Context, Runtime};
 
@@ -250,7 +250,7 @@ fn add_component(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     added.map(|()| 0).map_err(|error| error.about(component.name()))
 }
 
-/// Changes some of a component's fields, adding it if need be. Nil removes it.
+/// Changes some of a component's fields or copies another's, adding it if need be. Nil removes it.
 fn assign_component(
     runtime: &mut Runtime,
     world: &mut World,
@@ -260,6 +260,15 @@ fn assign_component(
 ) -> Result {
     if stack.get(3) == Item::Nil {
         return world::remove(world, entity, component);
+    }
+    if let Item::Component(owner, number) = stack.get(3) {
+        // By way of bytes, since the world cannot lend one component and take another at once.
+        let (given, mut bytes) = (runtime.components[number], Vec::new());
+        reflect::write_state(given.get(world, owner).ok_or_else(|| lacks(world, owner, given))?, &mut bytes);
+        stack.spend(bytes.len() / BYTES_PER_OPERATION);
+        let mut copy = (given.info().default)();
+        reflect::read_state(&mut *copy, &mut &bytes[..], Some(&runtime.assets))?;
+        return component.insert(world, entity, &*copy);
     }
     let mut reader = Reader::new(stack, &runtime.assets, &mut runtime.pins);
     if let Some(value) = component.get_mut(world, entity) {

@@ -28,6 +28,22 @@ fn every_kind_of_field_is_written_and_read_back() {
 }
 
 #[test]
+fn assigning_a_component_copies_all_of_it() {
+    let game = Game::after(
+        "local other, boat = world.create('other'), self.entity.Boat
+        other.Boat = { anchor = 2 }
+        boat.damage, boat.flag, boat.anchor = 3, 'art/flag.txt', nil
+        other.Boat = boat
+        boat.damage = 4
+        print(other.Boat.damage, other.Boat.flag, other.Boat.anchor)
+        print(select(2, pcall(function() other.Boat = other.Transform end)))",
+    );
+    let printed = game.printed();
+    assert_has(&printed, "3 art/flag.txt nil|");
+    assert_has(&printed, "expected a `Boat`, but was given a `Transform`");
+}
+
+#[test]
 fn a_table_adds_a_component_or_changes_some_fields_and_nil_removes_it() {
     let game = Game::after(
         "local other = world.create('other')
