@@ -121,6 +121,20 @@ impl Session {
         Ok(())
     }
 
+    /// Goes on as the new game `fresh` would in another run, with only the player's files kept.
+    pub(crate) fn restart_as(&mut self, mut fresh: Simulation) -> Result {
+        self.grant_wishes();
+        let state = &self.simulation.state;
+        let storage =
+            Storage { values: state.storage.values.clone(), saves: self.files.slots(), ..Storage::default() };
+        let bound = state.input.bindings().actions.iter();
+        let bound = bound.map(|it| InputEvent::Rebind { action: it.name.clone(), keys: it.keys.clone() });
+        let rebound = self.input.events.drain(..).filter(|it| matches!(it, InputEvent::Rebind { .. }));
+        self.input = TickInput { storage: Some(storage), ..TickInput::new(bound.chain(rebound)) };
+        self.simulation.wishes.quit = false;
+        self.simulation.restore(&fresh.snapshot()?)
+    }
+
     /// A full disk ends the recording, not the game.
     fn record(&mut self, write: impl FnOnce(&mut Recorder) -> Result) {
         if let Some(Err(error)) = self.recorder.as_mut().map(write) {

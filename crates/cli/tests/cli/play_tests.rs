@@ -115,6 +115,29 @@ fn a_test_that_would_never_run_does_not_pass() {
 }
 
 #[test]
+fn a_script_that_is_filtered_out_does_not_run() {
+    let sandbox = without_tests();
+    sandbox.write("tests/long.luau", "local function two() return 2 end\ntest.step()\ntest.equal(two(), 3)");
+    sandbox.write("tests/other.luau", "test.step() return { wanted = function() test.step() end }");
+    let ran = sandbox.expect(0, &["test", "--filter", "wanted"]);
+    assert_says(&ran.stdout, &["other::wanted ... ok", "1 passed; 0 failed; 1 filtered out"]);
+}
+
+#[test]
+fn a_restart_keeps_only_the_files_of_the_player() {
+    let sandbox = without_tests();
+    let script = "test.step(3)
+        storage.set('best', 7) input.rebind('move.left', { 'j' }) game.save('one')
+        shared.mood = 'calm' sound.set_bus_volume('music', 0.5) world.find('Duck'):despawn()
+        game.quit()
+        test.restart()
+        test.equal({ storage.get('best'), game.saves(), input.keys('move.left') }, { 7, { 'one' }, { 'j' } })
+        test.equal({ time.steps(), sound.bus_volume('music'), window.size().x }, { 1, 1, 160 })
+        assert(shared.mood == nil and world.find('Duck'))";
+    sandbox.write("tests/again.luau", script).expect(0, &["test"]);
+}
+
+#[test]
 fn a_project_without_tests_does_not_pass() {
     assert_says(&without_tests().expect(1, &["test"]).stderr, &["there are no tests"]);
 }

@@ -15,11 +15,14 @@ pub(super) struct Assignments {
     pub(super) to_top_level: Vec<Assignment>,
     /// With the line at which the function begins. These are state only if a module keeps that function.
     pub(super) by_closures: Vec<(u32, Assignment)>,
+    /// Found on the way: whether the top level has a `return` with a value.
+    pub(super) returns_a_value: bool,
 }
 
 const SET_GLOBAL: u8 = 8;
 const SET_UPVALUE: u8 = 10;
 const NEW_CLOSURE: u8 = 19;
+const RETURN: u8 = 22;
 const DUPLICATE_CLOSURE: u8 = 64;
 const CAPTURE: u8 = 70;
 const CAPTURES_AN_UPVALUE: u8 = 2;
@@ -54,6 +57,8 @@ pub(super) fn find(bytecode: &[u8]) -> Option<Assignments> {
                 DUPLICATE_CLOSURE => {
                     (inner, captured) = (function.constants.get((word >> 16) as usize)?.function, 0)
                 }
+                // `b` is one more than the number of values.
+                RETURN => found.returns_a_value |= is_top_level && b != 1,
                 CAPTURE => {
                     let first = assigned.get(inner)?.iter().find(|(upvalue, _)| *upvalue == captured);
                     match first.map(|(_, assignment)| assignment.clone()) {

@@ -67,6 +67,12 @@ impl Module {
         errors.or(Self { path, source, bytecode, stateful_closures: found.by_closures })
     }
 
+    /// Whether `source` compiles, and gives nothing back however it runs.
+    pub fn returns_nothing(source: &str) -> bool {
+        let found = compile(source).ok().and_then(|bytecode| assignments::find(bytecode.bytes()));
+        found.is_some_and(|found| !found.returns_a_value)
+    }
+
     /// Where the file was when it was cooked.
     pub fn path(&self) -> &AssetPath {
         &self.path

@@ -30,6 +30,7 @@ pub(super) struct Director {
 }
 
 pub(super) enum Order {
+    Restart,
     Step(u32),
     Join,
     Resize(UVec2),
@@ -97,6 +98,11 @@ fn time(api: &mut Api) {
             let steps = seconds / host.get::<Time>()?.step;
             order(host, Order::Step(steps.round() as u32))
         },
+    )
+    .function(
+        "test.restart()",
+        "Starts the game again, with the stored values, saved games and rebinds of this run, and takes its first step.",
+        |host: &mut Host| order(host, Order::Restart),
     )
     .function("test.has_quit()", "Whether the game quit in the latest step.", |host: &mut Host| {
         host.get::<Wishes>().map(|wishes| wishes.quit)

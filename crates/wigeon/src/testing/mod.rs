@@ -23,7 +23,7 @@ pub use self::api::register_api;
 use self::api::{Director, Order};
 use crate::screen::{Screen, Viewing};
 use crate::session::Session;
-use crate::{App, Backend};
+use crate::{App, Backend, Simulation};
 
 /// A test that waits for what never comes fails after this many steps: an hour at 60 Hz.
 const MOST_STEPS: u64 = 216_000;
@@ -142,6 +142,7 @@ impl Stage<'_> {
         let (viewing, player) = (Viewing::still(self.size), self.acting());
         match order {
             None | Some(Order::Join | Order::Resize(_)) => {}
+            Some(Order::Restart) => self.restart()?,
             Some(Order::Step(steps)) => {
                 (0..steps).try_for_each(|_| self.step())?;
                 // Once a call is enough to find the errors in `draw`.
@@ -189,6 +190,17 @@ impl Stage<'_> {
                 .for_each(|request| self.clipboard.obey(request, &mut input.events));
         }
         self.check_errors()
+    }
+
+    /// The test lives in the game's VM, so this restores a new game's snapshot rather than making another.
+    fn restart(&mut self) -> Result {
+        if self.session.connection.endpoint.is_online() {
+            return Err(Error::new("a networked game cannot be restarted").with_fix("call `net.leave` first"));
+        }
+        self.session.restart_as(Simulation::new((self.new_app)()?)?)?;
+        self.director.events = vec![InputEvent::Resized { size: self.size.as_vec2(), scale: 1.0 }];
+        self.director.releases.clear();
+        self.step()
     }
 
     fn check_errors(&self) -> Result {

@@ -97,10 +97,13 @@ impl Runner<'_> {
     /// A script is one test, unless it returns a table of functions: then each of those is.
     fn run_script(&mut self, path: &Path) {
         let (file, stem) = (self.file_name(path), self.name(&path.with_extension("")));
+        let is_wanted = stem.contains(&self.test.filter);
+        if !is_wanted && self.read(path).is_ok_and(|source| Module::returns_nothing(&source)) {
+            return self.report.add(None);
+        }
         let (whole, cases) = timed(&file, &stem, || self.play(path, None));
         if cases.is_empty() {
-            let is_wanted = stem.contains(&self.test.filter) || whole.failure.is_some();
-            return self.report.add(is_wanted.then_some(whole));
+            return self.report.add((is_wanted || whole.failure.is_some()).then_some(whole));
         }
         for case in cases {
             let name = format!("{stem}::{case}");
