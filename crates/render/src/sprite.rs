@@ -110,6 +110,10 @@ impl Paint for Sprite {
             pixel_size: self.pixels_per_metre.recip(),
             tiled: self.tiled,
         });
+        // Here and not sooner, so that a missing texture is still reported.
+        if self.color.a == 0.0 && self.blend == Blend::Alpha {
+            return painter.quads.truncate(first);
+        }
         painter.finish(first, &Finish { blend: self.blend, unlit: self.unlit, normal_map: &self.normal_map });
         if !self.material.is_empty() {
             for (quad, need) in &mut painter.quads[first..] {

@@ -167,6 +167,9 @@ impl Application for Game {
             self.viewing = self.viewing(frame);
         }
 
+        // With no GPU, the frames before a screenshot would take nearly all of the time.
+        let RunOptions { headless, screenshot, stats, overlay, .. } = &self.options;
+        let is_unseen = *headless && screenshot.is_some() && stats.is_none() && !overlay;
         let screen = self.screen.as_mut().ok_or_else(never_started)?;
         let simulation = &mut self.session.simulation;
         if simulation.state.scenes.take_changed() {
@@ -175,9 +178,11 @@ impl Application for Game {
         let mut drawn = None;
         if frame.visible() {
             simulation.draw(&mut self.canvas, self.viewing)?;
-            simulation.show_ui(&mut screen.renderer);
-            screen.renderer.show_effects(&simulation.state.effects);
-            drawn = screen.draw(&simulation.world, &mut self.canvas, self.viewing)?;
+            if !is_unseen {
+                simulation.show_ui(&mut screen.renderer);
+                screen.renderer.show_effects(&simulation.state.effects);
+                drawn = screen.draw(&simulation.world, &mut self.canvas, self.viewing)?;
+            }
         }
         self.times.add(began.elapsed(), drawn.as_ref().map(|drawn| drawn.waited).unwrap_or_default());
         self.last_drawn = drawn.as_ref().map_or(self.last_drawn, |drawn| drawn.stats);

@@ -160,3 +160,25 @@ fn a_scene_that_uses_an_excluded_file_is_told_of_exclude() {
         assert!(stderr.contains("`exclude`") && !stderr.contains("add the file"), "{stderr}");
     }
 }
+
+#[test]
+fn a_clear_sprite_is_not_drawn() {
+    let triangles = |color: &str| {
+        let fields = serde_json::json!({ "size": [50, 50], "color": color });
+        let sandbox = crate::content::project(&[crate::content::entity("curtain", 0.0, "Sprite", fields)]);
+        play(&sandbox, 0, &["--stats", "stats.json"]);
+        serde_json::from_str::<serde_json::Value>(&sandbox.read("stats.json")).unwrap()["triangles"].as_u64()
+    };
+    assert_eq!(triangles("#ffffff01"), triangles("#ffffff00").map(|none| none + 2));
+}
+
+#[test]
+fn a_screenshot_is_the_same_whether_or_not_the_frames_before_it_were_drawn() {
+    let fields = serde_json::json!({ "rate": 600, "speed": [5, 20], "spread": 360 });
+    let sandbox = crate::content::project(&[crate::content::entity("sparks", 0.0, "Particles", fields)]);
+    let [alone, after_others] = [&[][..], &["--stats", "stats.json"]].map(|flags| {
+        play(&sandbox, 0, flags);
+        screenshot(&sandbox).rgba
+    });
+    assert!(alone == after_others && alone.iter().step_by(4).any(|&red| red > 128));
+}
