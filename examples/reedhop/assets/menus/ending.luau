@@ -1,0 +1,19 @@
+--!strict
+
+local Progress = require("../progress")
+
+local Ending = { tally = field.entity() }
+
+type Ending = { tally: Entity }
+
+function Ending.start(self: Ending)
+	self.tally.Label.values = { caught = shared.caught or 0, fireflies = shared.fireflies or 0, tumbles = shared.tumbles or 0 }
+	sound.play_music("music/home.ogg", 2)
+	Progress.forget()
+end
+
+function Ending.on_click()
+	game.change_scene("menus/title.scene.json")
+end
+
+return Ending
