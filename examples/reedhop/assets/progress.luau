@@ -5,12 +5,20 @@ local SLOT = "journey"
 
 local Progress = {}
 
+type Tally = { caught: number, fireflies: number, tumbles: number }
+
+-- It is in `shared`, which outlives scenes and goes into saved games.
+function Progress.tally(): Tally
+	shared.tally = shared.tally or { caught = 0, fireflies = 0, tumbles = 0 }
+	return shared.tally
+end
+
 function Progress.go_to(scene: string)
 	game.change_scene(scene, "menus/loading.scene.json")
 end
 
 function Progress.begin()
-	shared.caught, shared.fireflies, shared.tumbles = 0, 0, 0
+	shared.tally = nil
 	Progress.go_to("levels/reeds.scene.json")
 end
 

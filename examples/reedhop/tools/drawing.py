@@ -103,7 +103,8 @@ def outlined(*parts: str) -> str:
         tag("feGaussianBlur", stdDeviation=1.1),
         tag("feColorMatrix", values="0 0 0 0 .17 0 0 0 0 .14 0 0 0 0 .24 0 0 0 9 -.3"),
         tag("feMerge", tag("feMergeNode"), '<feMergeNode in="SourceGraphic"/>'),
-        id="line", color_interpolation_filters="sRGB",
+        id="line",
+        color_interpolation_filters="sRGB",
     )
     return line + tag("g", *parts, filter="url(#line)")
 

@@ -5,7 +5,24 @@ from collections.abc import Iterator
 from random import Random
 
 from drawing import AMBER, CREAM, DEEP, INK, MAUVE, PLUM, REED, ROSE, TEAL, WHITE
-from drawing import at, blend, box, disc, faint, fill, glow, oval, path, pill, repeated, save, stroke, tag, two_tone, wash
+from drawing import (
+    at,
+    blend,
+    box,
+    disc,
+    faint,
+    fill,
+    glow,
+    oval,
+    path,
+    pill,
+    repeated,
+    save,
+    stroke,
+    tag,
+    two_tone,
+    wash,
+)
 from plants import bush, reeds, toadstool, willow
 
 WIDTH = 1536
@@ -32,7 +49,26 @@ def hills(chance: Random, colour: str, height: float) -> str:
     mounds = []
     for x in spread(chance, 4):
         reach, tall = chance.uniform(260, 400), height * chance.uniform(0.5, 1)
-        mounds.append(path("M", x - reach, 0, "C", x - reach / 2, -8, x - reach / 2, -tall, x, -tall, "S", x + reach / 2, -8, x + reach, 0, "z"))
+        mounds.append(
+            path(
+                "M",
+                x - reach,
+                0,
+                "C",
+                x - reach / 2,
+                -8,
+                x - reach / 2,
+                -tall,
+                x,
+                -tall,
+                "S",
+                x + reach / 2,
+                -8,
+                x + reach,
+                0,
+                "z",
+            )
+        )
     return fill(colour, *mounds)
 
 
@@ -41,7 +77,11 @@ def save_marsh(name: str, haze: str, dark: str, rim: str) -> None:
     chance = Random(4)
     tone = [blend(haze, dark, share) for share in (0.14, 0.28, 0.4, 0.56, 0.8)]
 
-    woods = (pill(x + step * 17, 0, 26, chance.uniform(24, 74)) for x in spread(chance, 7) for step in range(chance.randint(2, 6)))
+    woods = (
+        pill(x + step * 17, 0, 26, chance.uniform(24, 74))
+        for x in spread(chance, 7)
+        for step in range(chance.randint(2, 6))
+    )
     shore = tag("svg", at(0, 200, fill(tone[2], *woods)), y=-200, width=WIDTH + 200, height=200)
     save_strip(f"{name}_far", 256, mirrored(190, hills(chance, tone[0], 120), hills(chance, tone[1], 64), shore))
 
@@ -50,13 +90,23 @@ def save_marsh(name: str, haze: str, dark: str, rim: str) -> None:
         light = blend(tone[3], rim, 0.16)
         bank = fill(tone[3], path("M-130 0Q-100-18 0-18T130 0z"))
         rushes = at(-84, -6, reeds(chance, 58, light, tone[3], tone[3]))
-        islets.append(at(x, 0, at(0, -10, willow(chance, height, light, tone[3])), at(62, -10, bush(chance, 36, light, tone[3])), rushes, bank))
+        islets.append(
+            at(
+                x,
+                0,
+                at(0, -10, willow(chance, height, light, tone[3])),
+                at(62, -10, bush(chance, 36, light, tone[3])),
+                rushes,
+                bank,
+            )
+        )
     save_strip(f"{name}_middle", 400, mirrored(296, *islets))
 
     light = blend(tone[4], rim, 0.13)
     clumps = [
         at(x + step * 52, 256, reeds(chance, chance.uniform(110, 215) - abs(step) * 36, light, tone[4], tone[4], 3))
-        for x in spread(chance, 5) for step in (-1, 0, 1)
+        for x in spread(chance, 5)
+        for step in (-1, 0, 1)
     ]
     save_strip(f"{name}_near", 256, *clumps)
 
@@ -73,18 +123,27 @@ def save_clouds() -> None:
 def save_lights() -> None:
     rings = (faint(0.13, fill(CREAM, disc(256, 256, radius))) for radius in (124, 164, 214))
     save("sun", 512, 512, glow(256, 256, 256, AMBER, 0.7), *rings, fill(blend(CREAM, WHITE, 0.3), disc(256, 256, 92)))
-    craters = fill(blend(CREAM, MAUVE, 0.25), disc(236, 232, 13), disc(282, 268, 18), disc(244, 290, 8), disc(286, 222, 7))
+    craters = fill(
+        blend(CREAM, MAUVE, 0.25), disc(236, 232, 13), disc(282, 268, 18), disc(244, 290, 8), disc(286, 222, 7)
+    )
     rings = (faint(0.06, fill(MAUVE, disc(256, 256, radius))) for radius in (100, 136, 182))
     moon = two_tone(CREAM, disc(256, 256, 72), craters, depth=10, dark=blend(CREAM, MAUVE, 0.4))
     save("moon", 512, 512, glow(256, 256, 256, MAUVE, 0.55), *rings, moon)
 
     chance = Random(9)
     stars = [(x, chance.uniform(8, 400), chance.uniform(0.8, 2.1)) for x in spread(chance, 110)]
-    sparks = (path("M", x, y - 7, "q1 6 7 7q-6 1-7 7q-1-6-7-7q6-1 7-7") if size > 1.95 else disc(x, y, size) for x, y, size in stars)
+    sparks = (
+        path("M", x, y - 7, "q1 6 7 7q-6 1-7 7q-1-6-7-7q6-1 7-7") if size > 1.95 else disc(x, y, size)
+        for x, y, size in stars
+    )
     save_strip("stars", 416, fill(CREAM, *sparks))
-    glints = (pill(128 + chance.uniform(-26, 26), 6 + row * 13, chance.uniform(110, 200) - row * 7, 5) for row in range(12))
+    glints = (
+        pill(128 + chance.uniform(-26, 26), 6 + row * 13, chance.uniform(110, 200) - row * 7, 5) for row in range(12)
+    )
     save("glints", 256, 160, fill(WHITE, *glints))
-    save("shaft", 256, 512, wash(path("M150 0H216L150 512H0zM228 0H246L214 512H176z"), [(0, WHITE, 0.9), (1, WHITE, 0)]))
+    save(
+        "shaft", 256, 512, wash(path("M150 0H216L150 512H0zM228 0H246L214 512H176z"), [(0, WHITE, 0.9), (1, WHITE, 0)])
+    )
     save("glow", 128, 128, glow(64, 64, 64, WHITE, 1))
 
 
@@ -95,8 +154,26 @@ def save_hollow() -> None:
         for x in spread(chance, count):
             half, lean = girth * chance.uniform(0.7, 1.2), chance.uniform(-50, 50)
             trunk = path(
-                "M", x - half * 4, 0, "C", x + lean, 200, x + lean, 620, x - half * 3.4, 832,
-                "H", x + half * 5, "C", x + lean + half, 620, x + lean + half, 200, x + half * 5, 0, "z",
+                "M",
+                x - half * 4,
+                0,
+                "C",
+                x + lean,
+                200,
+                x + lean,
+                620,
+                x - half * 3.4,
+                832,
+                "H",
+                x + half * 5,
+                "C",
+                x + lean + half,
+                620,
+                x + lean + half,
+                200,
+                x + half * 5,
+                0,
+                "z",
             )
             trunks.append(wash(trunk, [(0.05, INK, 1), (0.35, blend(waist, INK, 0.35), 1), (0.7, waist, 1)]))
     save_strip("hollow_far", 832, *trunks)
@@ -104,7 +181,9 @@ def save_hollow() -> None:
     giants = []
     for x, height, hue in [(130, 300, MAUVE), (330, 170, TEAL), (690, 250, MAUVE), (960, 150, ROSE), (1250, 320, TEAL)]:
         cap = blend(blend(DEEP, PLUM, 0.4), hue, 0.4)
-        giant = toadstool(height, cap, blend(cap, INK, 0.3), blend(DEEP, MAUVE, 0.22), blend(cap, blend(hue, CREAM, 0.5), 0.55))
+        giant = toadstool(
+            height, cap, blend(cap, INK, 0.3), blend(DEEP, MAUVE, 0.22), blend(cap, blend(hue, CREAM, 0.5), 0.55)
+        )
         giants.append(at(x, 450, giant, turn=chance.uniform(-7, 7)))
     floor = blend(DEEP, INK, 0.3)
     mounds = at(0, 452, hills(chance, floor, 50), fill(floor, box(-1, -6, WIDTH + 2, 170)))
@@ -114,7 +193,9 @@ def save_hollow() -> None:
     cap, stem, undergrowth = blend(DEEP, PLUM, 0.35), blend(DEEP, INK, 0.45), []
     for x in spread(chance, 9):
         undergrowth.append(at(x + 56, 160, reeds(chance, chance.uniform(70, 130), DEEP, stem, stem)))
-        undergrowth.append(at(x, 160, toadstool(chance.uniform(60, 140), cap, stem, stem, TEAL), turn=chance.uniform(-12, 12)))
+        undergrowth.append(
+            at(x, 160, toadstool(chance.uniform(60, 140), cap, stem, stem, TEAL), turn=chance.uniform(-12, 12))
+        )
     save_strip("hollow_near", 160, *undergrowth)
 
     roots, dark, bead = [], blend(INK, PLUM, 0.12), blend(TEAL, WHITE, 0.4)
@@ -137,7 +218,14 @@ def save_water() -> None:
 
 def main() -> None:
     horizon = blend(AMBER, CREAM, 0.3)
-    save_sky("dusk_sky", (0, PLUM), (0.24, blend(PLUM, ROSE, 0.6)), (0.42, blend(ROSE, AMBER, 0.3)), (0.62, horizon), (1, horizon))
+    save_sky(
+        "dusk_sky",
+        (0, PLUM),
+        (0.24, blend(PLUM, ROSE, 0.6)),
+        (0.42, blend(ROSE, AMBER, 0.3)),
+        (0.62, horizon),
+        (1, horizon),
+    )
     save_sky("dusk_lake", (0, blend(AMBER, ROSE, 0.3)), (0.25, ROSE), (0.7, blend(ROSE, PLUM, 0.6)), (1, PLUM))
     save_marsh("dusk", blend(ROSE, AMBER, 0.3), blend(PLUM, DEEP, 0.15), ROSE)
 
@@ -150,8 +238,14 @@ def main() -> None:
     save_hollow()
 
     chance = Random(8)
-    save_strip("front", 160, *(at(x, 160, reeds(chance, height, blend(INK, DEEP, 0.35), INK, INK, 4)) for x, height in
-                               [(120, 150), (200, 100), (760, 110), (1150, 140), (1080, 84)]))
+    save_strip(
+        "front",
+        160,
+        *(
+            at(x, 160, reeds(chance, height, blend(INK, DEEP, 0.35), INK, INK, 4))
+            for x, height in [(120, 150), (200, 100), (760, 110), (1150, 140), (1080, 84)]
+        ),
+    )
     save_clouds()
     save_lights()
     save_water()

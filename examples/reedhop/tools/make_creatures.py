@@ -31,7 +31,11 @@ def head(look: str, is_drake: bool) -> str:
 
 
 def duck(
-    bob: float = 0, lean: float = 0, wing: float = 0, legs: tuple[float, float] | None = (0, 0), look: str = "open",
+    bob: float = 0,
+    lean: float = 0,
+    wing: float = 0,
+    legs: tuple[float, float] | None = (0, 0),
+    look: str = "open",
     is_drake: bool = True,
 ) -> str:
     """In a cell of 96 pixels, with its feet 4 above the bottom."""
@@ -63,10 +67,14 @@ def crayfish(phase: float, look: str = "open") -> str:
     """In a cell of 96 by 64 pixels."""
     shell, swing = blend(ROSE, AMBER, 0.15), math.sin(phase)
     legs = (path("M", x, -14, "q-4 5", 5 * swing * side - 2, 12) for x, side in [(-12, 1), (-3, -1), (6, 1), (14, -1)])
-    tail = "".join(two_tone(shell, disc(x, y, size), depth=3) for x, y, size in [(-33, -11, 7), (-26, -16, 9), (-17, -20, 12)])
+    tail = "".join(
+        two_tone(shell, disc(x, y, size), depth=3) for x, y, size in [(-33, -11, 7), (-26, -16, 9), (-17, -20, 12)]
+    )
     pincer = path("M0 4Q-3-14 13-15Q15-14 13-11L8-4L18-7Q21-7 20-3Q14 11 0 4z")
-    claws = [at(x, y, two_tone(colour, pincer, depth=3), turn=10 * swing * side) for x, y, colour, side in
-             [(20, -27, shade(shell), -1), (23, -14, blend(shell, AMBER, 0.25), 1)]]
+    claws = [
+        at(x, y, two_tone(colour, pincer, depth=3), turn=10 * swing * side)
+        for x, y, colour, side in [(20, -27, shade(shell), -1), (23, -14, blend(shell, AMBER, 0.25), 1)]
+    ]
     stalks = "".join(
         stroke(shell, 4, path("M", x - 2, -30, "l2-10")) + fill(CREAM, disc(x, -43, 6.5)) + eye(x + 1.5, -43, 2.6, look)
         for x in (2, 14)
@@ -79,8 +87,10 @@ def crayfish(phase: float, look: str = "open") -> str:
 
 def hornet(beat: float, look: str = "open") -> str:
     """In a cell of 96 pixels."""
-    wings = (at(-2, -11, faint(opacity, fill(CREAM, oval(0, -15, 8, 16))), turn=turn) for opacity, turn in
-             [(0.55, beat * 0.6 + 8), (0.9, beat - 22)])
+    wings = (
+        at(-2, -11, faint(opacity, fill(CREAM, oval(0, -15, 8, 16))), turn=turn)
+        for opacity, turn in [(0.55, beat * 0.6 + 8), (0.9, beat - 22)]
+    )
     stripes = stroke(INK, 6, path("M-18-16q-6 16 0 32M-5-18q-6 18 0 36"))
     abdomen = fill(CREAM, path("M-26-4L-40 2L-26 6z")) + two_tone(AMBER, oval(-8, 0, 21, 15), stripes)
     face = two_tone(blend(PLUM, MAUVE, 0.3), disc(16, -2, 13), depth=3) + fill(CREAM, disc(20, -3, 6.5))
@@ -92,23 +102,41 @@ def firefly(beat: float) -> str:
     """In a cell of 48 pixels."""
     wings = (at(0, -6, faint(0.85, fill(WHITE, oval(0, -9, 4.5, 8))), turn=side * beat) for side in (-1, 1))
     lamp = two_tone(blend(LIME, CREAM, 0.6), disc(0, 4, 10.5), dark=blend(LIME, AMBER, 0.35), depth=3)
-    return at(24, 25, *wings, lamp, fill(INK, oval(0, -7, 6, 5)), fill(CREAM, disc(-2.2, -7.5, 1.3), disc(2.2, -7.5, 1.3)))
+    return at(
+        24, 25, *wings, lamp, fill(INK, oval(0, -7, 6, 5)), fill(CREAM, disc(-2.2, -7.5, 1.3), disc(2.2, -7.5, 1.3))
+    )
 
 
 def main() -> None:
     quarters = [math.tau * step / 4 for step in range(4)]
-    save_sheet("duck", 96, 96, [
-        duck(), duck(bob=1.5, wing=-3), duck(bob=1.5, wing=-3, look="shut"),
-        *(running(math.tau * step / 6) for step in range(6)),
-        duck(lean=-12, wing=-28, legs=(40, 55)),
-        duck(lean=4, wing=70, legs=(-25, -5)), duck(lean=4, wing=35, legs=(-10, -25)),
-        duck(bob=4, legs=None), duck(bob=6, lean=2, legs=None),
-        duck(lean=-18, wing=80, legs=(-50, 30), look="dazed"),
-    ])
-    save_sheet("family", 96, 96, [
-        duck(bob=9, legs=None, is_drake=False), duck(bob=10, legs=None, look="shut", is_drake=False),
-        duckling(0), duckling(2),
-    ])
+    save_sheet(
+        "duck",
+        96,
+        96,
+        [
+            duck(),
+            duck(bob=1.5, wing=-3),
+            duck(bob=1.5, wing=-3, look="shut"),
+            *(running(math.tau * step / 6) for step in range(6)),
+            duck(lean=-12, wing=-28, legs=(40, 55)),
+            duck(lean=4, wing=70, legs=(-25, -5)),
+            duck(lean=4, wing=35, legs=(-10, -25)),
+            duck(bob=4, legs=None),
+            duck(bob=6, lean=2, legs=None),
+            duck(lean=-18, wing=80, legs=(-50, 30), look="dazed"),
+        ],
+    )
+    save_sheet(
+        "family",
+        96,
+        96,
+        [
+            duck(bob=9, legs=None, is_drake=False),
+            duck(bob=10, legs=None, look="shut", is_drake=False),
+            duckling(0),
+            duckling(2),
+        ],
+    )
     save_sheet("crayfish", 96, 64, [*map(crayfish, quarters), crayfish(0, "dazed")])
     save_sheet("hornet", 96, 96, [*(hornet(-22 + 24 * math.cos(phase)) for phase in quarters), hornet(-60, "dazed")])
     save_sheet("firefly", 48, 48, [firefly(40), firefly(70)])

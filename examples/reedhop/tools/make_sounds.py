@@ -11,7 +11,12 @@ def kalimba(hertz: float, seconds: float) -> Sound:
 
 
 def bell(hertz: float, seconds: float) -> Sound:
-    return mix(*(gain(fade(tone(sine, hertz * part, 1.6), decay=0.5 / part, release=0.3), 1 / part**1.5) for part in (1, 2, 3)))
+    return mix(
+        *(
+            gain(fade(tone(sine, hertz * part, 1.6), decay=0.5 / part, release=0.3), 1 / part**1.5)
+            for part in (1, 2, 3)
+        )
+    )
 
 
 def flute(hertz: float, seconds: float) -> Sound:
@@ -49,30 +54,46 @@ def song(name: str, step: float, lead: Instrument, tune: str, chords: str, picki
 def music() -> None:
     c, f, g, am, em, dm = "C2+G3+C4+E4", "F2+A3+C4+F4", "G2+G3+B3+D4", "A2+A3+C4+E4", "E2+G3+B3+E4", "D2+A3+D4+F4"
     song(
-        "home", 0.36, flute,
+        "home",
+        0.36,
+        flute,
         "E5 - - G5 E5 - D5 C5 | A4 - - - . . C5 D5 | E5 - - G5 A5 - G5 E5 | D5 - - - - - . . |"
         "C5 - - D5 E5 - C5 A4 | G4 - - - . . E5 G5 | A5 - G5 E5 D5 - E5 D5 | C5 - - - - - . .",
-        f"{c} {f} {am} {g} {am} {em} {f} {c}", "1 2 3 2 1 2 3 .", ". . . . . . . .",
+        f"{c} {f} {am} {g} {am} {em} {f} {c}",
+        "1 2 3 2 1 2 3 .",
+        ". . . . . . . .",
     )
     song(
-        "reeds", 0.25, flute,
+        "reeds",
+        0.25,
+        flute,
         "E5 . G5 . E5 D5 C5 . | A4 . C5 D5 - - . . | E5 . G5 . A5 G5 E5 . | D5 - - - . . . . |"
         "E5 . G5 . E5 D5 C5 . | A4 . C5 D5 - - E5 . | D5 . B4 . G4 A4 B4 D5 | C5 - - - . . . . |"
         "A5 - - G5 F5 . C5 . | G5 - - E5 C5 . . . | F5 . E5 . D5 . A4 C5 | B4 - D5 - G5 - . .",
-        f"{c} {f} {am} {g} {c} {f} {g} {c} {f} {c} {dm} {g}", "1 . 3 2 . 3 2 .", ". . x . . . x x",
+        f"{c} {f} {am} {g} {c} {f} {g} {c} {f} {c} {dm} {g}",
+        "1 . 3 2 . 3 2 .",
+        ". . x . . . x x",
     )
     song(
-        "hollow", 0.34, bell,
+        "hollow",
+        0.34,
+        bell,
         "A5 . . E5 . . C5 . | B4 . . E5 . . . . | A4 . C5 . F5 . E5 . | D5 . . . . . . . |"
         "A5 . . E5 . . C6 . | B5 . . G5 . . E5 . | F5 . E5 . D5 . A4 . | B4 . . . E5 . . .",
-        f"{am} {em} {f} {dm} {am} {em} {dm} {em}", "1 . . 3 . . 2 .", ". . . . x . . .",
+        f"{am} {em} {f} {dm} {am} {em} {dm} {em}",
+        "1 . . 3 . . 2 .",
+        ". . . . x . . .",
     )
     song(
-        "mill", 0.21, flute,
+        "mill",
+        0.21,
+        flute,
         "A4 . C5 E5 - . D5 C5 | D5 - B4 G4 - - . . | A4 . C5 F5 - . E5 D5 | E5 - - - . . . . |"
         "A4 . C5 E5 - . G5 A5 | G5 - D5 B4 - - . . | C5 . A4 C5 F5 - E5 D5 | E5 - B4 - - - . . |"
         "F5 - - A5 F5 . D5 . | E5 - - G5 E5 . C5 . | A5 - G5 F5 E5 . C5 . | B4 - D5 - E5 - . .",
-        f"{am} {g} {f} {em} {am} {g} {f} {em} {dm} {c} {f} {g}", "1 2 3 1 2 3 2 3", "x . x x . x x .",
+        f"{am} {g} {f} {em} {am} {g} {f} {em} {dm} {c} {f} {g}",
+        "1 2 3 1 2 3 2 3",
+        "x . x x . x x .",
     )
 
 
@@ -81,9 +102,14 @@ def effects() -> None:
         return fade(tone(sine, hertz, seconds), decay=seconds / 3)
 
     def quack(hertz: list[float], seconds: float) -> Sound:
-        return fade(high_pass(low_pass(tone(saw, hertz, seconds, 0.05, 38), [900, 2600, 700]), 500), attack=0.01, release=0.06)
+        return fade(
+            high_pass(low_pass(tone(saw, hertz, seconds, 0.05, 38), [900, 2600, 700]), 500), attack=0.01, release=0.06
+        )
 
-    bubbles = (delay(gain(thud([hertz, hertz * 2], 0.06), 0.25), 0.07 * index) for index, hertz in enumerate((320, 520, 410), 1))
+    bubbles = (
+        delay(gain(thud([hertz, hertz * 2], 0.06), 0.25), 0.07 * index)
+        for index, hertz in enumerate((320, 520, 410), 1)
+    )
     sounds = {
         "jump": (0.35, fade(tone(triangle, [280, 520, 640], 0.14), decay=0.09)),
         "land": (0.35, mix(thud([140, 60], 0.1), fade(low_pass(noise(0.08), 900), decay=0.02))),

@@ -29,17 +29,17 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
 }
 
 /// The lines of `file`, each with its number. The checker sees one file at a time, so a line that ends
-/// in `require("./name")` is followed by that module's, as the body of a function that it calls.
+/// in `require("./name")` or `require("../name")` is followed by that module's, as the body of a function that it calls.
 fn with_modules(file: &Path) -> io::Result<Vec<(usize, String)>> {
     let mut lines = Vec::new();
     for (number, line) in (1..).zip(fs::read_to_string(file)?.lines()) {
-        let Some((before, name)) = line.strip_suffix("\")").and_then(|it| it.split_once("require(\"./"))
+        let Some((before, name)) = line.strip_suffix("\")").and_then(|it| it.split_once("require(\"."))
         else {
             lines.push((number, line.into()));
             continue;
         };
         lines.push((number, format!("{before}(function()")));
-        let module = with_modules(&file.with_file_name(format!("{name}.luau")))?;
+        let module = with_modules(&file.with_file_name(format!(".{name}.luau")))?;
         lines.extend(module.into_iter().map(|(_, text)| (number, text)));
         lines.push((number, "end)()".into()));
     }

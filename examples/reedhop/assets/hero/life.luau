@@ -1,6 +1,8 @@
 --!strict
 -- A hurt hero tumbles, then wakes at the last lantern that it lit.
 
+local Progress = require("../progress")
+
 local Life = { feathers = field.entity(), home = vector.zero }
 
 type Life = { entity: Entity, feathers: Entity, home: vector }
@@ -41,7 +43,7 @@ function Life.wake(self: Life)
 	set_hurt(self.entity, false)
 	self.entity:teleport(self.home)
 	self.entity.Character2d.velocity = vector.zero
-	shared.tumbles = (shared.tumbles or 0) + 1
+	Progress.tally().tumbles += 1
 	camera.snap()
 	world.broadcast("open_curtain")
 end

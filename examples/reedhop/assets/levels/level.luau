@@ -32,8 +32,8 @@ function Level.on_firefly(self: Level)
 end
 
 function Level.on_goal(self: Level)
-	shared.caught = (shared.caught or 0) + self.caught
-	shared.fireflies = (shared.fireflies or 0) + self.fireflies
+	Progress.tally().caught += self.caught
+	Progress.tally().fireflies += self.fireflies
 	timer.sequence(self, { { seconds = 1.2, call = "fade_out" }, { seconds = 0.4, call = "leave" } })
 end
 

@@ -7,7 +7,7 @@ local Ending = { tally = field.entity() }
 type Ending = { tally: Entity }
 
 function Ending.start(self: Ending)
-	self.tally.Label.values = { caught = shared.caught or 0, fireflies = shared.fireflies or 0, tumbles = shared.tumbles or 0 }
+	self.tally.Label.values = Progress.tally() :: { [string]: any }
 	sound.play_music("music/home.ogg", 2)
 	Progress.forget()
 end

@@ -3,12 +3,12 @@
 
 local Sign = { words = field.entity() }
 
-type Sign = { entity: Entity, words: Entity, growing: number? }
+type Sign = { entity: Entity, words: Entity }
 
 local function grow(self: Sign, size: number, ease: Ease)
-	timer.cancel(self, self.growing)
-	self.growing =
-		timer.tween(self, { entity = self.words, field = "Transform.scale", to = vector.one * size, seconds = 0.25, ease = ease })
+	local scale = vector.one * size
+	timer.cancel_all(self)
+	timer.tween(self, { entity = self.words, field = "Transform.scale", to = scale, seconds = 0.25, ease = ease })
 end
 
 function Sign.start(self: Sign)
