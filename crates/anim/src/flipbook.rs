@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use wigeon_assets::kinds::Texture;
-use wigeon_assets::{Assets, Handle};
+use wigeon_assets::{AssetPath, Assets, Handle};
 use wigeon_core::math::{Rect, Vec2, Vec4};
 use wigeon_core::reflect::{AssetField, Kind};
 use wigeon_core::{Entity, Reflect, Result, impl_reflect};
@@ -54,8 +54,9 @@ impl From<Handle<SpriteSheet>> for SheetHandle {
 
 impl AssetField for SheetHandle {
     fn path(&self) -> &str {
-        let path = AssetField::path(&self.0);
-        path.rsplit_once('#').map(|(file, _)| file).filter(|file| Self::is_aseprite(file)).unwrap_or(path)
+        let (path, part) = (AssetField::path(&self.0), self.0.path().and_then(AssetPath::part));
+        let file = part.and_then(|part| path.strip_suffix(part)?.strip_suffix('#'));
+        file.filter(|file| Self::is_aseprite(file)).unwrap_or(path)
     }
 
     fn set_path(&mut self, path: &str, store: Option<&dyn Any>) -> Result {

@@ -139,6 +139,22 @@ impl AssetPath {
     pub fn file_name(&self) -> &str {
         self.text.rsplit_once('/').map_or(&self.text, |(_, name)| name)
     }
+
+    /// `Run` of `models/fox.glb#Run`. A `#` in a folder's name starts no part.
+    pub fn part(&self) -> Option<&str> {
+        self.file_name().rsplit_once('#').map(|(_, part)| part)
+    }
+
+    /// `models/fox.glb#Run` as `models/fox.glb` and `Run`.
+    pub fn split_part(&self) -> Option<(Self, &str)> {
+        let part = self.part()?;
+        Some((Self::new(&self.text[..self.text.len() - part.len() - 1]).ok()?, part))
+    }
+
+    /// The path without its part, if it names one.
+    pub fn whole(&self) -> Self {
+        self.split_part().map_or_else(|| self.clone(), |(whole, _)| whole)
+    }
 }
 
 /// Whether one pass shows `text` to be reduced already, as nearly every path is.

@@ -15,7 +15,6 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::Report;
 use crate::cache::{Output, seal};
-use crate::sources::split_part;
 
 pub(crate) enum Item {
     Cached(Output),
@@ -84,7 +83,7 @@ impl Catalog {
         let alike = from_source.iter().take_while(|item| item.path().as_str().starts_with(source.as_str()));
         alike.filter_map(|item| if let Item::Cached(output) = item { Some(output) } else { None }).filter(
             |output| {
-                output.path == *source || split_part(&output.path).is_some_and(|(whole, _)| whole == *source)
+                output.path == *source || output.path.split_part().is_some_and(|(whole, _)| whole == *source)
             },
         )
     }

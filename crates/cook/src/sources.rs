@@ -177,7 +177,7 @@ impl Sources {
         if let Some(file) = find(path) {
             return Some((file, file.path.clone()));
         }
-        let (whole, part) = split_part(path).filter(|_| need == Need::Location)?;
+        let (whole, part) = path.split_part().filter(|_| need == Need::Location)?;
         let file = find(&whole)?;
         Some((file, AssetPath::new(&format!("{}#{part}", file.path)).ok()?))
     }
@@ -185,7 +185,7 @@ impl Sources {
     fn find_unlisted(&self, path: &AssetPath, need: Need) -> Option<SourceFile> {
         let folder = self.unlisted.as_ref()?;
         let find = |path: &AssetPath| SourceFile::loose(path.clone(), folder.join(path.as_str()));
-        find(path).or_else(|| find(&split_part(path).filter(|_| need == Need::Location)?.0))
+        find(path).or_else(|| find(&path.split_part().filter(|_| need == Need::Location)?.0))
     }
 
     /// The answer that a step would get now.
@@ -231,12 +231,6 @@ impl Sources {
 /// the wording is what tells.
 pub fn is_broken_reference(warning: &Error) -> bool {
     warning.cause().contains("` is missing")
-}
-
-/// `models/fox.glb#Run` as `models/fox.glb` and `Run`.
-pub(crate) fn split_part(path: &AssetPath) -> Option<(AssetPath, &str)> {
-    let (whole, part) = path.as_str().rsplit_once('#').filter(|(_, part)| !part.contains('/'))?;
-    Some((AssetPath::new(whole).ok()?, part))
 }
 
 /// Answers one step's questions from the sources, and keeps them as its dependencies.

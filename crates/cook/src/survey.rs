@@ -17,7 +17,7 @@ use crate::project::{Input, InputKind, Project};
 use crate::record::Hash;
 use crate::scan::{Refused, Scanned, scan};
 use crate::sidecar::{self, Sidecar};
-use crate::sources::{Role, SourceFile, Sources, split_part};
+use crate::sources::{Role, SourceFile, Sources};
 
 pub(crate) struct Survey {
     pub(crate) sources: Sources,
@@ -102,7 +102,7 @@ impl Survey {
             let cause = if *path == GameSettings::PATH {
                 "the project's own settings are packed under this name".into()
             } else if let Some((whole, _)) =
-                split_part(path).filter(|(whole, _)| sources.get(whole).is_some())
+                path.split_part().filter(|(whole, _)| sources.get(whole).is_some())
             {
                 format!("its name reads as a part of `{whole}`")
             } else {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use aho_corasick::AhoCorasick;
 use wigeon_assets::kinds::{GameSettings, Sound, Texture};
-use wigeon_assets::{Asset, Content, Pack, PackEntry};
+use wigeon_assets::{Asset, AssetPath, Content, Pack, PackEntry};
 use wigeon_core::{Error, Result};
 use wigeon_script::Module;
 
@@ -30,9 +30,9 @@ impl Sizes {
     /// Measures `pack`. `code` is a Rust game's program, whose strings count as uses.
     pub fn of(pack: &Pack, code: &[u8]) -> Result<Self> {
         let entries = pack.list()?;
-        let mut sources: BTreeMap<&str, Vec<&PackEntry>> = BTreeMap::new();
+        let mut sources: BTreeMap<AssetPath, Vec<&PackEntry>> = BTreeMap::new();
         for entry in &entries {
-            sources.entry(source_of(entry.path.as_str())).or_default().push(entry);
+            sources.entry(entry.path.whole()).or_default().push(entry);
         }
         let is_used = used(pack, &sources, code)?;
         let mut assets = Vec::new();
@@ -40,7 +40,12 @@ impl Sizes {
             let own = parts.iter().min_by_key(|part| part.path.as_str().len());
             if let Some(Content::Asset { kind, .. }) = own.map(|own| &own.content) {
                 let bytes = parts.iter().map(|part| part.stored_size()).sum();
-                assets.push(AssetSize { path: path.into(), kind: kind.name().into(), bytes, seems_used });
+                assets.push(AssetSize {
+                    path: path.to_string(),
+                    kind: kind.name().into(),
+                    bytes,
+                    seems_used,
+                });
             }
         }
         assets.sort_by_key(|asset| std::cmp::Reverse(asset.bytes));
@@ -63,8 +68,8 @@ impl Sizes {
 
 /// For each source in order, whether it is reached. Every cooked layout names others by their paths,
 /// so a search of the bytes serves for all kinds, a game's own too.
-fn used(pack: &Pack, sources: &BTreeMap<&str, Vec<&PackEntry>>, code: &[u8]) -> Result<Vec<bool>> {
-    let paths = AhoCorasick::new(sources.keys()).map_err(Error::new)?;
+fn used(pack: &Pack, sources: &BTreeMap<AssetPath, Vec<&PackEntry>>, code: &[u8]) -> Result<Vec<bool>> {
+    let paths = AhoCorasick::new(sources.keys().map(AssetPath::as_str)).map_err(Error::new)?;
     let named_in = |bytes: &[u8]| -> Vec<usize> {
         let is_whole = |start: usize| bytes[..start].last().is_none_or(|&before| before != b'/');
         let found = paths.find_overlapping_iter(bytes).filter(|found| is_whole(found.start()));
@@ -73,7 +78,9 @@ fn used(pack: &Pack, sources: &BTreeMap<&str, Vec<&PackEntry>>, code: &[u8]) -> 
     // The engine asks for its own assets, and so for what replaces them.
     let is_root = |path: &str| path == GameSettings::PATH || path.starts_with("engine/");
     let mut waiting = named_in(code);
-    waiting.extend(sources.keys().enumerate().filter(|(_, path)| is_root(path)).map(|(index, _)| index));
+    waiting.extend(
+        sources.keys().enumerate().filter(|(_, path)| is_root(path.as_str())).map(|(index, _)| index),
+    );
 
     let (sources, mut is_used) = (sources.values().collect::<Vec<_>>(), vec![false; sources.len()]);
     while let Some(index) = waiting.pop() {
@@ -98,8 +105,4 @@ fn used(pack: &Pack, sources: &BTreeMap<&str, Vec<&PackEntry>>, code: &[u8]) -> 
         }
     }
     Ok(is_used)
-}
-
-fn source_of(path: &str) -> &str {
-    path.rsplit_once('#').filter(|(_, part)| !part.contains('/')).map_or(path, |(whole, _)| whole)
 }

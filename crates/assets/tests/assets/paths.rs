@@ -82,6 +82,13 @@ fn a_sibling_is_found_from_the_files_folder() {
 }
 
 #[test]
+fn a_part_follows_the_last_hash_of_the_files_name() {
+    assert_eq!(path("c#/take #2.glb#Run").split_part(), Some((path("c#/take #2.glb"), "Run")));
+    assert_eq!(path("c#/fox.glb").split_part(), None);
+    assert_eq!([path("fox.glb#Run").whole(), path("fox.glb").whole()], [path("fox.glb"), path("fox.glb")]);
+}
+
+#[test]
 fn a_kind_is_its_name() {
     assert_eq!(AssetKind::new("dialogue_tree").to_string(), "dialogue_tree");
     for name in ["", "Texture", "two words", "a_name_of_twenty_five_len"] {

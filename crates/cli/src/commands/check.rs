@@ -162,9 +162,8 @@ struct Outcome {
 impl Outcome {
     /// Whether the source of `path`, which may name a part, could not be cooked.
     fn has_failed(&self, path: &AssetPath) -> bool {
-        let whole = path.as_str().rsplit_once('#').map(|(whole, _)| whole);
         let failed = |path: &str| self.report.failed.binary_search_by_key(&path, |asset| &asset.path).is_ok();
-        failed(path.as_str()) || whole.is_some_and(failed)
+        failed(path.as_str()) || failed(path.whole().as_str())
     }
 
     /// Holds the `data` of a `Script` component against the fields that its scripts declare.

@@ -7,7 +7,7 @@ use wigeon_assets::{AssetPath, Bytes};
 use wigeon_core::Result;
 
 use crate::context::Need;
-use crate::sources::{SourceFile, Sources, split_part};
+use crate::sources::{SourceFile, Sources};
 
 /// A move, and the sources as they are before it.
 pub(super) struct Moves<'a> {
@@ -25,7 +25,7 @@ impl<'a> Moves<'a> {
     fn destination(&self, path: &AssetPath) -> Option<AssetPath> {
         let present = self.sources.observe(path, Need::Location).found?;
         let part = || {
-            let (whole, part) = split_part(&present)?;
+            let (whole, part) = present.split_part()?;
             AssetPath::new(&format!("{}#{part}", self.paths.get(&whole)?)).ok()
         };
         self.paths.get(&present).cloned().or_else(part).or(Some(present))
@@ -39,8 +39,7 @@ impl<'a> Moves<'a> {
         let present = self.sources.observe(path, Need::Location).found?;
         let destination = self.destination(path).filter(|destination| destination != path)?;
         // A former path is left alone, unless its file moves again or another is about to take it.
-        let is_taken =
-            || self.is_destination(&split_part(path).map_or_else(|| path.clone(), |(whole, _)| whole));
+        let is_taken = || self.is_destination(&path.whole());
         (destination != present || is_taken()).then_some(destination)
     }
 }

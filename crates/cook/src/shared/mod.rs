@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::codec::{Codec, fields};
 use crate::context::Need;
 use crate::record::{Dependency, Hash, Recipe, Record, hash};
-use crate::sources::{Sources, split_part};
+use crate::sources::Sources;
 use crate::step::Product;
 
 /// Part of every object's name, so that formats never meet.
@@ -114,7 +114,7 @@ impl SharedCache {
         let answers: Vec<_> = questions.iter().map(|(path, need)| sources.observe(path, *need)).collect();
         let product = if answers.is_empty() { product } else { self.get(&key.with(&answers))?.product }?;
         let ((own, _), parts) = product.outputs.split_first()?;
-        let is_part = |path| split_part(path).is_some_and(|(whole, _)| whole == *key.path);
+        let is_part = |path: &AssetPath| path.split_part().is_some_and(|(whole, _)| whole == *key.path);
         (own == key.path && parts.iter().all(|(path, _)| is_part(path))).then_some((product, answers))
     }
 

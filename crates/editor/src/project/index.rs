@@ -10,8 +10,6 @@ use wigeon::scene::{Files, Scene, is_scene};
 use wigeon::{Error, Result};
 use wigeon_cook::{CookedAssets, DEFAULT_TARGET, Failure, Project};
 
-use super::whole;
-
 /// One source file.
 #[derive(Clone)]
 pub(crate) struct AssetInfo {
@@ -95,7 +93,7 @@ impl AssetIndex {
                     index.files[at].fingerprint ^= fingerprint;
                 }
                 (Content::Asset { kind, fingerprint }, None) => {
-                    let Some(&at) = index.positions.get(&whole(&entry.path)) else { continue };
+                    let Some(&at) = index.positions.get(&entry.path.whole()) else { continue };
                     index.files[at].fingerprint ^= fingerprint;
                     index.files[at].parts.push((entry.path, name_of(kind)));
                 }
@@ -124,7 +122,7 @@ impl AssetIndex {
     /// The file that `path` names, or is a part of, or was once the path of.
     pub(crate) fn get(&self, path: &AssetPath) -> Option<&AssetInfo> {
         let find = |path: &AssetPath| self.positions.get(self.moved.get(path).unwrap_or(path));
-        find(path).or_else(|| find(&whole(path))).map(|&at| &self.files[at])
+        find(path).or_else(|| find(&path.whole())).map(|&at| &self.files[at])
     }
 
     /// The kind of a file, a part or one of the engine's assets. `None` if there is no such thing.
@@ -135,7 +133,7 @@ impl AssetIndex {
 
     /// Whether a file or a part of one can be loaded by this path.
     pub(crate) fn is_cooked(&self, path: &AssetPath) -> bool {
-        self.get(path).is_some_and(|info| match whole(path) == *path {
+        self.get(path).is_some_and(|info| match path.whole() == *path {
             true => info.fingerprint != 0,
             false => info.parts.iter().any(|part| part.0 == *path),
         })

@@ -73,7 +73,7 @@ impl OpenProject {
         *self.shared_index.write().unwrap_or_else(PoisonError::into_inner) = index.clone();
         (self.source, self.index) = (source, index);
         self.scripts.forget();
-        let with_wholes = changed.iter().flat_map(|path| [path.clone(), whole(path)]);
+        let with_wholes = changed.iter().flat_map(|path| [path.clone(), path.whole()]);
         with_wholes.filter(|path| self.library.forget(path)).count() > 0
     }
 
@@ -96,14 +96,6 @@ impl OpenProject {
 /// A file's name without any of its endings.
 pub(crate) fn stem(file_name: &str) -> &str {
     file_name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or(file_name)
-}
-
-/// `fox.glb` for `fox.glb#Run`.
-pub(crate) fn whole(path: &AssetPath) -> AssetPath {
-    path.as_str()
-        .rsplit_once('#')
-        .and_then(|(file, _)| AssetPath::new(file).ok())
-        .unwrap_or_else(|| path.clone())
 }
 
 /// The path of `name` in `folder`, which may be the top.

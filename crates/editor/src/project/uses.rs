@@ -4,7 +4,7 @@ use wigeon::assets::AssetPath;
 use wigeon::data::{Value, decode_text};
 use wigeon::scene::{Document, is_scene};
 
-use super::{AssetIndex, stem, whole};
+use super::{AssetIndex, stem};
 
 /// Larger text files are data that some program wrote, and are not searched.
 const LARGEST: u64 = 512 << 20;
@@ -24,7 +24,7 @@ pub(crate) struct Use {
 /// Reads every text file, so it belongs on a thread. `open` has the scenes that differ from their files.
 pub(crate) fn find_uses(asset: &AssetPath, index: &AssetIndex, open: &[(AssetPath, Document)]) -> Vec<Use> {
     let leads_there = |path: wigeon::Result<AssetPath>| {
-        path.is_ok_and(|path| whole(&path) == *asset || index.get(&path).is_some_and(|it| it.path == *asset))
+        path.is_ok_and(|path| path.whole() == *asset || index.get(&path).is_some_and(|it| it.path == *asset))
     };
     let mut uses = Vec::new();
     for info in index.files.iter().filter(|it| it.path != *asset && !BINARY_KINDS.contains(&it.kind)) {

@@ -110,15 +110,15 @@ impl Inspect {
         let folder = file.folder.clone().unwrap_or_else(|| self.file.with_file_name(""));
         let (beside, mut seen) = (Memory::new("the file's folder"), BTreeSet::new());
         while let Some(path) = named.pop() {
-            let source = path.as_str().rsplit_once('#').map_or(path.as_str(), |(source, _)| source);
-            if source.starts_with("engine/") || !seen.insert(source.to_owned()) {
+            let source = path.whole();
+            if source.as_str().starts_with("engine/") || !seen.insert(source.clone()) {
                 continue;
             }
-            match cook_file(folder.join(source), &tools.processors, &self.target) {
+            match cook_file(folder.join(source.as_str()), &tools.processors, &self.target) {
                 Ok(file) => {
                     named.extend(pictures_beside(&file)?);
                     file.parts.into_iter().for_each(|(path, cooked)| beside.insert(path, cooked));
-                    beside.insert(AssetPath::new(source)?, file.cooked);
+                    beside.insert(source, file.cooked);
                 }
                 Err(errors) => log::warn!("{errors}"),
             }

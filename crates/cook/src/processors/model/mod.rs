@@ -99,8 +99,8 @@ pub(super) fn surfaces(file: &AssetPath, context: &mut Context) -> Result<Vec<(A
 
 /// The scene file that placing `path` amounts to, if that names a model.
 pub(super) fn prefab(path: &AssetPath, context: &mut Context) -> Option<Result<Vec<u8>>> {
-    let whole = path.as_str().rsplit_once('#').filter(|&(_, part)| part == Scene::PREFAB_PART);
-    let file = AssetPath::new(whole.map_or(path.as_str(), |(file, _)| file)).ok()?;
+    let whole = path.split_part().filter(|&(_, part)| part == Scene::PREFAB_PART);
+    let file = whole.map_or_else(|| path.clone(), |(file, _)| file);
     Format::of(&file)?;
     Some(context.consult(&file, |settings: &ModelSettings, context: &mut Context| {
         Ok(prefab::text(&read(settings, context)?, settings, context.path()))

@@ -51,7 +51,7 @@ impl Models {
             let mesh = primitive.mesh();
             return Ok((mesh.vertices().iter().map(|it| it.position).collect(), mesh.triangles().collect()));
         }
-        let file = crate::sources::split_part(source).map_or(source.clone(), |(file, _)| file);
+        let file = source.whole();
         if !self.0.contains_key(&file) {
             self.0.extend(model::surfaces(&file, context)?);
         }

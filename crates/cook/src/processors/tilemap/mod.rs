@@ -25,7 +25,6 @@ use self::level::Level;
 pub(super) use self::mend::mend_tiled_json;
 use self::node::Source;
 pub use self::own::{Stroke, TileFile};
-use crate::sources::split_part;
 use crate::{Context, Mending, Processor};
 
 const MAP_ENDINGS: usize = 4;
@@ -156,7 +155,7 @@ pub(super) fn import_prefab(path: &AssetPath, context: &mut Context) -> Option<R
         |file: &AssetPath| ENDINGS[..MAP_ENDINGS].iter().any(|ending| ends_in(file.as_str(), ending));
     let (file, part) = match is_map(path) {
         true => (path.clone(), None),
-        false => split_part(path).filter(|(file, _)| is_map(file)).map(|(file, part)| (file, Some(part)))?,
+        false => path.split_part().filter(|(file, _)| is_map(file)).map(|(file, part)| (file, Some(part)))?,
     };
     Some(context.consult(&file, |settings: &MapSettings, context| {
         let only = part.filter(|&part| part != Scene::PREFAB_PART);

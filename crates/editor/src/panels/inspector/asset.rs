@@ -226,7 +226,7 @@ fn heading(ui: &mut Ui, (icon, color): icons::Look, path: &AssetPath, about: &st
 /// Each can be dragged to a field, as a file can.
 fn parts(ui: &mut Ui, info: &AssetInfo) {
     list(ui, "parts", &info.parts, |ui, (path, kind)| {
-        let name = path.as_str().rsplit_once('#').map_or("", |(_, name)| name);
+        let name = path.part().unwrap_or_default();
         let row = widgets::row(ui, icons::of_asset(kind).0, name, &in_words(kind), false);
         row.interact(Sense::drag()).dnd_set_drag_payload(DraggedAssets(vec![path.clone()]));
     });

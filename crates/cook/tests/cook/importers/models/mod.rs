@@ -45,7 +45,7 @@ impl Imported {
     }
 
     fn part_names(&self) -> Vec<&str> {
-        self.0.parts.iter().map(|(path, _)| path.as_str().rsplit_once('#').unwrap().1).collect()
+        self.0.parts.iter().map(|(path, _)| path.part().unwrap()).collect()
     }
 
     #[track_caller]
@@ -57,7 +57,7 @@ impl Imported {
 
     #[track_caller]
     fn behind<T: Asset>(&self, handle: &AnyHandle) -> T {
-        self.part(handle.path().unwrap().as_str().rsplit_once('#').unwrap().1)
+        self.part(handle.path().unwrap().part().unwrap())
     }
 
     /// That of the first thing that is drawn.
