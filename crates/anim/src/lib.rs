@@ -17,6 +17,7 @@ mod events;
 mod fields;
 mod flipbook;
 mod library;
+mod lint;
 mod machine;
 mod pose;
 mod root_motion;

@@ -164,10 +164,7 @@ impl Binder<'_> {
             Some(own) => own.clone(),
             None if is_asset_path(name) => self.assets.request(name),
             None => {
-                let error =
-                    Error::unknown("clip", name, rig.model.clips.iter().map(|(name, _)| name.as_str()));
-                let fix = "it has no clips, so give the path of one, such as `moves.glb#Run`";
-                let error = if rig.model.clips.is_empty() { error.with_fix(fix) } else { error };
+                let error = unknown_clip(&rig.model, name);
                 rig.blame(error).into_iter().for_each(|error| self.report(error));
                 Handle::default()
             }
@@ -208,6 +205,12 @@ impl Binder<'_> {
 #[inline]
 pub(crate) fn is_same(a: &str, b: &str) -> bool {
     a.len() == b.len() && (a.is_empty() || a == b)
+}
+
+pub(crate) fn unknown_clip(model: &ModelAsset, name: &str) -> Error {
+    let error = Error::unknown("clip", name, model.clips.iter().map(|(name, _)| name.as_str()));
+    let fix = "it has no clips, so give the path of one, such as `moves.glb#Run`";
+    if model.clips.is_empty() { error.with_fix(fix) } else { error }
 }
 
 pub(crate) fn find_bone(skeleton: &Skeleton, name: &str) -> Result<usize, Error> {

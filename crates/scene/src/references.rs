@@ -63,19 +63,21 @@ pub fn check_asset_references(
     faults.locate(name, bytes).into_iter().map(|finding| finding.error).collect()
 }
 
-/// Shows `judge` the name and data of each component in the scene file `bytes`, and whether that is an override.
-/// Returns its complaints, which it makes by field, each with entity and line.
+/// Shows `judge` the name and data of each component in the scene file `bytes`, and its entity's id
+/// unless it is an override. Returns its complaints, which it makes by field, each with entity and line.
 pub fn check_components(
     name: &str,
     bytes: &[u8],
-    mut judge: impl FnMut(&str, &Value, bool) -> Vec<(FieldPath, Error)>,
+    mut judge: impl FnMut(&str, &Value, Option<&str>) -> Vec<(FieldPath, Error)>,
 ) -> Errors {
     let (document, mut faults) = (Document::read(name, bytes, &mut Faults::default()), Faults::default());
     for node in document.tree.walk(None) {
         let entry = document.entry(node);
         for (keys, value) in entry.data() {
             let component = keys[keys.len() - 1];
-            for (field, error) in judge(component, value, keys[0] == "overrides") {
+            for (field, error) in
+                judge(component, value, (keys[0] != "overrides").then_some(entry.id.as_str()))
+            {
                 let error = about_entity(error.about(component), &entry.id);
                 faults.add(Severity::Broken, in_entity(node, &keys).join(&field), error);
             }

@@ -183,3 +183,25 @@ fn a_materials_textures_and_a_skys_light_are_held_against_the_cooked_assets() {
     ];
     assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
 }
+
+#[test]
+fn misspelt_clips_and_bones_are_found_in_the_model_that_would_be_posed() {
+    let sandbox = project(
+        r#"{ "id": "a", "components": { "Model": { "source": "duck.glb" }, "Animator": { "clip": "Wallk" } } },
+        { "id": "hat", "parent": "a", "components": { "Attachment": { "bone": "Horn" } } },
+        { "id": "b", "prefab": "duck.glb", "components": { "Animator": { "clip": "Idle", "root_bone": "Fin" } } },
+        { "id": "c", "components": { "Animator": { "clip": "Fly", "machine": "duck.states.json" } } },
+        { "id": "body", "parent": "c", "components": { "Model": { "source": "duck.glb" } } },
+        { "id": "d", "prefab": "duck.glb", "components": { "Animator": { "clip": "duck.glb#Walk" } } },
+        { "id": "loose", "components": { "Attachment": { "bone": "Any" } } }"#,
+    );
+    sandbox.write("assets/duck.glb", include_bytes!("../../templates/3d/assets/duck.glb"));
+    sandbox.write("assets/duck.states.json", r#"{ "format": 1, "states": { "Fly": { "clip": "Flop" } } }"#);
+    let expected = [
+        ("main.scene.json:2:", "did you mean `Walk`?"),
+        ("main.scene.json:3:", "unknown bone `Horn`"),
+        ("main.scene.json:4:", "unknown bone `Fin`"),
+        ("main.scene.json:5:", "state `Fly`: unknown clip `Flop`"),
+    ];
+    assert_finds(&sandbox.expect(1, &["check", "--json"]).stdout, "errors", &expected);
+}

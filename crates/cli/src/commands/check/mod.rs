@@ -1,5 +1,7 @@
 //! `wigeon check`
 
+mod rigs;
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,8 +16,9 @@ use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Cook, CookDesc, PROJECT_FILE, Project, Report};
 use wigeon_core::data::{FieldPath, Value};
 use wigeon_core::{Error, Errors, Result};
-use wigeon_scene::{Scene, check_asset_references, check_components, is_scene};
+use wigeon_scene::{Document, Scene, check_asset_references, check_components, is_scene};
 
+use self::rigs::Rigs;
 use crate::Tools;
 use crate::cooking::{cook_with_progress, open_project};
 use crate::output::{counted, print, status};
@@ -120,13 +123,17 @@ impl Findings {
             } else if is_scene(path.as_str()) && is_cooked {
                 let bytes = read()?;
                 found.extend(check_asset_references(path.as_str(), &bytes, &tools.registry, judge));
-                let judge = |component: &str, data: &Value, is_override| match component {
+                let scene = Document::parse(path.as_str(), &bytes).unwrap_or_default();
+                let rigs = Rigs { scene, cooked: outcome.cooked.vfs() };
+                let judge = |component: &str, data: &Value, id: Option<&str>| match component {
+                    "Animator" => id.and_then(|id| rigs.judge_animator(id, data)).unwrap_or_default(),
+                    "Attachment" => id.and_then(|id| rigs.judge_attachment(id, data)).unwrap_or_default(),
                     "Script" => outcome.judge_script_fields(data, &mut scripts),
                     "Environment" => outcome.judge_sky(data).into_iter().collect(),
-                    "Collider2d" => Collider2d::faults_in(data, is_override, physics),
-                    "Collider3d" => Collider3d::faults_in(data, is_override, physics),
-                    "Joint2d" => Joint2d::faults_in(data, is_override),
-                    "Joint3d" => Joint3d::faults_in(data, is_override),
+                    "Collider2d" => Collider2d::faults_in(data, id.is_none(), physics),
+                    "Collider3d" => Collider3d::faults_in(data, id.is_none(), physics),
+                    "Joint2d" => Joint2d::faults_in(data, id.is_none()),
+                    "Joint3d" => Joint3d::faults_in(data, id.is_none()),
                     _ => Vec::new(),
                 };
                 found.extend(check_components(path.as_str(), &bytes, judge));
