@@ -162,6 +162,19 @@ impl View {
         (distance > 0.0).then(|| self.area.center() + Vec2::new(seen.x, -seen.y) * (self.zoom / distance))
     }
 
+    /// Where the ends of a line are on the screen, less any part that is behind a perspective camera.
+    pub fn line_to_screen(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
+        const NEAREST: f32 = 0.05;
+        let beyond = |point| -self.camera_from_world.transform_point(point).z - NEAREST;
+        let clipped = |end: Vec3, other: Vec3| match (beyond(end), beyond(other)) {
+            (own, others) if self.has_perspective() && own < 0.0 => {
+                self.to_screen((others > 0.0).then(|| end.lerp(other, own / (own - others)))?)
+            }
+            _ => self.to_screen(end),
+        };
+        Some([clipped(from, to)?, clipped(to, from)?])
+    }
+
     /// The point of the plane z = 0 that is seen at `pixel`. `None` if that plane is not seen there.
     pub fn to_world(&self, pixel: Vec2) -> Option<Vec2> {
         let ray = self.ray_from(pixel, 0.0);

@@ -40,9 +40,7 @@ impl Overlay {
         let view = View::drawn(world, canvas, viewing.blend, viewing.size.as_vec2());
         let mut pen = canvas.screen().layer(i16::MIN);
         for DebugLine { from, to, color } in self.lines.drain(..) {
-            if let Some((from, to)) =
-                view.as_ref().and_then(|view| view.to_screen(from).zip(view.to_screen(to)))
-            {
+            if let Some([from, to]) = view.as_ref().and_then(|view| view.line_to_screen(from, to)) {
                 pen.line(from, to, 1.5 * viewing.scale, color);
             }
         }

@@ -125,9 +125,7 @@ fn sketch_navmesh(sketch: &mut Sketch, scenery: &Scenery, entity: Entity) {
     NavMesh::outline(scenery.world, scenery.assets, entity, |(from, to, color)| {
         let [red, green, blue, alpha] = color.to_srgb8();
         sketch.stroke = Stroke::new(1.2, Color32::from_rgba_unmultiplied(red, green, blue, alpha));
-        if !sketch.is_full() {
-            sketch.line(from, to);
-        }
+        sketch.line(from, to);
     });
 }
 
