@@ -51,6 +51,11 @@ fn the_cavern_passes() {
 }
 
 #[test]
+fn reedhop_passes_and_is_in_canonical_form() {
+    passes("reedhop", 16).expect(0, &["fmt", "--check"]);
+}
+
+#[test]
 fn two_players_pass_the_lanterns() {
     passes("lanterns", 4);
 }
