@@ -50,7 +50,7 @@ impl Format {
 impl Processor for ModelProcessor {
     type Settings = ModelSettings;
     const NAME: &'static str = "model";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
 
     fn endings(&self) -> &[&str] {
         &["gltf", "glb", "fbx", "obj"]
