@@ -10,7 +10,7 @@ use wigeon_core::reflect::{Kind, TypeInfo};
 use wigeon_scene::Registry;
 use wigeon_scene::api::{Api, Parameter};
 
-use self::types::{Member, Shape, Types, Use};
+use self::types::{Member, Shape, Types, Use, optional};
 
 struct Function {
     library: &'static str,
@@ -62,6 +62,7 @@ impl Description {
         let components =
             registry.iter().map(|component| member(component.name(), component.info())).collect();
         let events = api.events().iter().map(|event| member(event.name, event.info)).collect();
+        registry.iter().for_each(|component| types.let_entities_be_nil(component.info()));
         let properties = built_in::PROPERTIES.map(|(name, of, docs)| Member::new(name, of, docs)).into();
         Self { libraries, properties, components, events, types }
     }
@@ -114,6 +115,7 @@ pub fn definitions(api: &Api, registry: &Registry) -> String {
     for (name, (docs, shape)) in &types.all {
         let body = match shape {
             Shape::Fields(fields) => table(fields),
+            Shape::Choices(choices) if name.ends_with("Input") => as_one_table(choices),
             Shape::Choices(choices) => {
                 choices.iter().map(|it| it.of.as_str()).collect::<Vec<_>>().join("\n\t| ")
             }
@@ -127,6 +129,17 @@ pub fn definitions(api: &Api, registry: &Registry) -> String {
         _ = write!(text, "\n{}declare {name}: {}\n", comment(docs, ""), table(&members(&functions)));
     }
     text + "\n--- The game's one shared store. It outlives scenes.\ndeclare shared: { [any]: any }\n"
+}
+
+/// Luau fits a literal such as `{ sphere = { radius = 1 } }` to one table, but not to a union of them.
+fn as_one_table(choices: &[Member]) -> String {
+    let (tables, words): (Vec<_>, Vec<_>) =
+        choices.iter().map(|it| &*it.of).partition(|it| it.starts_with('{'));
+    let keys = tables.iter().map(|table| format!("\t{},\n", optional(table[2..table.len() - 2].into())));
+    words.iter().map(|word| format!("{word} | ")).collect::<String>()
+        + "{\n"
+        + &keys.collect::<String>()
+        + "}"
 }
 
 /// The reference of all that scripts can use, in Markdown.

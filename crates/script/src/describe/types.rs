@@ -75,6 +75,13 @@ impl Types {
         }
     }
 
+    /// Unlike an event's, a component's entity may be none, which scripts read and write as nil.
+    pub(super) fn let_entities_be_nil(&mut self, component: &TypeInfo) {
+        if let Some((_, Shape::Fields(fields))) = self.all.get_mut(component.name) {
+            fields.iter_mut().filter(|field| field.of == "Entity").for_each(|field| field.of.push('?'));
+        }
+    }
+
     fn define(&mut self, info: &TypeInfo, usage: Use) -> String {
         let is_plain_enum = info.fields().is_empty() && info.variants().iter().all(|it| it.fields.is_empty());
         let usage = if is_plain_enum { Use::Taken } else { usage };
@@ -122,6 +129,6 @@ impl Types {
     }
 }
 
-fn optional(name: String) -> String {
+pub(super) fn optional(name: String) -> String {
     if name.ends_with('?') { name } else { name + "?" }
 }
