@@ -59,3 +59,8 @@ fn reedhop_passes_and_is_in_canonical_form() {
 fn two_players_pass_the_lanterns() {
     passes("lanterns", 4);
 }
+
+#[test]
+fn bots_win_and_lose_mirefall_alone_and_together() {
+    passes("mirefall", 14);
+}
