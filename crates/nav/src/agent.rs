@@ -23,7 +23,7 @@ pub enum NavStatus {
 #[derive(Clone, Debug, PartialEq, Reflect)]
 pub struct NavAgent {
     /// An entity to chase. It comes before `destination`. Default: none.
-    pub target: Entity,
+    pub target: Option<Entity>,
     /// A place to go. Default: none.
     #[reflect(unit = "m")]
     pub destination: Option<Vec3>,
@@ -68,7 +68,7 @@ pub struct NavAgent {
 impl Default for NavAgent {
     fn default() -> Self {
         Self {
-            target: Entity::NONE,
+            target: None,
             destination: None,
             speed: 3.5,
             acceleration: 20.0,

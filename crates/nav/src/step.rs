@@ -53,7 +53,8 @@ impl Navigation {
             found.take_if(|(entity, _)| *entity != agent.mesh);
             let (_, mesh) =
                 found.get_or_insert_with(|| (agent.mesh, NavMesh::find(world, assets, agent.mesh)));
-            let target = world.is_active(agent.target).then(|| world.fresh_pose(agent.target).translation());
+            let target =
+                agent.target.filter(|&it| world.is_active(it)).map(|it| world.fresh_pose(it).translation());
             let mesh = match mesh {
                 Ok(mesh) => &**mesh,
                 Err(error) if target.or(agent.destination).is_some() => {
