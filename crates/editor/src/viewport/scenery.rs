@@ -113,8 +113,11 @@ impl<'a> Scenery<'a> {
             let map = self.assets.get(&it.source)?;
             Some((Rect::new(map.to_local(map.extent.min), map.to_local(map.extent.max)), it.layer))
         };
+        // A clear sprite, such as a fade over the whole view, must not take the clicks on what shows through it.
+        let sprite =
+            |it: &Sprite| (pivoted(it.size, it.pivot), if it.color.a == 0.0 { i16::MIN } else { it.layer });
         let parts = [
-            world.get::<Sprite>(entity).map(|it| (pivoted(it.size, it.pivot), it.layer)),
+            world.get::<Sprite>(entity).map(sprite),
             world.get::<Rectangle>(entity).map(|it| (centred(it.size), it.layer)),
             world.get::<Circle>(entity).map(|it| (centred(Vec2::splat(2.0 * it.radius)), it.layer)),
             world.get::<Line>(entity).map(|it| (line(it), it.layer)),

@@ -78,6 +78,14 @@ fn a_click_picks_the_front_sprite_and_another_the_one_behind_at_any_screen_scale
 }
 
 #[test]
+fn a_click_goes_through_a_clear_sprite() {
+    let curtain = sprite("curtain", 0.0, 0.0, r##""layer": 9, "size": [6, 6], "color": "#00000000""##);
+    let mut rig = Rig::with_scene(&[sprite("duck", 0.0, 0.0, ""), curtain].join(","));
+    rig.tap(rig.seen(0.45, -0.4));
+    assert_eq!(rig.picked(), ["duck"]);
+}
+
+#[test]
 fn a_box_picks_what_it_encloses_and_shift_adds() {
     let entities = [sprite("a", -3.0, 0.0, ""), sprite("b", 0.0, 0.0, ""), sprite("c", 3.0, 0.0, "")];
     let mut rig = Rig::with_scene(&entities.join(","));
