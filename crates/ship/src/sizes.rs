@@ -18,7 +18,8 @@ pub struct AssetSize {
     /// Its bytes in the pack.
     pub bytes: u64,
     /// Whether the settings or the program name it, or something that they lead to does. A path that
-    /// code puts together from pieces is not seen.
+    /// code puts together from pieces is not seen. An empty asset counts as used: a tileset cooks to
+    /// nothing, since its maps hold it, and they would break without it.
     pub seems_used: bool,
 }
 
@@ -44,7 +45,7 @@ impl Sizes {
                     path: path.to_string(),
                     kind: kind.name().into(),
                     bytes,
-                    seems_used,
+                    seems_used: seems_used || bytes == 0,
                 });
             }
         }

@@ -169,6 +169,7 @@ fn the_report_names_what_nothing_uses_and_exclude_leaves_it_out() {
         "game/assets/duck.luau",
         "local _ = require('./lib/util')\n".to_owned() + &sandbox.read("game/assets/duck.luau"),
     );
+    sandbox.write("game/assets/land.tileset.json", r#"{ "image": "duck.svg", "tile_size": [8, 8] }"#);
     let unused = |sandbox: &Sandbox| {
         let report: Value = serde_json::from_str(&ship_for(sandbox, 0, "linux", &["--json"]).stdout).unwrap();
         let unused = report["assets"].as_array().unwrap().iter().filter(|asset| asset["seems_used"] == false);
