@@ -15,7 +15,9 @@ function Preferences.apply()
 	for _, bus in Preferences.BUSES do
 		sound.set_bus_volume(bus, Preferences.volume(bus))
 	end
-	window.set_fullscreen(Preferences.fullscreen())
+	if storage.get("fullscreen") ~= nil then
+		window.set_fullscreen(Preferences.fullscreen())
+	end
 end
 
 return Preferences
