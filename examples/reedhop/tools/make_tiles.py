@@ -1,7 +1,8 @@
 """For each level, a sheet and a tileset of its ground; and one of the scenery that stands on any."""
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from random import Random
@@ -98,14 +99,11 @@ def post() -> str:
 
 
 def save_tileset(name: str, size: Sequence[int], cells: Sequence[str], **keys: object) -> None:
-    def written(value: object) -> str:
-        is_table = isinstance(value, list) and isinstance(value[0], dict)
-        return json.dumps(value).replace("{", "\n    {") if is_table else json.dumps(value)
-
     save_sheet(f"{name}_tiles", size[0], size[1], cells)
-    fields: Mapping[str, object] = {"format": 1, "image": f"art/{name}_tiles.svg", "tile_size": size, **keys}
-    lines = ",\n".join(f'  "{key}": {written(value)}' for key, value in fields.items())
-    write(f"levels/{name}.tileset.json", "{\n" + lines.replace(" \n", "\n") + "\n}")
+    text = json.dumps({"format": 1, "image": f"art/{name}_tiles.svg", "tile_size": size, **keys}, indent=2)
+    # `wigeon fmt` keeps a list of plain values on one line.
+    text = re.sub(r"\[[^][{}]*\]", lambda found: json.dumps(json.loads(found[0])), text)
+    write(f"levels/{name}.tileset.json", text)
 
 
 def save_ground(name: str, ground: Ground) -> None:
