@@ -57,6 +57,7 @@ fn register_entity(api: &mut Api) {
         "Follows names from its children, as in `Arm/Hand`. `..` is the parent.",
         |host: &mut Host, entity: Entity, path: String| Ok(host.world()?.find_path(Some(entity), &path)),
     )
+    .function("entity.child(self, path)", "Like `find`, for what must be there: if it is not, that is an error.", child)
     .function(
         "entity.attach(self, parent)",
         "Gives it a parent and keeps its `Transform`, so it jumps. Setting `parent` leaves it where it is.",
@@ -134,6 +135,16 @@ fn register_entity(api: &mut Api) {
         "Turns it about the world's Y, by at most `degrees`, so that its +Z, a model's front, points that way.",
         turn_towards,
     );
+}
+
+fn child(host: &mut Host, entity: Entity, path: String) -> Result<Entity> {
+    let world = host.world()?;
+    path.split('/').try_fold(entity, |parent, name| {
+        world.find_path(Some(parent), name).ok_or_else(|| {
+            let error = Error::unknown("child", name, world.children(parent).filter_map(|it| world.name(it)));
+            error.about(format_args!("entity `{}`", world.name(parent).unwrap_or_default()))
+        })
+    })
 }
 
 fn turn_towards(host: &mut Host, entity: Entity, direction: Vec3, degrees: Option<f32>) -> Result {

@@ -158,3 +158,16 @@ fn an_entity_turns_its_front_towards_a_direction_by_the_short_way_under_any_pare
     );
     assert_eq!(game.printed(), "-160|-160|90");
 }
+
+#[test]
+fn a_child_that_must_be_there_is_found_or_named_with_the_nearest_spelling() {
+    let game = Game::after(
+        "local wing = world.create('wing')
+        wing:attach(self.entity)
+        world.create('feather'):attach(wing)
+        print(self.entity:child('wing/feather').name)
+        self.entity:child('wing/fether')",
+    );
+    assert_eq!(game.printed_anyway(), "feather");
+    assert_has(game.error(), "entity `wing`: unknown child `fether`; did you mean `feather`?");
+}
