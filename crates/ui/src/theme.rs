@@ -234,6 +234,12 @@ impl Theme {
                 color: Some(colors.on_accent),
                 hover: lit(Color::WHITE, 0.15),
                 focus: ringed(Color::WHITE, lit(Color::WHITE, 0.1)),
+                // Faded, its dark words would vanish into its fill.
+                disabled: StateStyle {
+                    background: Some(colors.control),
+                    color: Some(colors.text),
+                    ..Default::default()
+                },
                 border_width: Some(3.0),
                 ..bold(1.0)
             },

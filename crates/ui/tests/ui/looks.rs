@@ -101,3 +101,13 @@ fn every_truncation_of_a_cooked_theme_is_an_error() {
         assert!(Cooked::new::<Theme>(&cooked.bytes[..length]).decode::<Theme>().is_err());
     }
 }
+
+#[test]
+fn a_disabled_primary_button_looks_like_any_other_that_is_disabled() {
+    let mut game = themed(
+        "{}",
+        "page Layout: {}\n a<page Button: { disabled: true }\n b<page Button: { disabled: true, style: 'primary' }",
+    );
+    game.wait(30);
+    assert_eq!(background(&game, "b").to_srgb8(), background(&game, "a").to_srgb8());
+}
