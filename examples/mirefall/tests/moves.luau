@@ -27,6 +27,7 @@ end
 function Tests.three_presses_chain_three_blows_and_each_lands_in_mid_swing()
 	local knight, blows = knight_at(0, 4), {}
 	local crayfish = risen("crayfish", 0, 2)
+	crayfish:script().until_attack = 10
 	for step = 0, 89 do
 		if step % 17 == 0 and step < 40 then
 			test.press("mouse_left")

@@ -17,10 +17,9 @@ local function meet(): (Entity, Entity)
 end
 
 function Tests.two_knights_clear_two_waves_and_each_sees_the_same_fight()
-	test.resize(480, 270)
 	local host, guest = meet()
 	Bot.ring_the_bell(host)
-	local slain_by, has_posed = {}, false
+	local slain_by = {}
 	Bot.wait_for("the third wave comes", 120, function()
 		return Bot.rules().wave == 3
 	end, function()
@@ -33,10 +32,6 @@ function Tests.two_knights_clear_two_waves_and_each_sees_the_same_fight()
 				slain_by[Combat.nearest(foe, "knight"):owner()] = true
 				test.equal(test.seen(2, foe, "lost"), foe:script("scripts/health.luau").most)
 				test.equal(test.seen(2, foe, "Animator.clip"), "Die")
-				if not has_posed then
-					has_posed = true
-					test.screenshot("together", { channel = 24, pixels = 0.01 })
-				end
 			end
 		end
 	end)
@@ -46,9 +41,13 @@ function Tests.two_knights_clear_two_waves_and_each_sees_the_same_fight()
 	test.near(test.seen(2, guest, "Transform.position"), guest.Transform.position, 0.05)
 end
 
-function Tests.the_guest_swings_at_once_and_steers_by_their_own_camera()
+function Tests.the_guest_sees_the_host_swing_swings_at_once_and_steers_by_their_own_camera()
+	test.resize(480, 270)
 	local _, guest = meet()
+	test.press("attack")
+	test.wait(0.4)
 	test.play_as(2)
+	test.screenshot("the_host_swings", { channel = 24, pixels = 0.01 })
 	test.press("attack")
 	test.step(3)
 	test.equal(Combat.state(guest), "Move")

@@ -86,7 +86,7 @@ def toad() -> None:
         | {
             "Walk": keyed(0.5, {}, {0: crouch, 0.45: airborne, 0.8: {"Body": (10, 0, 0)}, 1: crouch}),
             "Attack": keyed(
-                1.2,
+                1,
                 {},
                 {
                     0: {},

@@ -77,8 +77,8 @@ def limbs() -> Shape:
 def clips() -> dict[str, Clip]:
     rest: Pose = {"Arm.R": (-20, 0, 0), "Hand.R": (-35, -15, 0)}
     raised: Pose = {
-        "Arm.R": (-165, 0, 0),
-        "Hand.R": (10, 0, 0),
+        "Arm.R": (-140, -10, 0),
+        "Hand.R": (48, -20, 0),
         "Body": (-16, -20, 0),
         "Head": (-12, 0, 0),
         "Arm.L": (-30, 0, 25),
@@ -86,7 +86,7 @@ def clips() -> dict[str, Clip]:
     smashed: Pose = {"Arm.R": (-55, 22, 0), "Hand.R": (52, 0, 0), "Body": (18, 24, 0), "Body:grow": squash(0.1)}
     roar: Pose = both({"Head": (-38, 0, 0), "Body": (-10, 0, 0), "Arm.L": (-30, 0, 55), "Body:grow": squash(-0.1)})
     crouch: Pose = {"Body:grow": squash(0.28), "Body": (10, 0, 0)}
-    flying: Pose = roar | both({"Root:move": (0, 4, 0), "Leg.L": (45, 0, 0), "Head": (-12, 0, 0)})
+    flying: Pose = roar | both({"Root:move": (0, 2.8, 0), "Leg.L": (45, 0, 0), "Head": (-12, 0, 0)})
     down: Pose = roar | {"Root": (-82, 0, 0), "Root:move": (0, 1.1, 0.4), "Hand.R": (60, -60, 0), "Head": (-20, 0, 0)}
     return {
         "Idle": Clip(1.6, lambda t: rest | {"Body:grow": squash(wave(t) * 0.03), "Head": (min(wave(t), 0) * 4, 0, 0)}),

@@ -1,7 +1,7 @@
 //! Running ahead of the server with what the player owns, and going back when the server disagrees.
 //!
 //! Only the owned entities go back, and only their replicated fields. All else that they have is put
-//! as it was once they have caught up, so an animation or a burst of particles does not start twice.
+//! as it was once they have caught up, so a flipbook or a burst of particles does not start twice.
 
 use wigeon_core::data::Value;
 use wigeon_core::math::{Quat, Vec3, exp};

@@ -29,8 +29,8 @@ fn surface(in: Fragment) -> Surface {
     out.color = in.color.rgb * mix(values.dye, values.other_dye, in.params.w);
     out.specular = vec3(0.3);
     let edge = pow(saturate(1.0 - dot(in.normal, in.to_camera)), 2.0) * (1.0 - in.normal.y * in.normal.y);
-    out.emissive = out.color * (values.glow + MIST * edge) + MENACE * in.params.z * (0.2 + edge * 1.6);
-    out.emissive += (out.color * 1.5 + FLASH * (0.25 + edge * 3.0)) * in.params.x;
+    out.emissive = out.color * (values.glow + MIST * edge) + MENACE * in.params.z * (0.06 + edge * 2.2);
+    out.emissive += (out.color * 1.2 + FLASH * (0.2 + edge * 2.0)) * in.params.x;
 
     let blotches = sin(in.position * 9.0 + sin(in.position.yzx * 7.0) * 1.5);
     let left = 0.52 + dot(blotches, vec3(0.16)) - in.params.y;

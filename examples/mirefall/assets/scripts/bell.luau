@@ -23,7 +23,7 @@ function Bell.vanish(self: Bell)
 end
 
 function Bell.ring(self: Bell)
-	local bronze = assert(self.entity:find("bronze"))
+	local bronze = self.entity:child("bronze")
 	sound.play("sounds/bell.ogg")
 	timer.tween(self, { entity = bronze, field = "Model.params.x", from = 1, to = 0, seconds = 0.3 })
 	timer.tween(self, {

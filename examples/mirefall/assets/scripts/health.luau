@@ -2,7 +2,13 @@
 
 local Combat = require("./combat")
 
-local Health = { most = field.replicated(30), lost = field.replicated(0), cry = field.asset("sounds/hit.ogg"), ink = "#f6efd6" }
+local Health = {
+	most = field.replicated(30),
+	lost = field.replicated(0),
+	cry = field.asset("sounds/hit.ogg"),
+	flash = 1,
+	number_color = "#f6efd6",
+}
 
 Health.remote_calls = { show_blow = { to = "all" } }
 
@@ -34,13 +40,13 @@ end
 
 function Health.show_blow(self: Health, damage: number)
 	local place = self.entity:world_position()
-	timer.tween(self, { field = "Model.params.x", from = 1, to = 0, seconds = 0.16, ease = "quad_out" })
+	timer.tween(self, { field = "Model.params.x", from = self.flash, to = 0, seconds = 0.16, ease = "quad_out" })
 	sound.play_at(self.cry, place, { pitch = 0.9 + math.random() * 0.25, near = 12 })
 	camera.shake(if self.entity:is_mine() then 0.5 else 0.15)
 	world.spawn("prefabs/sparks.scene.json", place + vector.create(0, 0.8, 0))
 
-	local number = world.spawn("prefabs/number.scene.json", place + vector.create(math.random() - 0.5, 1.5, 0))
-	number.Label.text, number.Style.color = tostring(damage), self.ink
+	local number = world.spawn("prefabs/number.scene.json", place + vector.create(math.random() - 0.5, 1.6 + math.random() * 0.4, 0))
+	number.Label.text, number.Style.color = tostring(damage), self.number_color
 end
 
 -- How much of a fighter's life is left, from 0 to 1.

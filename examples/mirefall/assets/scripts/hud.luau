@@ -9,24 +9,20 @@ local Hud = { rules = field.entity(), phase = "" }
 
 type Hud = typeof(Hud) & { entity: Entity }
 
-local function widget(self: Hud, path: string): Entity
-	return assert(self.entity:find(path))
-end
-
 local function announce(self: Hud, rules: typeof(Rules))
 	if rules.phase == "waiting" then
 		sound.play_music("sounds/dusk.ogg", 1)
 	elseif rules.phase == "resting" or rules.phase == "fighting" then
 		sound.play_music(if rules.wave == #WAVES then "sounds/king.ogg" else "sounds/battle.ogg", 2)
-		widget(self, "wave").Label.text = `Wave {rules.wave} of {#WAVES}`
-		widget(self, "banner").Label.text = WAVES[rules.wave].title
+		self.entity:child("wave").Label.text = `Wave {rules.wave} of {#WAVES}`
+		self.entity:child("banner").Label.text = WAVES[rules.wave].title
 	else
 		sound.stop_music(0.5)
 		sound.play(if rules.phase == "won" then "sounds/won.ogg" else "sounds/lost.ogg")
 	end
 	local opacity = if rules.phase == "resting" then 1 else 0
-	timer.tween(self, { entity = widget(self, "banner"), field = "Style.opacity", to = opacity, seconds = 0.5 })
-	widget(self, "hints").enabled = rules.phase == "waiting"
+	timer.tween(self, { entity = self.entity:child("banner"), field = "Style.opacity", to = opacity, seconds = 0.5 })
+	self.entity:child("hints").enabled = rules.phase == "waiting"
 end
 
 function Hud.late_update(self: Hud, dt: number)
@@ -35,13 +31,15 @@ function Hud.late_update(self: Hud, dt: number)
 		self.phase = rules.phase
 		announce(self, rules)
 	end
-	widget(self, "hints/company").enabled = net.status() == "hosting" and #net.players() < 2
+	self.entity:child("hints/company").enabled = net.status() == "hosting" and #net.players() < 2
+	self.entity:child("hints/buttons").enabled = #input.gamepads() > 0
 
 	local knight, king = Combat.own_knight(), world.tagged("king")[1]
-	local life, kings_life = widget(self, "own/life").ProgressBar, widget(self, "boss/kings_life").ProgressBar
+	local life = self.entity:child("own/life").ProgressBar
+	local kings_life = self.entity:child("boss/kings_life").ProgressBar
 	life.value += ((if knight then Health.share(knight) else 1) - life.value) * 12 * dt
 	kings_life.value += ((if king then Health.share(king) else 0) - kings_life.value) * 12 * dt
-	widget(self, "boss").enabled = king ~= nil
+	self.entity:child("boss").enabled = king ~= nil
 end
 
 return Hud

@@ -5,7 +5,7 @@ local Health = require("./health")
 local Spore = require("./spore")
 local Warning = require("./warning")
 
-local King = { attacks = 0, landing = vector.zero }
+local King = { guard = field.asset("prefabs/toad.scene.json"), attacks = 0, landing = vector.zero }
 
 type King = typeof(King) & { entity: Entity }
 
@@ -26,8 +26,8 @@ local function rain_spores(self: King)
 		end
 	end
 	if Health.share(self.entity) < 0.6 then
-		world.broadcast("summon", "toad")
-		world.broadcast("summon", "toad")
+		world.broadcast("summon", self.guard)
+		world.broadcast("summon", self.guard)
 	end
 end
 

@@ -6,12 +6,8 @@ local Menus = { real_time = true, rules = field.entity(), has_ended = false, cur
 
 type Menus = typeof(Menus) & { entity: Entity }
 
-local function widget(self: Menus, path: string): Entity
-	return assert(self.entity:find(path))
-end
-
 local function set_paused(self: Menus, paused: boolean)
-	widget(self, "pause").enabled = paused
+	self.entity:child("pause").enabled = paused
 	-- A friend's game goes on.
 	time.set_paused(paused and net.status() == "offline")
 end
@@ -34,13 +30,13 @@ end
 
 function Menus.show_ending(self: Menus, has_won: boolean, wave: number)
 	set_paused(self, false)
-	widget(self, "ending").enabled = true
-	widget(self, "ending/card/verdict").Label.text = if has_won then "Victory" else "Defeat"
-	widget(self, "ending/card/tale").Label.text = if has_won
+	self.entity:child("ending").enabled = true
+	self.entity:child("ending/card/verdict").Label.text = if has_won then "Victory" else "Defeat"
+	self.entity:child("ending/card/tale").Label.text = if has_won
 		then "The Mire King has fallen."
 		else `The mire closed over you in wave {wave}.`
 	if not net.is_server() then
-		local again = widget(self, "ending/card/again").Button
+		local again = self.entity:child("ending/card/again").Button
 		again.disabled, again.text = true, "The host can start again"
 	end
 end

@@ -48,18 +48,18 @@ end
 function Rules.fight(self: Rules)
 	local foes = WAVES[self.wave].foes
 	self.phase = "fighting"
-	self.to_come = #foes
-	for index, kind in foes do
-		timer.after(self, (index - 1) * SECONDS_BETWEEN_FOES, "summon", kind)
+	self.to_come, self.summoned = #foes, 0
+	for index, prefab in foes do
+		timer.after(self, (index - 1) * SECONDS_BETWEEN_FOES, "summon", prefab)
 	end
 end
 
--- Raises a foe from the next pool.
-function Rules.summon(self: Rules, kind: string)
+-- Raises a foe from the next pool. The first is under the great arch.
+function Rules.summon(self: Rules, prefab: string)
 	local pools = world.tagged("pool")
-	local pool = pools[if kind == "king" then 1 else self.summoned % #pools + 1]
+	local pool = pools[self.summoned % #pools + 1]
 	self.summoned, self.to_come = self.summoned + 1, math.max(self.to_come - 1, 0)
-	local foe = world.spawn(`prefabs/{kind}.scene.json`, pool:world_position())
+	local foe = world.spawn(prefab, pool:world_position())
 	foe:turn_towards(-pool:world_position())
 	foe:script("scripts/health.luau").most *= 1 + TOUGHENING * math.max(#net.players() - 1, 0)
 end

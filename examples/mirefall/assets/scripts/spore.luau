@@ -15,7 +15,7 @@ end
 
 function Spore.late_update(self: Spore)
 	local warning: typeof(Warning) = self.entity:script("scripts/warning.luau")
-	local ball, share = assert(self.entity:find("ball")), warning.fill
+	local ball, share = self.entity:child("ball"), warning.fill
 	ball.Transform.position = self.from * (1 - share) + vector.create(0, 4 * HEIGHT * share * (1 - share), 0)
 	ball.enabled = share < 1
 end

@@ -4,12 +4,8 @@ local Title = {}
 
 type Title = typeof(Title) & { entity: Entity }
 
-local function widget(self: Title, name: string): Entity
-	return assert(self.entity:find(`column/{name}`))
-end
-
 local function join(self: Title)
-	net.join(widget(self, "friend/address").TextField.value)
+	net.join(self.entity:child("column/friend/address").TextField.value)
 end
 
 function Title.start(self: Title)
@@ -23,10 +19,12 @@ function Title.update(self: Title)
 	if status == "hosting" and not game.loading() then
 		game.change_scene("arena.scene.json")
 	end
-	local news = if status == "joining" then `Joining {net.address()}…` else net.reason()
-	widget(self, "message").enabled, widget(self, "message").Label.text = news ~= nil, news or ""
-	widget(self, "solo").Button.disabled = not net.is_server()
-	widget(self, "host").Button.disabled = not net.is_server()
+	local reason = net.reason()
+	local news = if status == "joining" then "Joining…" elseif reason then `No connection: {reason}` else nil
+	local message = self.entity:child("column/message")
+	message.enabled, message.Label.text = news ~= nil, news or ""
+	self.entity:child("column/solo").Button.disabled = not net.is_server()
+	self.entity:child("column/host").Button.disabled = not net.is_server()
 end
 
 function Title.on_click(self: Title, event: UiClick)

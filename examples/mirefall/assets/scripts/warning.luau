@@ -28,7 +28,7 @@ function Warning.update(self: Warning, dt: number)
 end
 
 function Warning.late_update(self: Warning)
-	local ring = assert(self.entity:find("ring"))
+	local ring = self.entity:child("ring")
 	ring.enabled, ring.Transform.scale = self.fill < 1, vector.one * self.radius * 2
 	ring:set("Model.params.x", self.fill)
 end
