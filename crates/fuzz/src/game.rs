@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 use wigeon::assets::kinds::GameSettings;
-use wigeon::assets::{AssetPath, Assets, Cooked, Handle, Memory, Vfs};
+use wigeon::assets::{Asset, AssetPath, Assets, Cooked, Handle, Memory, Vfs};
 use wigeon::input::{InputEvent, Key};
 use wigeon::math::vec2;
 use wigeon::net::transport::{Conditions, MemoryNetwork};
@@ -102,7 +102,7 @@ impl Game {
         app
     }
 
-    /// Plays a scene that uses the first of `assets`, with those in place of the game's own.
+    /// Plays the first of `assets`, or a scene that uses it, with those in place of the game's own.
     pub(crate) fn play_modded(&mut self, assets: &[(AssetPath, Cooked)]) -> Result {
         let mut app = self.app();
         let file = |path: &AssetPath| path.as_str().split('#').next().map(str::to_owned);
@@ -110,7 +110,8 @@ impl Game {
         let uses_it =
             |scene: &&Handle<Scene>| self.assets.get(scene).is_some_and(|it| it.assets().iter().any(is_it));
         let user = self.scenes.iter().filter(uses_it).max_by_key(|it| self.assets.get(it).map(|it| it.len()));
-        app.options.scene = user.and_then(|scene| scene.path()).map(AssetPath::to_string);
+        let itself = (assets[0].1.kind == Scene::KIND).then_some(&assets[0].0);
+        app.options.scene = itself.or(user.and_then(|scene| scene.path())).map(AssetPath::to_string);
 
         assets.iter().for_each(|(path, cooked)| self.modded.insert(path.clone(), cooked.clone()));
         self.assets.wait_for_all();

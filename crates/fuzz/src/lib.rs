@@ -11,6 +11,7 @@
 //! No target opens a socket, or writes outside a temporary folder.
 
 mod assets;
+mod components;
 mod edits;
 mod game;
 mod mutate;
@@ -36,10 +37,11 @@ pub struct Target {
 }
 
 /// Every target.
-pub const TARGETS: [Target; 10] = [
+pub const TARGETS: [Target; 11] = [
     Target { name: "pack", seeds: packs::seeds, run: packs::run },
     Target { name: "cooked", seeds: assets::cooked_seeds, run: assets::load },
     Target { name: "source", seeds: assets::source_seeds, run: assets::cook },
+    Target { name: "component", seeds: components::seeds, run: assets::cook },
     Target { name: "settings", seeds: assets::settings_seeds, run: assets::cook },
     Target { name: "replay", seeds: runs::replay_seeds, run: runs::replay },
     Target { name: "snapshot", seeds: runs::snapshot_seeds, run: runs::restore },
