@@ -80,6 +80,28 @@ function Tests.a_fallen_friend_rises_when_the_wave_is_cleared()
 	test.equal(test.seen(2, guest, "lost"), 60)
 end
 
+function Tests.a_guest_joins_in_mid_fight_and_after_a_defeat_starts_again()
+	test.click("host")
+	test.wait(0.2)
+	local host = Bot.knight(1)
+	Bot.ring_the_bell(host)
+	test.wait(5)
+	test.join()
+	test.wait(0.5)
+	test.equal(test.seen(2, world.find("rules"), "phase"), "fighting")
+	test.equal(test.seen(2, world.tagged("foe")[1], "most"), 30)
+
+	for _, knight in world.tagged("knight") do
+		knight:send("hurt", 100, host)
+	end
+	test.wait(2.5)
+	test.play_as(2)
+	test.click("again")
+	test.wait(1)
+	test.equal(test.seen(2, world.find("rules"), "phase"), "waiting")
+	test.equal(#world.tagged("knight"), 2)
+end
+
 function Tests.the_guest_is_back_at_the_title_when_the_host_leaves()
 	meet()
 	test.press("pause")

@@ -62,5 +62,5 @@ fn two_players_pass_the_lanterns() {
 
 #[test]
 fn bots_win_and_lose_mirefall_alone_and_together() {
-    passes("mirefall", 14);
+    passes("mirefall", 15);
 }

@@ -35,10 +35,6 @@ function Menus.show_ending(self: Menus, has_won: boolean, wave: number)
 	self.entity:child("ending/card/tale").Label.text = if has_won
 		then "The Mire King has fallen."
 		else `The mire closed over you in wave {wave}.`
-	if not net.is_server() then
-		local again = self.entity:child("ending/card/again").Button
-		again.disabled, again.text = true, "The host can start again"
-	end
 end
 
 function Menus.on_cancel(self: Menus)
@@ -49,7 +45,7 @@ function Menus.on_click(self: Menus, event: UiClick)
 	sound.play("sounds/click.ogg")
 	set_paused(self, false)
 	if event.name == "again" then
-		game.change_scene("arena.scene.json")
+		assert(self.rules):call("play_again")
 	elseif event.name == "leave" and net.status() == "offline" then
 		game.change_scene("title.scene.json")
 	elseif event.name == "leave" then

@@ -11,6 +11,8 @@ local Rules = {
 	to_come = 0,
 }
 
+Rules.remote_calls = { play_again = { to = "server", from_anyone = true } }
+
 type Rules = typeof(Rules) & { entity: Entity }
 
 local REST_SECONDS = 3
@@ -43,6 +45,12 @@ end
 
 function Rules.begin(self: Rules)
 	rest(self)
+end
+
+function Rules.play_again(self: Rules)
+	if self.phase == "won" or self.phase == "lost" then
+		game.change_scene("arena.scene.json")
+	end
 end
 
 function Rules.fight(self: Rules)
