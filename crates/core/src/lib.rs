@@ -18,9 +18,11 @@ pub mod fs;
 pub mod input;
 pub mod math;
 pub mod reflect;
+mod scratch;
 
 pub use blend::Blend;
 pub use color::Color;
 pub use entity::Entity;
 pub use error::{Error, Errors, Place, Result, suggest};
 pub use reflect::Reflect;
+pub use scratch::{Buffer, Scratch};

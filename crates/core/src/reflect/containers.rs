@@ -100,6 +100,10 @@ macro_rules! maps {
                 Box::new(self.iter().map(|(key, value)| (key.as_str(), value as &dyn Reflect)))
             }
 
+            fn count(&self) -> usize {
+                self.len()
+            }
+
             fn entry(&self, key: &str) -> Option<&dyn Reflect> {
                 Some(self.get(key)?)
             }
@@ -109,7 +113,10 @@ macro_rules! maps {
             }
 
             fn fill(&mut self, key: &str) -> &mut dyn Reflect {
-                Self::entry(self, key.to_owned()).or_default()
+                if !self.contains_key(key) {
+                    self.insert(key.to_owned(), T::default());
+                }
+                self.get_mut(key).expect("it is there by now")
             }
 
             fn clear(&mut self) {

@@ -110,6 +110,9 @@ pub trait List {
 
 /// Values by name, in an order that is the same on every run.
 pub trait Entries {
+    /// How many there are.
+    fn count(&self) -> usize;
+
     /// Each key and value.
     fn entries(&self) -> Box<dyn ExactSizeIterator<Item = (&str, &dyn Reflect)> + '_>;
 

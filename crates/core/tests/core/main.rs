@@ -6,3 +6,4 @@ mod files;
 mod input;
 mod math;
 mod reflect;
+mod scratch;
