@@ -40,8 +40,6 @@ impl Drop for Link {
 /// A handle to an asset of any type. Every [`Handle`] dereferences to one.
 #[derive(Clone, Default)]
 pub struct AnyHandle {
-    /// A copy of the link's, so that a hot loop follows no pointer.
-    index: u32,
     link: Option<Arc<Link>>,
 }
 
@@ -53,7 +51,7 @@ impl AnyHandle {
 
     pub(crate) fn detached(path: Option<AssetPath>) -> Self {
         let index = Self::DETACHED_INDEX;
-        Self { index, link: Some(Arc::new(Link { index, path, released: None })) }
+        Self { link: Some(Arc::new(Link { index, path, released: None })) }
     }
 
     /// A handle through `link`, which is made anew if no handle is left.
@@ -66,12 +64,12 @@ impl AnyHandle {
         Self::upgrade(link).unwrap_or_else(|| {
             let fresh = Arc::new(Link { index, path: path.cloned(), released: Some(released) });
             *link = Arc::downgrade(&fresh);
-            Self { index, link: Some(fresh) }
+            Self { link: Some(fresh) }
         })
     }
 
     pub(crate) fn upgrade(link: &Weak<Link>) -> Option<Self> {
-        link.upgrade().map(|link| Self { index: link.index, link: Some(link) })
+        link.upgrade().map(|link| Self { link: Some(link) })
     }
 
     pub(crate) fn is_linked_to(&self, link: &Weak<Link>) -> bool {
@@ -86,7 +84,7 @@ impl AnyHandle {
     /// beside the store. It depends on load order, so keep it out of the simulation and of sort keys.
     #[inline]
     pub fn index(&self) -> u32 {
-        self.index
+        self.link.as_ref().map_or(Self::EMPTY_INDEX, |link| link.index)
     }
 
     /// Whether this names nothing, as a default handle does.
@@ -103,7 +101,7 @@ impl AnyHandle {
 
 impl PartialEq for AnyHandle {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index && self.path() == other.path()
+        self.index() == other.index() && self.path() == other.path()
     }
 }
 
@@ -111,7 +109,7 @@ impl Eq for AnyHandle {}
 
 impl Hash for AnyHandle {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.index, self.path()).hash(state);
+        (self.index(), self.path()).hash(state);
     }
 }
 
@@ -120,7 +118,7 @@ impl fmt::Debug for AnyHandle {
         match self.path() {
             Some(path) => write!(f, "Handle({path:?})"),
             None if self.is_empty() => f.write_str("Handle(empty)"),
-            None => write!(f, "Handle(#{})", self.index),
+            None => write!(f, "Handle(#{})", self.index()),
         }
     }
 }
@@ -158,8 +156,13 @@ impl<T: Asset> AssetField for Handle<T> {
             *self = Self::default();
             return Ok(());
         }
+        let assets = store.and_then(<dyn Any>::downcast_ref::<Assets>);
+        if let Some(loaded) = assets.and_then(|assets| assets.request_loaded(path)) {
+            *self = loaded;
+            return Ok(());
+        }
         let path = AssetPath::new(path)?;
-        *self = if let Some(assets) = store.and_then(<dyn Any>::downcast_ref::<Assets>) {
+        *self = if let Some(assets) = assets {
             assets.request_path(&path, Default::default())
         } else if let Some(context) = store.and_then(<dyn Any>::downcast_ref::<LoadContext>) {
             context.request(&path)

@@ -14,6 +14,12 @@ use xxhash_rust::xxh3::xxh3_64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetId(pub u64);
 
+impl AssetId {
+    pub(crate) fn of(text: &str) -> Self {
+        Self(xxh3_64(text.as_bytes()))
+    }
+}
+
 impl fmt::Display for AssetId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.0)
@@ -72,7 +78,7 @@ impl AssetPath {
     }
 
     fn from_reduced(text: &str) -> Self {
-        Self { id: AssetId(xxh3_64(text.as_bytes())), text: text.into() }
+        Self { id: AssetId::of(text), text: text.into() }
     }
 
     /// The path of `file`, which lies in the input folder `root`. Either may be absolute, relative

@@ -7,7 +7,7 @@ mod loader;
 mod slot;
 mod table;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::Arc;
 
@@ -133,6 +133,11 @@ impl Assets {
                 AnyHandle::detached(None).typed()
             }
         }
+    }
+
+    /// The usual case of a request, which needs no path to be made.
+    pub(crate) fn request_loaded<T: Asset>(&self, path: &str) -> Option<Handle<T>> {
+        self.loader().table().request_loaded(path, TypeId::of::<T>()).map(AnyHandle::typed)
     }
 
     pub(crate) fn request_path<T: Asset>(&self, path: &AssetPath, priority: Priority) -> Handle<T> {

@@ -16,13 +16,13 @@ use super::events::{Reports, Subscribers};
 use super::slot::{Decoder, Slot, Ticket, Value, Work};
 use super::{Change, EventCursor, Priority, Status};
 use crate::handle::{FIRST_INDEX, Released};
-use crate::{AnyHandle, AssetKind, AssetPath};
+use crate::{AnyHandle, AssetId, AssetKind, AssetPath};
 
 #[derive(Default)]
 pub(super) struct Table {
     slots: Vec<Option<Slot>>,
     free: Vec<u32>,
-    by_path: HashMap<(AssetPath, TypeId), u32>,
+    by_path: HashMap<(AssetId, TypeId), u32>,
     decoders: HashMap<AssetKind, Decoder>,
     released: Released,
     queue: BTreeMap<Ticket, u32>,
@@ -82,7 +82,17 @@ impl Table {
     }
 
     pub(super) fn find(&self, path: &AssetPath, decoder: Decoder) -> Option<u32> {
-        self.by_path.get(&(path.clone(), decoder.type_id)).copied()
+        self.by_path.get(&(path.id(), decoder.type_id)).copied()
+    }
+
+    /// What [`request`](Self::request) would give, if `text` is the path of an asset that is in use and at rest.
+    pub(super) fn request_loaded(&mut self, text: &str, type_id: TypeId) -> Option<AnyHandle> {
+        let slot = self.slot_mut(*self.by_path.get(&(AssetId::of(text), type_id))?);
+        let is_at_rest =
+            slot.status == Status::Ready && matches!(slot.work, Work::None) && slot.error.is_none();
+        let handle = AnyHandle::upgrade(Some(&slot.link).filter(|_| is_at_rest)?)?;
+        slot.reported = true;
+        Some(handle)
     }
 
     fn insert(&mut self, path: Option<AssetPath>, decoder: Decoder, priority: Priority) -> u32 {
@@ -142,7 +152,7 @@ impl Table {
     ) -> AnyHandle {
         let index = self.find(path, decoder).unwrap_or_else(|| {
             let index = self.insert(Some(path.clone()), decoder, priority);
-            self.by_path.insert((path.clone(), decoder.type_id), index);
+            self.by_path.insert((path.id(), decoder.type_id), index);
             self.register(decoder);
             self.enqueue(index);
             index
@@ -183,7 +193,7 @@ impl Table {
     pub(super) fn unload(&mut self, index: u32) {
         self.stop_work(index);
         let slot = self.slot_mut(index);
-        let key = slot.path.clone().filter(|_| slot.followed).map(|path| (path, slot.decoder.type_id));
+        let key = slot.path.as_ref().filter(|_| slot.followed).map(|path| (path.id(), slot.decoder.type_id));
         let event = slot.event(index, Change::Unloaded);
         (slot.status, slot.followed, slot.dependencies) = (Status::Failed, false, Vec::new());
         if let Some(key) = key {
