@@ -110,11 +110,12 @@ impl<'a> Host<'a> {
 
     /// The `T` that was lent.
     pub fn get<T: Any>(&self) -> Result<&T> {
-        self.loans
-            .iter()
-            .flatten()
-            .find_map(|loan| loan.get().downcast_ref())
-            .ok_or_else(|| refusal(&self.world))
+        self.find().ok_or_else(|| refusal(&self.world))
+    }
+
+    /// The `T` that was lent, for a function that can do without.
+    pub fn find<T: Any>(&self) -> Option<&T> {
+        self.loans.iter().flatten().find_map(|loan| loan.get().downcast_ref())
     }
 
     /// The `T` that was lent for writing.

@@ -14,16 +14,20 @@ mod host;
 mod remote;
 mod time;
 
+use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use wigeon_core::reflect::TypeInfo;
-use wigeon_core::{Entity, Reflect};
+use wigeon_core::{Entity, Reflect, Scratch};
 
 pub use function::{Answer, Body, Call, Function, Parameter};
 pub use host::Host;
 pub use remote::{CallRouter, CallRule, CallTarget, MarkedField, RemoteCall, ScriptField, ScriptState};
 pub use time::Time;
+
+/// An argument that a function only reads. Unlike a `String`, it costs no allocation.
+pub type Str = Scratch<String>;
 
 /// The functions and events that scripts can use. Clones share the functions.
 #[derive(Clone, Default)]
@@ -97,16 +101,37 @@ impl Api {
 
 /// Events on their way to scripts. They arrive in the step they are sent in, so no snapshot holds any.
 #[derive(Default)]
-pub struct Events(VecDeque<(Entity, Box<dyn Reflect>)>);
+pub struct Events {
+    waiting: VecDeque<(Entity, Box<dyn Reflect>)>,
+    /// Those that have been delivered, whose boxes are used again.
+    spent: foldhash::HashMap<TypeId, Vec<Box<dyn Reflect>>>,
+}
 
 impl Events {
     /// Sends an event of a [declared](Api::event) type to the scripts of `entity`.
-    pub fn send(&mut self, entity: Entity, event: impl Reflect) {
-        self.0.push_back((entity, Box::new(event)));
+    pub fn send<E: Reflect>(&mut self, entity: Entity, event: E) {
+        let boxed = match self.spent.get_mut(&TypeId::of::<E>()).and_then(Vec::pop) {
+            Some(mut spent) => {
+                *spent.downcast_mut().expect("it was kept by its type") = event;
+                spent
+            }
+            None => Box::new(event),
+        };
+        self.waiting.push_back((entity, boxed));
+    }
+
+    /// How many are on their way.
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
     }
 
     /// Takes the oldest event.
     pub fn take(&mut self) -> Option<(Entity, Box<dyn Reflect>)> {
-        self.0.pop_front()
+        self.waiting.pop_front()
+    }
+
+    /// Takes back an event that has been delivered, so that a later one need not allocate.
+    pub fn recycle(&mut self, event: Box<dyn Reflect>) {
+        self.spent.entry((&*event as &dyn Any).type_id()).or_default().push(event);
     }
 }

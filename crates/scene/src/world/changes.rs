@@ -14,7 +14,7 @@ use wigeon_core::{Entity, Reflect};
 
 use super::bits::{CHUNK, indices};
 use super::{Component, World};
-use crate::ComponentType;
+use crate::{ComponentType, Transform};
 
 /// When each entity, and each chunk of entities, was last written.
 #[derive(Default)]
@@ -104,7 +104,9 @@ pub(super) struct Changes {
     /// Unique in the process. Times can be compared only within one epoch.
     epoch: u64,
     clock: AtomicU32,
+    /// All but that of transforms, which is wanted too often to be looked up.
     components: hecs::TypeIdMap<Log>,
+    transforms: Log,
     pub(super) poses: Log,
 }
 
@@ -112,23 +114,36 @@ impl Default for Changes {
     fn default() -> Self {
         static EPOCHS: AtomicU64 = AtomicU64::new(1);
         let epoch = EPOCHS.fetch_add(1, Relaxed);
-        Self { epoch, clock: AtomicU32::new(1), components: Default::default(), poses: Log::default() }
+        let (components, transforms, poses) = Default::default();
+        Self { epoch, clock: AtomicU32::new(1), components, transforms, poses }
     }
 }
 
 impl Changes {
     pub(super) fn grow(&mut self, slots: usize) {
-        let logs = self.components.values_mut().chain([&mut self.poses]);
+        let logs = self.components.values_mut().chain([&mut self.transforms, &mut self.poses]);
         logs.filter_map(|log| log.0.get_mut()).for_each(|stamps| stamps.grow(slots));
     }
 
+    #[inline]
     pub(super) fn log(&self, component: TypeId) -> Option<&Log> {
-        self.components.get(&component)
+        if component == TypeId::of::<Transform>() {
+            Some(&self.transforms)
+        } else {
+            self.components.get(&component)
+        }
+    }
+
+    /// Whether an entity's transform is certainly as it was at `seen`.
+    #[inline]
+    pub(super) fn is_unmoved_since(&self, seen: Seen, index: usize) -> bool {
+        let stamp = self.transforms.0.get().and_then(|stamps| stamps.entities.get(index));
+        seen.epoch == self.epoch && stamp.is_some_and(|stamp| stamp.load(Relaxed) <= seen.time)
     }
 
     #[inline]
     pub(super) fn stamper(&self, component: TypeId) -> Stamper<'_> {
-        self.components.get(&component).map(|log| log.stamper(self.clock.load(Relaxed))).unwrap_or_default()
+        self.log(component).map(|log| log.stamper(self.clock.load(Relaxed))).unwrap_or_default()
     }
 
     pub(super) fn pose_stamper(&self) -> Stamper<'_> {
@@ -143,7 +158,11 @@ impl Changes {
     /// Records that an entity gained or lost a component.
     #[inline]
     pub(super) fn record(&mut self, component: TypeId, index: usize) {
-        self.components.entry(component).or_default().stamper(*self.clock.get_mut()).stamp(index);
+        let log = match component == TypeId::of::<Transform>() {
+            true => &self.transforms,
+            false => self.components.entry(component).or_default(),
+        };
+        log.stamper(*self.clock.get_mut()).stamp(index);
     }
 
     /// Moves `seen` to the present and returns where it was, or `None` if it must read everything.
@@ -223,8 +242,8 @@ pub enum Change<'w, T> {
 /// it is shown another world.
 pub struct Cursor<T> {
     seen: Seen,
-    /// By index, the entity that had a `T` at the last read.
-    holders: Vec<Entity>,
+    /// By index, the generation of the entity that had a `T` at the last read, or 0.
+    holders: Vec<u32>,
     component: PhantomData<fn() -> T>,
 }
 
@@ -242,7 +261,7 @@ impl<T: Component> Cursor<T> {
         // Until the first `T` is added there is no log, and so no stamp to have seen.
         let Some(log) = world.changes.log(TypeId::of::<T>()) else {
             self.seen = Seen::default();
-            let holders = self.holders.drain(..).filter(|&entity| entity != Entity::NONE);
+            let holders = self.holders.drain(..).enumerate().filter_map(|(index, it)| holder(index, it));
             return holders.map(Change::Removed).for_each(report);
         };
         let stamps = log.follow(slots);
@@ -267,24 +286,29 @@ impl<T: Component> Cursor<T> {
 
     #[inline]
     fn compare<'w>(&mut self, world: &'w World, index: usize, report: &mut impl FnMut(Change<'w, T>)) {
-        let before = self.holders.get(index).copied().unwrap_or(Entity::NONE);
+        let before = self.holders.get(index).and_then(|&generation| holder(index, generation));
         let entity = world.entities.get(index).copied().unwrap_or(Entity::NONE);
         let component = world.get::<T>(entity).filter(|_| !world.inactive.contains(index));
-        if let Some(component) = component.filter(|_| entity == before) {
+        if let Some(component) = component.filter(|_| Some(entity) == before) {
             return report(Change::Changed(entity, component));
         }
-        if before != Entity::NONE {
-            self.holders[index] = Entity::NONE;
+        if let Some(before) = before {
+            self.holders[index] = 0;
             report(Change::Removed(before));
         }
         if let Some(component) = component {
             if self.holders.len() <= index {
-                self.holders.resize(index + 1, Entity::NONE);
+                self.holders.resize(index + 1, 0);
             }
-            self.holders[index] = entity;
+            self.holders[index] = entity.generation();
             report(Change::Added(entity, component));
         }
     }
+}
+
+#[inline]
+fn holder(index: usize, generation: u32) -> Option<Entity> {
+    (generation != 0).then(|| Entity::from_bits(u64::from(generation) << 32 | index as u64))
 }
 
 /// One consumer's place in the writes to components whose types it learns at run time.

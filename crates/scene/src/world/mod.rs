@@ -149,7 +149,6 @@ impl World {
         }
         let slots = self.len() + additional as usize;
         self.grow(slots);
-        self.changes.reserve(TypeId::of::<Transform>());
         B::types(|component| self.changes.reserve(component));
 
         // hecs cannot reserve room in its free list, so the new indices go into it now, beneath

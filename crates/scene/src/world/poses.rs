@@ -311,6 +311,16 @@ impl World {
         self.slot(entity).map(|index| self.poses.at(index))
     }
 
+    /// The position in the entity's [`Transform`]. Mostly its pose has the same, and is quicker to find.
+    #[inline]
+    pub fn local_position(&self, entity: Entity) -> Option<Vec3> {
+        let index = self.slot(entity)?;
+        match !self.poses.linked.contains(index) && self.changes.is_unmoved_since(self.poses.seen, index) {
+            true => Some(self.poses.positions[index].current),
+            false => self.get::<Transform>(entity).map(|transform| transform.position),
+        }
+    }
+
     /// The entity's pose in the world as its own and its ancestors' transforms have it now, even if it
     /// has just been spawned or moved.
     pub fn fresh_pose(&self, entity: Entity) -> Affine {

@@ -131,3 +131,26 @@ fn poses_and_a_drawing_cursor_stay_true_under_any_changes() {
         }
     }
 }
+
+#[test]
+fn the_quick_local_position_is_always_the_transforms() {
+    let (mut world, mut rng) = (World::new(), Rng::new(3));
+    let mut entities: Vec<_> = (0..8).map(|_| world.spawn(())).collect();
+    for turn in 0..2000 {
+        let [at, other] = [(); 2].map(|()| rng.below(8) as usize);
+        let (entity, x) = (entities[at], turn as f32);
+        match rng.below(6) {
+            0 => world.begin_step(),
+            1 => _ = world.set_parent_keeping_local(entity, Some(entities[other])),
+            2 => {
+                world.despawn(entity);
+                entities[at] = world.spawn((Transform::from_xyz(x, 1.0, 0.0),));
+            }
+            3 => world.get_mut::<Transform>(entity).into_iter().for_each(|mut it| it.scale.x = x),
+            _ => world.get_mut::<Transform>(entity).into_iter().for_each(|mut it| it.position.x = x),
+        }
+        for &entity in &entities {
+            assert_eq!(world.local_position(entity), world.get::<Transform>(entity).map(|it| it.position));
+        }
+    }
+}
