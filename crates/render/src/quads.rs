@@ -25,7 +25,7 @@ use crate::pipelines::{Layouts, PassFormat, bind};
 use crate::recipes::Pipelines;
 use crate::reports::Reports;
 use crate::shot::{Shot, ShotId};
-use crate::stream::{Order, Stage, Uploader};
+use crate::stream::{Order, Scatter, Stage, Uploader};
 use crate::tiles::TileFollower;
 use crate::ui::UiFollower;
 use crate::{Canvas, FrameStats};
@@ -74,10 +74,11 @@ impl Quads {
             _ => build(wigeon_shaders::source(SHADER_PATH).unwrap_or_default())?,
         };
         let (textures, glyphs) = (Textures::new(gpu, &layouts.slot)?, Glyphs::new(gpu));
+        let scatter = Scatter::pipeline(gpu)?;
         Ok(Self {
             painter: Painter::new(assets.clone(), textures, glyphs, reports),
-            world: Stage::new(gpu),
-            screen: Stage::new(gpu),
+            world: Stage::new(gpu, &scatter),
+            screen: Stage::new(gpu, &scatter),
             ui: UiFollower::default(),
             effects: EffectStage::new(gpu),
             gpu: gpu.clone(),

@@ -6,7 +6,7 @@ use wigeon_ui::{Drawing, Drawings, Mark, Tier};
 
 use crate::paint::{Paint, Painter};
 use crate::picture::Picture;
-use crate::stream::{ItemId, Rank, Stage};
+use crate::stream::{Clip, ItemId, Rank, Stage};
 use crate::text::Lettering;
 use crate::{Canvas, Line, View};
 
@@ -17,6 +17,8 @@ const FLIP: Vec2 = Vec2::new(1.0, -1.0);
 struct Slot {
     drawing: Drawing,
     item: Option<ItemId>,
+    /// What its quads were painted with.
+    clip: Option<Clip>,
     is_stale: bool,
 }
 
@@ -46,7 +48,9 @@ impl UiFollower {
             self.slots.iter_mut().zip(drawings.slots.iter().chain(std::iter::repeat(&blank)))
         {
             if slot.drawing.revision != drawing.revision {
-                (slot.drawing, slot.is_stale) = (drawing.clone(), true);
+                let mut marks = std::mem::take(&mut slot.drawing.marks);
+                marks.clone_from(&drawing.marks);
+                (slot.drawing, slot.is_stale) = (Drawing { marks, ..*drawing }, true);
             }
         }
     }
@@ -69,12 +73,10 @@ impl UiFollower {
             let corner = (area.min + (area.size() - self.screen * scale) / 2.0).round();
             self.pinned.clear();
             for (index, slot) in self.slots.iter_mut().enumerate() {
-                if std::mem::take(&mut slot.is_stale) || (has_new_assets && slot.drawing.is_stale(painter)) {
-                    slot.repaint(stage, painter);
-                }
+                slot.is_stale |= has_new_assets && slot.drawing.is_stale(painter);
                 match slot.drawing.pin {
                     Some(_) => self.pinned.push(index),
-                    None => slot.place(stage, corner.extend(0.0), scale),
+                    None => slot.place(stage, painter, corner.extend(0.0), scale),
                 }
             }
         }
@@ -82,7 +84,8 @@ impl UiFollower {
             return;
         }
         let view = View::drawn(world, canvas, blend, target);
-        for slot in self.pinned.iter().map(|&index| &self.slots[index]) {
+        for &index in &self.pinned {
+            let slot = &mut self.slots[index];
             let point = slot
                 .drawing
                 .pin
@@ -92,8 +95,8 @@ impl UiFollower {
             match view.zip(point).and_then(|(view, point)| {
                 Some(view.to_screen(point)?.round().extend(point.dot(view.depth_axis())))
             }) {
-                Some(origin) => slot.place(stage, origin, scale),
-                None => slot.place(stage, Vec3::NEG_ONE, 0.0),
+                Some(origin) => slot.place(stage, painter, origin, scale),
+                None => slot.place(stage, painter, Vec3::NEG_ONE, 0.0),
             }
         }
     }
@@ -105,21 +108,29 @@ impl Slot {
             return self.item.take().into_iter().for_each(|item| stage.remove(item));
         }
         let item = *self.item.get_or_insert_with(|| stage.add());
-        stage.set_quads(
-            item,
-            Rank::new(self.drawing.layer(), self.drawing.order.1),
-            painter.paint(&self.drawing),
-        );
+        painter.paint(&self.drawing);
+        if let Some(clip) = self.clip {
+            painter
+                .quads
+                .iter_mut()
+                .for_each(|(quad, need)| (*quad, *need) = (quad.clipped(clip), need.mixed()));
+        }
+        stage.set_quads(item, Rank::new(self.drawing.layer(), self.drawing.order.1), &painter.quads);
     }
 
-    fn place(&self, stage: &mut Stage, origin: Vec3, scale: f32) {
-        let Some(item) = self.item else { return };
+    fn place(&mut self, stage: &mut Stage, painter: &mut Painter, origin: Vec3, scale: f32) {
         let on_screen = |point: Vec2| origin.truncate() + point * scale;
-        stage.set_pose(item, &Affine::from_linear(Mat3::from_diagonal((FLIP * scale).extend(1.0)), origin));
-        stage.set_clip(
-            item,
-            self.drawing.clip.map(|clip| Rect { min: on_screen(clip.min), max: on_screen(clip.max) }),
-        );
+        let clip =
+            self.drawing.clip.map(|it| Clip::of(Rect { min: on_screen(it.min), max: on_screen(it.max) }));
+        if std::mem::take(&mut self.is_stale) | (std::mem::replace(&mut self.clip, clip) != clip) {
+            self.repaint(stage, painter);
+        }
+        if let Some(item) = self.item {
+            stage.set_pose(
+                item,
+                &Affine::from_linear(Mat3::from_diagonal((FLIP * scale).extend(1.0)), origin),
+            );
+        }
     }
 }
 

@@ -135,11 +135,16 @@ fn read_placed(vertex: u32, first: u32) -> Placed {
     let look = read(quads, index, 4u, 2u);
     let rest = read(quads, index, 4u, 3u);
     let quad = Quad(bounds.xy, bounds.zw, source, look.xy, look.zw, rest.x, rest.y, rest.zw);
-    // The spare fourth numbers hold the item's facing and its parallax.
-    let origin = read_floats(origins, quad.item, 1u, 0u);
-    let x = read_floats(axes, quad.item, 2u, 0u);
-    let y = read_floats(axes, quad.item, 2u, 1u);
-    return Placed(quad, origin.xyz + vec3(view.eye.xy * vec2(x.w, y.w), 0.0), mat2x3(x.xyz, y.xyz), origin.w);
+    // The spare fourth numbers hold the item's facing, whether it has axes, and its parallax.
+    let origin = read(origins, quad.item, 1u, 0u);
+    var x = vec4(1.0, 0.0, 0.0, 0.0);
+    var y = vec4(0.0, 1.0, 0.0, 0.0);
+    if origin.w > 0xffffu {
+        x = read_floats(axes, quad.item, 2u, 0u);
+        y = read_floats(axes, quad.item, 2u, 1u);
+    }
+    let position = bitcast<vec3f>(origin.xyz) + vec3(view.eye.xy * vec2(x.w, y.w), 0.0);
+    return Placed(quad, position, mat2x3(x.xyz, y.xyz), f32(origin.w & 0xffffu));
 }
 
 // Turns a billboard to the camera, and slides a repeating quad to it. Paged draws have neither.

@@ -25,7 +25,8 @@ pub(super) struct Links {
     /// By entity index.
     first: Vec<ItemId>,
     /// By item.
-    next: Vec<(ItemId, Part)>,
+    next: Vec<ItemId>,
+    parts: Vec<Part>,
 }
 
 impl Links {
@@ -33,11 +34,11 @@ impl Links {
     pub(super) fn items(&self, entity: Entity) -> impl Iterator<Item = ItemId> {
         let real = |item: ItemId| (item != NO_ITEM).then_some(item);
         let first = self.first.get(entity.index() as usize).copied().and_then(real);
-        std::iter::successors(first, move |item| real(self.next[item.index()].0))
+        std::iter::successors(first, move |item| real(self.next[item.index()]))
     }
 
     pub(super) fn part(&self, item: ItemId) -> Part {
-        self.next[item.index()].1
+        self.parts[item.index()]
     }
 
     pub(super) fn find(&self, entity: Entity, part: Part) -> Option<ItemId> {
@@ -47,16 +48,18 @@ impl Links {
     pub(super) fn link(&mut self, entity: Entity, part: Part, item: ItemId) {
         let index = entity.index() as usize;
         self.first.resize(self.first.len().max(index + 1), NO_ITEM);
-        self.next.resize(self.next.len().max(item.index() + 1), (NO_ITEM, part));
-        self.next[item.index()] = (std::mem::replace(&mut self.first[index], item), part);
+        self.next.resize(self.next.len().max(item.index() + 1), NO_ITEM);
+        self.parts.resize(self.next.len(), part);
+        self.next[item.index()] = std::mem::replace(&mut self.first[index], item);
+        self.parts[item.index()] = part;
     }
 
     pub(super) fn unlink(&mut self, entity: Entity, part: Part) -> Option<ItemId> {
         let item = self.find(entity, part)?;
         let before = self.items(entity).take_while(|&other| other != item).last();
-        let after = self.next[item.index()].0;
+        let after = self.next[item.index()];
         match before {
-            Some(before) => self.next[before.index()].0 = after,
+            Some(before) => self.next[before.index()] = after,
             None => self.first[entity.index() as usize] = after,
         }
         Some(item)

@@ -10,7 +10,7 @@ use wgpu::util::StagingBelt;
 use wigeon_gpu::Gpu;
 
 /// Elements in a row of the texture. The shader has the same number.
-const ROW: usize = 256;
+pub(super) const ROW: usize = 256;
 const STAGING_CHUNK_BYTES: usize = 1 << 20;
 
 /// Carries writes to the GPU in staging memory that is used again, unlike the queue's own.

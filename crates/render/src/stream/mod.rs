@@ -14,6 +14,7 @@ mod order;
 mod outline;
 mod quad;
 mod rank;
+mod scatter;
 mod spans;
 mod stage;
 
@@ -21,7 +22,8 @@ pub(crate) use mirror::{Mirror, Uploader};
 pub(crate) use need::{Mixing, Need, Shading};
 pub(crate) use order::Order;
 pub(crate) use outline::Outline;
-pub(crate) use quad::{GlyphPass, Quad, premultiplied};
+pub(crate) use quad::{Clip, GlyphPass, Quad, premultiplied};
 pub(crate) use rank::{Rank, ordered};
+pub(crate) use scatter::Scatter;
 pub(crate) use spans::Spans;
 pub(crate) use stage::{Facing, ItemId, Stage};

@@ -15,6 +15,8 @@ use crate::pipelines::Bindings;
 
 /// Below this many keys, a radix sort's counting costs more than it saves.
 const RADIX_FROM: usize = 512;
+/// So many new quads at once are a level arriving.
+const LEVEL: usize = 1 << 14;
 
 /// The order for all cameras that face one way. Where they stand makes no difference.
 pub(crate) struct Order {
@@ -48,6 +50,7 @@ impl Order {
         let upheaval = &stage.upheaval;
         let is_drawn = |quad: &usize| stage.needs.of_quads[*quad] != NeedId::NOTHING;
         let only_z_counts = axis.x == 0.0 && axis.y == 0.0;
+        let before = self.keys.len();
         self.fresh.clear();
         if self.axis.replace(axis) != Some(axis) || (upheaval.any_motion && !only_z_counts) {
             self.keys.clear();
@@ -63,6 +66,10 @@ impl Order {
         let sorted = self.fresh.len();
         sort(&mut self.fresh, &mut self.scratch);
         merge(&mut self.keys, &mut self.fresh);
+        // The room that a whole new level needed is seldom needed again.
+        if sorted > LEVEL && self.keys.len() > 2 * before {
+            (self.fresh, self.scratch) = Default::default();
+        }
         self.quads.assign(&self.keys, |&key| quad_of(key));
         batch::split(&self.quads, &stage.needs, &mut self.batches);
         sorted

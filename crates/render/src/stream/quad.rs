@@ -28,14 +28,12 @@ const UNLIT: u32 = 32;
 const RELIEF: u32 = 64;
 const REPEATS: u32 = 128;
 
-/// The pixels of the target that a quad may touch, as the shader reads them. Zero is all of them.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Clip([u32; 2]);
+/// The pixels of the target that a quad may touch, as the shader reads them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Clip([u32; 2]);
 
 impl Clip {
-    pub(super) const NONE: Self = Self([0; 2]);
-
-    pub(super) fn of(rect: Rect) -> Self {
+    pub(crate) fn of(rect: Rect) -> Self {
         let pixel = |corner: Vec2| pack(corner.round().as_uvec2().min(UVec2::splat(0xffff)));
         Self([pixel(rect.min), !pixel(rect.max)])
     }
@@ -62,7 +60,7 @@ pub(crate) struct Quad {
     color: [f16; 4],
     detail: [u32; 2],
     style: u32,
-    pub(super) item: u32,
+    item: u32,
     extra: [u32; 2],
 }
 
@@ -84,8 +82,9 @@ impl Quad {
         Self { item: item.0, ..self }
     }
 
-    pub(super) fn set_clip(&mut self, clip: Clip) {
-        self.extra = clip.0;
+    /// It then needs the shader that does everything.
+    pub(crate) fn clipped(self, clip: Clip) -> Self {
+        Self { extra: clip.0, ..self }
     }
 
     /// With its picture mirrored in the diagonal from the top left, before any other flip.

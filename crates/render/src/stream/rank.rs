@@ -4,6 +4,8 @@
 //! layer: 16 | sorted by Y: 8 | depth, or -Y: 32 | tie: 48 | quad: 24
 //! ```
 
+use std::num::NonZeroU32;
+
 const TIE_BITS: u32 = 48;
 const QUAD_BITS: u32 = 24;
 
@@ -15,11 +17,11 @@ pub(super) const TIE_AND_QUAD_BYTES: usize = (TIE_BITS + QUAD_BITS) as usize / 8
 /// An item's place in the drawing order, apart from its depth.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Rank {
-    tie: u64,
-    /// Stands in for its depth, if it `is_by_y`.
-    nearness: u32,
+    /// In three parts, so that the whole takes twelve bytes.
+    tie: [u16; 3],
     layer: i16,
-    is_by_y: bool,
+    /// Stands in for its depth, if it is sorted by Y.
+    nearness: Option<NonZeroU32>,
 }
 
 impl Rank {
@@ -32,7 +34,7 @@ impl Rank {
 
     /// `tie` decides between items of one layer and depth. Its low 48 bits count.
     pub(crate) fn new(layer: i16, tie: u64) -> Self {
-        Self { layer, tie: tie & ((1 << TIE_BITS) - 1), ..Self::default() }
+        Self { layer, tie: [0, 16, 32].map(|shift| (tie >> shift) as u16), nearness: None }
     }
 
     /// For one component, numbered `part`, of the entity with this spawn order.
@@ -46,7 +48,7 @@ impl Rank {
 
     /// Over all else on its layer, and in front of what stands at a higher `y`, whatever their depths.
     pub(crate) fn by_y(layer: i16, y: f32, tie: u64) -> Self {
-        Self { nearness: ordered(-y), is_by_y: true, ..Self::new(layer, tie) }
+        Self { nearness: NonZeroU32::new(ordered(-y).max(1)), ..Self::new(layer, tie) }
     }
 
     pub(crate) fn layer(self) -> i16 {
@@ -55,10 +57,11 @@ impl Rank {
 
     #[inline]
     pub(super) fn key(self, depth: f32, quad: u32) -> u128 {
-        let nearness = if self.is_by_y { self.nearness } else { ordered(depth) };
+        let nearness = self.nearness.map_or_else(|| ordered(depth), NonZeroU32::get);
+        let tie = self.tie.iter().rev().fold(0, |tie, &part| tie << 16 | u64::from(part));
         let layer = u64::from(self.layer.abs_diff(i16::MIN));
-        let high = layer << 40 | u64::from(self.is_by_y) << 32 | u64::from(nearness);
-        (u128::from(high) << TIE_BITS | u128::from(self.tie)) << QUAD_BITS | u128::from(quad)
+        let high = layer << 40 | u64::from(self.nearness.is_some()) << 32 | u64::from(nearness);
+        (u128::from(high) << TIE_BITS | u128::from(tie)) << QUAD_BITS | u128::from(quad)
     }
 }
 

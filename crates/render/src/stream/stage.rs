@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use wigeon_core::math::{Affine, Mat3, Rect, Vec2, Vec3, Vec4};
+use bytemuck::{Pod, Zeroable};
+use wigeon_core::math::{Affine, Mat3, Vec2, Vec3, Vec4};
 use wigeon_gpu::Gpu;
 
 use super::need::{NeedId, Needs};
-use super::quad::Clip;
-use super::{Mirror, Need, Outline, Quad, Rank, Spans, Uploader, rank};
+use super::{Mirror, Need, Outline, Quad, Rank, Scatter, Spans, Uploader, rank};
 
 /// One component or immediate call on a [`Stage`]. Ids are dense, and used again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,29 +31,40 @@ pub(crate) enum Facing {
     Upright = 2,
 }
 
+impl Facing {
+    /// What a quad that has `need` needs when it faces this way.
+    #[inline]
+    fn raise(self, need: Need) -> Need {
+        if self == Self::AsPosed { need } else { need.following_camera() }
+    }
+}
+
+/// Where an item is, as the shader reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Origin {
+    position: Vec3,
+    facing: u16,
+    /// Zero if its axes are [`PLAIN`], and so are not stored.
+    has_axes: u16,
+}
+
+/// An item's X and Y. The two `w` are the shares of a camera's x and y by which the item is shifted.
+type Axes = [Vec4; 2];
+
+const PLAIN: Axes = [Vec4::X, Vec4::Y];
+
 #[derive(Clone, Copy, Default)]
 struct Item {
     rank: Rank,
     /// Its quads lie side by side.
     first: u32,
     count: u32,
-    clip: Clip,
-    facing: Facing,
 }
 
 impl Item {
     fn quads(&self) -> Range<usize> {
         self.first as usize..(self.first + self.count) as usize
-    }
-
-    /// What a quad that has `need` needs as one of this item's.
-    #[inline]
-    fn raise(&self, need: Need) -> Need {
-        match (self.clip, self.facing) {
-            (Clip::NONE, Facing::AsPosed) => need,
-            (Clip::NONE, _) => need.following_camera(),
-            _ => need.mixed(),
-        }
     }
 }
 
@@ -79,13 +90,12 @@ impl Upheaval {
 pub(crate) struct Stage {
     items: Vec<Item>,
     free_items: Vec<ItemId>,
-    /// Each `w` is the item's [`Facing`].
-    origins: Mirror<Vec4>,
-    /// The two `w` are the shares of a camera's x and y by which the item is shifted.
-    axes: Mirror<[Vec4; 2]>,
-    /// By item, whether its axes may be other than X and Y.
-    turned: Vec<bool>,
-    quads: Mirror<Quad>,
+    origins: Mirror<Origin>,
+    /// No longer than the last item that has any needs.
+    axes: Mirror<Axes>,
+    quads: Scatter,
+    /// The item of each quad.
+    owners: Vec<ItemId>,
     pub(super) needs: Needs,
     spans: Spans,
     has_overflowed: bool,
@@ -97,15 +107,16 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    pub(crate) fn new(gpu: &Gpu) -> Self {
+    /// `scatter` is a [`Scatter::pipeline`].
+    pub(crate) fn new(gpu: &Gpu, scatter: &wgpu::RenderPipeline) -> Self {
         let words = wgpu::TextureFormat::Rgba32Uint;
         Self {
             items: Vec::new(),
             free_items: Vec::new(),
             origins: Mirror::new(gpu, "item origins", words),
             axes: Mirror::new(gpu, "item axes", words),
-            turned: Vec::new(),
-            quads: Mirror::new(gpu, "quads", words),
+            quads: Scatter::new(gpu, scatter),
+            owners: Vec::new(),
             needs: Needs::default(),
             spans: Spans::new(Mirror::<Quad>::limit(gpu).min(rank::MOST_QUADS)),
             has_overflowed: false,
@@ -119,16 +130,13 @@ impl Stage {
     pub(crate) fn add(&mut self) -> ItemId {
         self.free_items.pop().unwrap_or_else(|| {
             self.items.push(Item::default());
-            self.turned.push(true);
             self.origins.resize(self.items.len());
-            self.axes.resize(self.items.len());
             ItemId(self.items.len() as u32 - 1)
         })
     }
 
     pub(crate) fn remove(&mut self, item: ItemId) {
         self.set_quads(item, Rank::default(), &[]);
-        self.set_clip(item, None);
         self.set_parallax(item, Vec2::ONE);
         self.set_facing(item, Facing::AsPosed);
         self.set_outline(item, &[]);
@@ -138,61 +146,66 @@ impl Stage {
     /// Poses an item that is neither turned nor scaled.
     #[inline]
     pub(crate) fn set_position(&mut self, item: ItemId, position: Vec3) {
-        if self.turned[item.index()] {
-            self.set_axes(item, [Vec3::X, Vec3::Y]);
+        if self.origins[item.index()].has_axes != 0 {
+            self.turn(item, [Vec3::X, Vec3::Y]);
         }
         self.set_origin(item, position);
     }
 
     pub(crate) fn set_pose(&mut self, item: ItemId, pose: &Affine) {
         let matrix = pose.linear();
-        self.set_axes(item, [matrix.x_axis, matrix.y_axis]);
-        if self.origins[item.index()].truncate() != pose.translation() {
+        self.turn(item, [matrix.x_axis, matrix.y_axis]);
+        if self.origins[item.index()].position != pose.translation() {
             self.set_origin(item, pose.translation());
         }
     }
 
     #[inline]
     fn set_origin(&mut self, item: ItemId, origin: Vec3) {
-        let kept = self.origins.write(item.index());
-        let before = std::mem::replace(kept, origin.extend(kept.w));
+        let before = std::mem::replace(&mut self.origins.write(item.index()).position, origin);
         self.upheaval.any_motion = true;
         if before.z.to_bits() != origin.z.to_bits() {
             self.upheaval.mark(self.items[item.index()].quads());
         }
     }
 
-    fn set_axes(&mut self, item: ItemId, [x, y]: [Vec3; 2]) {
-        self.turned[item.index()] = [x, y] != [Vec3::X, Vec3::Y];
-        let [old_x, old_y] = self.axes[item.index()];
-        self.axes.set(item.index(), [x.extend(old_x.w), y.extend(old_y.w)]);
+    fn axes(&self, item: ItemId) -> Axes {
+        if self.origins[item.index()].has_axes == 0 { PLAIN } else { self.axes[item.index()] }
+    }
+
+    fn set_axes(&mut self, item: ItemId, axes: Axes) {
+        let (index, has_axes) = (item.index(), axes != PLAIN);
+        if self.origins[index].has_axes != u16::from(has_axes) {
+            self.origins.write(index).has_axes = has_axes.into();
+        }
+        if has_axes {
+            self.axes.resize(self.axes.len().max(index + 1));
+            self.axes.set(index, axes);
+        }
+    }
+
+    fn turn(&mut self, item: ItemId, [x, y]: [Vec3; 2]) {
+        let [old_x, old_y] = self.axes(item);
+        self.set_axes(item, [x.extend(old_x.w), y.extend(old_y.w)]);
     }
 
     /// Has each camera draw the item shifted by `1 - factor` of the camera's own x and y.
     pub(crate) fn set_parallax(&mut self, item: ItemId, factor: Vec2) {
-        let [x, y] = self.axes[item.index()];
-        self.axes.set(item.index(), [x.with_w(1.0 - factor.x), y.with_w(1.0 - factor.y)]);
+        let [x, y] = self.axes(item);
+        self.set_axes(item, [x.with_w(1.0 - factor.x), y.with_w(1.0 - factor.y)]);
+    }
+
+    fn facing(&self, item: ItemId) -> Facing {
+        [Facing::AsPosed, Facing::Camera, Facing::Upright][usize::from(self.origins[item.index()].facing)]
     }
 
     pub(crate) fn set_facing(&mut self, item: ItemId, facing: Facing) {
-        if std::mem::replace(&mut self.items[item.index()].facing, facing) != facing {
-            self.origins.write(item.index()).w = f32::from(facing as u8);
-            self.raise_needs(self.items[item.index()]);
+        if self.facing(item) == facing {
+            return;
         }
-    }
-
-    /// Draws only what lies within `clip`, in pixels of the target, however the item changes or moves.
-    pub(crate) fn set_clip(&mut self, item: ItemId, clip: Option<Rect>) {
-        let clip = clip.map_or(Clip::NONE, Clip::of);
-        if std::mem::replace(&mut self.items[item.index()].clip, clip) != clip {
-            self.items[item.index()].quads().for_each(|index| self.quads.write(index).set_clip(clip));
-            self.raise_needs(self.items[item.index()]);
-        }
-    }
-
-    fn raise_needs(&mut self, item: Item) {
-        for index in item.quads() {
-            if self.needs.set(index, item.raise(self.needs.get(self.needs.of_quads[index]))) {
+        self.origins.write(item.index()).facing = facing as u16;
+        for index in self.items[item.index()].quads() {
+            if self.needs.set(index, facing.raise(self.needs.get(self.needs.of_quads[index]))) {
                 self.upheaval.mark(index..index + 1);
             }
         }
@@ -208,11 +221,13 @@ impl Stage {
 
     /// Brings the outlines to where their items are.
     pub(crate) fn place_outlines(&mut self) {
-        for (&item, outline) in &mut self.outlines {
-            let [x, y] = self.axes[item as usize].map(Vec4::truncate);
-            let origin = self.origins[item as usize].truncate();
+        let mut outlines = std::mem::take(&mut self.outlines);
+        for (&item, outline) in &mut outlines {
+            let [x, y] = self.axes(ItemId(item)).map(Vec4::truncate);
+            let origin = self.origins[item as usize].position;
             outline.place(Affine::from_linear(Mat3::from_cols(x, y, Vec3::Z), origin));
         }
+        self.outlines = outlines;
     }
 
     pub(crate) fn outlines(&self) -> impl Iterator<Item = &Outline> {
@@ -232,18 +247,15 @@ impl Stage {
 
     /// Replaces what the item draws. Its quads are drawn in the order given.
     pub(crate) fn set_quads(&mut self, id: ItemId, rank: Rank, quads: &[(Quad, Need)]) {
-        let old = self.items[id.index()];
+        let (old, facing) = (self.items[id.index()], self.facing(id));
         let mut item = Item { rank, ..old };
         if quads.len() != old.count as usize {
             self.free(old);
             (item.first, item.count) = self.allocate(id, quads.len()).unwrap_or_default();
         }
-        for (index, &(mut quad, need)) in item.quads().zip(quads) {
-            if item.clip != Clip::NONE {
-                quad.set_clip(item.clip);
-            }
-            *self.quads.write(index) = quad.of_item(id);
-            if self.needs.set(index, item.raise(need)) || rank != old.rank {
+        for (index, &(quad, need)) in item.quads().zip(quads) {
+            self.quads.write(index, quad.of_item(id));
+            if self.needs.set(index, facing.raise(need)) || rank != old.rank {
                 self.upheaval.mark(index..index + 1);
             }
         }
@@ -267,7 +279,8 @@ impl Stage {
             && let Some(first) = self.spans.take(count)
         {
             let end = self.spans.end();
-            self.quads.resize(end);
+            self.owners.resize(end, item);
+            self.owners[first as usize..][..count].fill(item);
             self.needs.of_quads.resize(end, NeedId::NOTHING);
             self.upheaval.quads.resize(end.div_ceil(64), 0);
             return Some((first, count as u32));
@@ -283,8 +296,8 @@ impl Stage {
     /// The sort key of a quad, for a camera that looks against `axis`.
     #[inline]
     pub(super) fn key(&self, quad: usize, axis: Vec3) -> u128 {
-        let item = self.quads[quad].item as usize;
-        self.items[item].rank.key(self.origins[item].truncate().dot(axis), quad as u32)
+        let item = self.owners[quad].index();
+        self.items[item].rank.key(self.origins[item].position.dot(axis), quad as u32)
     }
 
     /// Ends the frame: sends what changed, and forgets that it did.

@@ -69,7 +69,7 @@ fn a_frame_sends_and_sorts_only_what_changed() {
     studio.place(sprites[7], [1.0, 1.0, 0.0]);
     assert!(matches!(frame(&mut studio, 1), (1..5000, 0)));
     studio.edit(sprites[7], |sprite: &mut Sprite| sprite.color = Color::BLACK);
-    assert!(matches!(frame(&mut studio, 2), (1..40_000, 0)));
+    assert!(matches!(frame(&mut studio, 2), (1..200, 0)));
     sprites.iter().for_each(|&sprite| studio.place(sprite, [2.0, 2.0, 0.0]));
     assert!(matches!(frame(&mut studio, 2), (320_000..330_000, 0)));
     studio.place(sprites[7], [2.0, 2.0, 1.0]);
@@ -89,5 +89,24 @@ fn buffers_grow_past_the_longest_draw() {
         assert_eq!((stats.quads, stats.draw_calls), (135_002, 2));
         let picture = studio.read();
         assert_eq!([count(&picture, RED), count(&picture, GREEN)], [4, 4]);
+    });
+}
+
+#[test]
+fn scattered_changes_send_only_themselves_and_outlast_growth() {
+    on_both([256, 4], |studio| {
+        let row = |studio: &mut Studio, y: f32, count: usize| -> Vec<_> {
+            let dot = || Sprite::plain(Vec2::ONE, color(RED));
+            (0..count).map(|index| studio.spawn(index as f32 - 127.5, y, dot())).collect()
+        };
+        let sprites = row(studio, 0.5, 2048);
+        studio.draw();
+        for &sprite in sprites.iter().step_by(16) {
+            studio.edit(sprite, |sprite: &mut Sprite| sprite.color = color(GREEN));
+        }
+        assert_eq!(studio.draw().buffer_upload_bytes, 128 * 80);
+        row(studio, -0.5, 20_000);
+        let picture = studio.shoot();
+        assert_eq!([count(&picture, GREEN), count(&picture, RED)], [16, 240 + 256]);
     });
 }
