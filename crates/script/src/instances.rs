@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use wigeon_core::Entity;
+use wigeon_core::{Entity, Scratch};
 use wigeon_scene::{Change, Cursor, World};
 
 use crate::Script;
@@ -156,12 +156,12 @@ impl Instances {
 impl Runtime {
     /// Follows every change to the `Script` components of enabled entities.
     pub(crate) fn admit(&mut self, stack: &mut Stack, world: &World) {
-        let mut changed = Vec::new();
+        let mut changed = Scratch::<Vec<_>>::default();
         self.instances.cursor.read(world, |change| {
             let (Change::Added(entity, _) | Change::Changed(entity, _) | Change::Removed(entity)) = change;
             changed.push(entity);
         });
-        changed.into_iter().for_each(|entity| self.reconcile(stack, world, entity));
+        changed.iter().for_each(|&entity| self.reconcile(stack, world, entity));
     }
 
     /// Follows the changes to entities that have instances, and takes in no others. So a step

@@ -10,7 +10,7 @@ use wigeon_scene::{ComponentType, Registry};
 
 use crate::convert::Pins;
 use crate::instances::Instances;
-use crate::library::Names;
+use crate::library::{Names, Paths};
 use crate::luau::Ref;
 use crate::modules::{Class, Modules, Watches};
 use crate::reports::Reports;
@@ -30,6 +30,7 @@ pub(crate) struct Runtime {
     /// By the numbers that component handles carry.
     pub(crate) components: Vec<ComponentType>,
     pub(crate) names: Names,
+    pub(crate) paths: Paths,
     pub(crate) roots: Roots,
     pub(crate) modules: Modules,
     pub(crate) watches: Watches,
@@ -68,6 +69,7 @@ impl Runtime {
             call_router: api.call_router,
             components: registry.iter().collect(),
             names: Names::default(),
+            paths: Paths::default(),
             roots: Roots::default(),
             modules: Modules::default(),
             watches: Watches::default(),

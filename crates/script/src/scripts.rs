@@ -221,8 +221,8 @@ impl Context<'_, '_> {
 
     pub(crate) fn deliver_events(&mut self, stack: &mut Stack) {
         // Those that are sent on the way wait for the next call, so that an echo cannot last for ever.
-        let Ok(mut events) = self.host.get_mut::<Events>().map(std::mem::take) else { return };
-        while let Some((entity, event)) = events.take() {
+        for _ in 0..self.host.find().map_or(0, Events::waiting) {
+            let Some((entity, event)) = self.host.get_mut().ok().and_then(Events::take) else { return };
             let declared = self.runtime.events.iter().find(|it| it.info.name == event.info().name);
             let Some(name) = declared.map(|declared| declared.name) else { continue };
             for id in self.runtime.instances.of(entity) {
@@ -230,6 +230,7 @@ impl Context<'_, '_> {
                 let sent = self.send(stack, id, name, |stack| convert::push(stack, &*event, false));
                 sent.map(drop).unwrap_or_else(|failure| self.stop(stack, id, &failure));
             }
+            _ = self.host.get_mut::<Events>().map(|events| events.recycle(event));
         }
     }
 
@@ -283,13 +284,12 @@ impl Context<'_, '_> {
     ) -> Result<(), Failure> {
         let Instance { this, entity, .. } = self.runtime.instances[id];
         let outer = std::mem::replace(&mut self.host.caller, entity);
-        let called = stack.call(self, |stack| {
+        let called = stack.run(self, |stack| {
             stack.push_kept(function);
             stack.push_kept(this);
             arguments(stack);
         });
         self.host.caller = outer;
-        stack.pop(1);
         called
     }
 

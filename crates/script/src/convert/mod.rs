@@ -17,21 +17,30 @@ const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 /// Pushes a copy of `value`. A `frozen` one makes it an error to write to the copy by mistake.
 #[inline]
 pub(crate) fn push(stack: &mut Stack, value: &dyn Reflect, frozen: bool) {
-    match value.view() {
-        View::Bool(flag) => stack.push(flag),
-        View::Int(number) => stack.push(number as f64),
-        View::F32(number) => stack.push(f64::from(number)),
-        View::F64(number) => stack.push(number),
-        View::Text(text) => stack.push(text),
-        View::Vector(&[x, y]) => stack.push(Vec3::new(x, y, 0.0)),
-        View::Vector(&[x, y, z]) => stack.push(Vec3::new(x, y, z)),
-        View::Rotation(rotation) => stack.push(rotation_to_degrees(rotation)),
-        View::Entity(entity) => stack.push(entity),
-        View::Asset(asset) if asset.path().is_empty() => stack.push(Item::Nil),
-        View::Asset(asset) => stack.push(asset.path()),
-        View::Option(None) => stack.push(Item::Nil),
-        _ => push_parts(stack, value, frozen),
+    match plain(value) {
+        Some(item) => stack.push(item),
+        None => push_parts(stack, value, frozen),
     }
+}
+
+/// What a script sees of `value`, unless that is a table.
+#[inline]
+pub(crate) fn plain(value: &dyn Reflect) -> Option<Item<'_>> {
+    Some(match value.view() {
+        View::Bool(flag) => flag.into(),
+        View::Int(number) => (number as f64).into(),
+        View::F32(number) => f64::from(number).into(),
+        View::F64(number) => number.into(),
+        View::Text(text) => text.into(),
+        View::Vector(&[x, y]) => Vec3::new(x, y, 0.0).into(),
+        View::Vector(&[x, y, z]) => Vec3::new(x, y, z).into(),
+        View::Rotation(rotation) => rotation_to_degrees(rotation).into(),
+        View::Entity(entity) => entity.into(),
+        View::Asset(asset) if asset.path().is_empty() => Item::Nil,
+        View::Asset(asset) => asset.path().into(),
+        View::Option(None) => Item::Nil,
+        _ => return None,
+    })
 }
 
 #[inline(never)]

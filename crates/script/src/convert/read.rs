@@ -1,14 +1,18 @@
 //! Writes a Luau value into a typed one. A table need give only the fields that it changes.
 
+use std::fmt::Write;
+
 use foldhash::HashMap;
 use wigeon_assets::Assets;
 use wigeon_core::data::Value;
 use wigeon_core::math::{Vec3, rotation_from_degrees};
-use wigeon_core::reflect::{ExactLinks, Field, Fields, Kind, Limits, TypeInfo, Variant, Variants, ViewMut};
-use wigeon_core::{Color, Entity, Error, Reflect, Result};
+use wigeon_core::reflect::{
+    Entries, ExactLinks, Field, Fields, Kind, Limits, TypeInfo, Variant, Variants, ViewMut,
+};
+use wigeon_core::{Color, Entity, Error, Reflect, Result, Scratch};
 
 use super::{CHANNELS, Exporter, Plain, Size, expected};
-use crate::luau::{Item, Slot, Stack};
+use crate::luau::{Item, Position, Slot, Stack};
 use crate::room::{TRIFLE, no_room};
 
 pub(crate) const BYTES_PER_OPERATION: usize = 16;
@@ -55,21 +59,26 @@ impl<'a> Reader<'a> {
     /// `slot` counts from the bottom. After an error, the stack may be higher than it was.
     #[inline(always)]
     pub(crate) fn read(&mut self, slot: Slot, target: &mut dyn Reflect, limits: &Limits) -> Result {
-        let item = self.stack.get(slot);
+        match self.read_plain(self.stack.get(slot), target, limits)? {
+            true => Ok(()),
+            false => self.read_and_charge(slot, target, limits),
+        }
+    }
+
+    /// Takes the commonest kinds of value, and says whether this was one.
+    #[inline(always)]
+    pub(crate) fn read_plain(&self, item: Item, target: &mut dyn Reflect, limits: &Limits) -> Result<bool> {
+        let axis = |axis: f32| self.single(axis.into(), limits);
         match (target.view_mut(), item) {
             (ViewMut::F32(slot), Item::Number(number)) => *slot = self.single(number, limits)?,
-            (ViewMut::Vector([x, y]), Item::Vector(vector)) => {
-                let axis = |axis: f32| self.single(axis.into(), limits);
-                (*x, *y) = (axis(vector.x)?, axis(vector.y)?);
-            }
+            (ViewMut::Vector([x, y]), Item::Vector(vector)) => (*x, *y) = (axis(vector.x)?, axis(vector.y)?),
             (ViewMut::Vector([x, y, z]), Item::Vector(vector)) => {
-                let axis = |axis: f32| self.single(axis.into(), limits);
                 (*x, *y, *z) = (axis(vector.x)?, axis(vector.y)?, axis(vector.z)?);
             }
             (ViewMut::Bool(slot), Item::Bool(flag)) => *slot = flag,
-            _ => return self.read_and_charge(slot, target, limits),
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Copying comes out of the budget, or one loop could fill all memory with components.
@@ -95,6 +104,10 @@ impl<'a> Reader<'a> {
         let item = self.stack.get(slot);
         self.size.add(item, self.depth)?;
         self.check_room()?;
+        if let (Some(Value::Text(old)), Some(new)) = (target.downcast_mut(), item.as_str()) {
+            new.clone_into(old);
+            return Ok(());
+        }
         let text = || item.as_str().ok_or_else(|| Error::new("the string is not UTF-8"));
         match (target.view_mut(), item) {
             (ViewMut::F64(slot), Item::Number(number)) => *slot = self.number(number, limits)?,
@@ -102,7 +115,10 @@ impl<'a> Reader<'a> {
                 integer.set(self.whole(number, info, limits)?)?
             }
             (ViewMut::Text(slot), Item::Text(_)) => text()?.clone_into(slot),
-            (ViewMut::Text(slot), Item::Number(number)) => *slot = number.to_string(),
+            (ViewMut::Text(slot), Item::Number(number)) => {
+                slot.clear();
+                _ = write!(slot, "{number}");
+            }
             (ViewMut::Vector(slots), Item::Table) => self.numbers(slot, slots, limits)?,
             (ViewMut::Rotation(rotation), _) => *rotation = rotation_from_degrees(self.degrees(slot)?),
             (ViewMut::Color(color), Item::Text(_)) => *color = Color::parse(text()?)?,
@@ -140,7 +156,9 @@ impl<'a> Reader<'a> {
                 }
             }
             (ViewMut::Map(map), Item::Table) => {
-                map.clear();
+                if !self.overwrites(slot, map) {
+                    map.clear();
+                }
                 self.entries(slot, |this, key| this.part(map.fill(key), limits).map_err(|it| it.about(key)))?;
             }
             (ViewMut::Custom(custom), _) => {
@@ -169,16 +187,29 @@ impl<'a> Reader<'a> {
 
     /// Calls `each` with each key of `table`, and its value on top to pop.
     fn entries(&mut self, table: Slot, mut each: impl FnMut(&mut Self, &str) -> Result) -> Result {
-        let ordered = self.stack.ordered(table, 0);
+        let (ordered, mut name) = (self.stack.ordered(table, 0), Scratch::<String>::default());
         for &position in ordered.unordered.iter().chain(&ordered.positions) {
             self.stack.push_entry(table, position);
             let key = self.stack.get(-2);
             self.size.add(key, self.depth)?;
-            let key = key.as_str().ok_or_else(|| expected("names as keys", key))?.to_owned();
-            each(self, &key)?;
+            name.clear();
+            name.push_str(key.as_str().ok_or_else(|| expected("names as keys", key))?);
+            each(self, &name)?;
             self.stack.pop(1);
         }
         Ok(())
+    }
+
+    /// Whether `table` has a plain value for each key of `map`, and no others, so that its entries can stay.
+    fn overwrites(&mut self, table: Slot, map: &dyn Entries) -> bool {
+        let (mut position, mut count, mut is_same) = (Position::default(), 0, true);
+        while is_same && self.stack.push_next(table, &mut position) {
+            is_same = !self.stack.is_table(-1)
+                && self.stack.get(-2).as_str().is_some_and(|key| map.entry(key).is_some());
+            count += 1;
+            self.stack.pop(2);
+        }
+        is_same && count == map.count()
     }
 
     fn fields(&mut self, table: Slot, target: &mut dyn Fields, fields: &[Field]) -> Result {

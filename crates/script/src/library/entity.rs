@@ -1,12 +1,11 @@
 //! Reading and writing the properties of entities, and the fields of their components.
 
 use foldhash::HashMap;
-use wigeon_core::data::{FieldPath, Step};
 use wigeon_core::reflect::{self, Field, Kind, Limits, View, ViewMut};
-use wigeon_core::{Entity, Error, Reflect, Result};
+use wigeon_core::{Entity, Error, Result, Scratch};
 use wigeon_scene::{ComponentType, Transform, World};
 
-use super::{add, world};
+use super::{add, paths, world};
 use crate::convert::{self, BYTES_PER_OPERATION, Reader, expected};
 use crate::luau::{Item, Slot, Stack};
 use crate::runtime::{Context, Runtime};
@@ -19,12 +18,12 @@ const MEMBERS: Slot = Stack::upvalue(0);
 /// The names of components and their fields, by the identity of the one string that Luau has for each.
 #[derive(Default)]
 pub(crate) struct Names {
-    components: HashMap<usize, usize>,
+    pub(super) components: HashMap<usize, usize>,
     /// The entry of `components` that most lookups want.
-    transform: (usize, usize),
-    position: usize,
+    pub(super) transform: (usize, usize),
+    pub(super) position: usize,
     /// By the component's number.
-    fields: Vec<Vec<usize>>,
+    pub(super) fields: Vec<Vec<usize>>,
 }
 
 /// The identity of `name`, which is kept for good.
@@ -36,8 +35,8 @@ fn intern(stack: &mut Stack, name: &str) -> usize {
 }
 
 pub(super) fn install(stack: &mut Stack, runtime: &mut Runtime, members: Slot) {
-    add(stack, members, "get", get);
-    add(stack, members, "set", |context: &mut Context, stack: &mut Stack| set(context, stack, false));
+    add(stack, members, "get", paths::get);
+    add(stack, members, "set", |context: &mut Context, stack: &mut Stack| paths::set(context, stack, false));
     add(stack, members, "add", add_component);
     PROPERTIES.into_iter().for_each(|property| stack.put(members, property, property));
     for (number, component) in runtime.components.iter().enumerate() {
@@ -89,7 +88,7 @@ fn despawned() -> Error {
 }
 
 #[cold]
-fn lacks(world: &World, entity: Entity, component: ComponentType) -> Error {
+pub(super) fn lacks(world: &World, entity: Entity, component: ComponentType) -> Error {
     match world.contains(entity) {
         true => Error::new(format_args!("the entity has no `{}`", component.name())).with_fix("add it first"),
         false => despawned(),
@@ -99,18 +98,11 @@ fn lacks(world: &World, entity: Entity, component: ComponentType) -> Error {
 fn index(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let (runtime, world) = (&*context.runtime, context.host.world()?);
     match stack.get(1) {
-        Item::Component(entity, number) if runtime.is_position(stack, number) => {
-            stack.push(Item::Vector(world.get::<Transform>(entity).ok_or_else(despawned)?.position));
-        }
         Item::Component(entity, number) => {
             let (component, at) = (&runtime.components[number], runtime.field_number(stack, number)?);
             let value = component.get(world, entity).ok_or_else(|| lacks(world, entity, *component))?;
             let View::Struct(fields) = value.view() else { unreachable!("only a struct has fields") };
             convert::push(stack, fields.field(at).expect("a type has the fields that it describes"), true);
-        }
-        // Every entity has one, so there is no need to look.
-        Item::Entity(entity) if stack.identity(2) == runtime.names.transform.0 && world.contains(entity) => {
-            stack.push(Item::Component(entity, runtime.names.transform.1));
         }
         Item::Entity(entity) => match runtime.component_number(stack) {
             Some(_) if !world.contains(entity) => return Err(despawned()),
@@ -129,12 +121,6 @@ fn index(context: &mut Context, stack: &mut Stack) -> Result<usize> {
 }
 
 impl Runtime {
-    /// Whether slot 2 names `Transform.position`, which is used enough to go round reflection.
-    #[inline(always)]
-    fn is_position(&self, stack: &Stack, component: usize) -> bool {
-        component == self.names.transform.1 && stack.identity(2) == self.names.position
-    }
-
     /// Of the component that is named in slot 2.
     #[inline]
     fn component_number(&self, stack: &Stack) -> Option<usize> {
@@ -191,13 +177,6 @@ fn assign(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let Item::Component(entity, number) = stack.get(1) else {
         return assign_member(runtime, world, stack).map(|()| 0);
     };
-    if runtime.is_position(stack, number)
-        && let Item::Vector(position) = stack.get(3)
-        && position.is_finite()
-    {
-        world.get_mut::<Transform>(entity).ok_or_else(despawned)?.position = position;
-        return Ok(0);
-    }
     let (component, at) = (&runtime.components[number], runtime.field_number(stack, number)?);
     let Some(value) = component.get_mut(world, entity) else { return Err(lacks(world, entity, *component)) };
     let ViewMut::Struct(fields) = value.into_mut().view_mut() else {
@@ -263,7 +242,7 @@ fn assign_component(
     }
     if let Item::Component(owner, number) = stack.get(3) {
         // By way of bytes, since the world cannot lend one component and take another at once.
-        let (given, mut bytes) = (runtime.components[number], Vec::new());
+        let (given, mut bytes) = (runtime.components[number], Scratch::<Vec<u8>>::default());
         reflect::write_state(given.get(world, owner).ok_or_else(|| lacks(world, owner, given))?, &mut bytes);
         stack.spend(bytes.len() / BYTES_PER_OPERATION);
         let mut copy = (given.info().default)();
@@ -277,56 +256,6 @@ fn assign_component(
     let mut value = (component.info().default)();
     reader.read(3, &mut *value, &Limits::NONE)?;
     component.insert(world, entity, &*value)
-}
-
-/// The entity in slot 1, and the component and the path within it that slot 2 names.
-pub(super) fn target(world: &World, stack: &Stack) -> Result<(Entity, ComponentType, FieldPath)> {
-    let path =
-        stack.get(2).as_str().ok_or_else(|| expected("a path such as \"Sprite.color\"", stack.get(2)))?;
-    let (component, within) = world.registry().split_path(&path.parse()?)?;
-    Ok((living(world, stack)?, component, within))
-}
-
-/// The part of a component at a [`target`], and what its numbers may be.
-pub(super) fn part<'w>(
-    world: &'w World,
-    (entity, component, within): &(Entity, ComponentType, FieldPath),
-) -> Result<(&'w dyn Reflect, Limits)> {
-    let value = component.get(world, *entity).ok_or_else(|| lacks(world, *entity, *component))?;
-    let part = reflect::field(value, within).map_err(|error| error.about(component.name()))?;
-    // They are those of the last field on the way.
-    let limits = within.steps().iter().enumerate().rev().find_map(|(at, step)| {
-        let Step::Key(name) = step else { return None };
-        let owner = |length| reflect::field(value, &within.steps()[..length].iter().cloned().collect()).ok();
-        let fields = match owner(at).or_else(|| owner(at.checked_sub(1)?))? {
-            owner if let View::Enum(choice) = owner.view() => {
-                owner.info().variants()[choice.variant()].fields
-            }
-            owner if let View::Option(Some(inner)) = owner.view() => inner.info().fields(),
-            owner => owner.info().fields(),
-        };
-        fields.iter().find(|field| field.name == name || field.name.is_empty()).map(|field| field.limits)
-    });
-    Ok((part, limits.unwrap_or(Limits::NONE)))
-}
-
-pub(super) fn get(context: &mut Context, stack: &mut Stack) -> Result<usize> {
-    let world = context.host.world()?;
-    convert::push(stack, part(world, &target(world, stack)?)?.0, false);
-    Ok(1)
-}
-
-/// With `fits`, a number that is out of range is brought into it.
-pub(super) fn set(context: &mut Context, stack: &mut Stack, fits: bool) -> Result<usize> {
-    let (assets, world) = (context.host.assets, context.host.world_mut()?);
-    let target = target(world, stack)?;
-    let (limits, (entity, component, within)) = (part(world, &target)?.1, target);
-    let value = component.get_mut(world, entity).expect("it has just been found").into_mut();
-    stack.truncate(3);
-    let reader = Reader::new(stack, assets, &mut context.runtime.pins);
-    let read =
-        if fits { reader.fitting() } else { reader }.read(3, reflect::field_mut(value, &within)?, &limits);
-    read.map(|()| 0).map_err(|error| error.about(format_args!("{}.{within}", component.name())))
 }
 
 fn to_string(context: &mut Context, stack: &mut Stack) -> Result<usize> {

@@ -2,7 +2,7 @@
 
 use wigeon_core::data::Value;
 use wigeon_core::reflect::ExactLinks;
-use wigeon_core::{Entity, Error, Result};
+use wigeon_core::{Entity, Error, Result, Scratch};
 use wigeon_scene::api::RemoteCall;
 
 use super::entity::{living, receiver};
@@ -34,8 +34,10 @@ fn blame(context: &mut Context, stack: &mut Stack, id: usize, failure: &Failure)
 
 fn despawn(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let entity = receiver(stack)?;
-    let doomed: Vec<Entity> = context.host.world_mut()?.subtree(entity).collect();
-    for id in doomed.into_iter().flat_map(|entity| context.runtime.instances.of(entity)).collect::<Vec<_>>() {
+    let doomed: Scratch<Vec<Entity>> = context.host.world_mut()?.subtree(entity).collect();
+    let ids: Scratch<Vec<_>> =
+        doomed.iter().flat_map(|&entity| context.runtime.instances.of(entity)).collect();
+    for &id in ids.iter() {
         context.destroy(stack, id).or_else(|failure| blame(context, stack, id, &failure))?;
     }
     world::despawn(context.host.world_mut()?, entity);
@@ -98,8 +100,8 @@ fn deliver(
     ids: impl IntoIterator<Item = usize>,
     name: Slot,
 ) -> Result<usize> {
-    let method =
-        stack.get(name).as_str().ok_or_else(|| expected("a method's name", stack.get(name)))?.to_owned();
+    let mut method = Scratch::<String>::default();
+    method.push_str(stack.get(name).as_str().ok_or_else(|| expected("a method's name", stack.get(name)))?);
     let (arguments, mut was_heard) = (name + 1..=stack.top(), false);
     for id in ids {
         let sent = context.start(stack, id).and_then(|()| {

@@ -3,6 +3,8 @@
 mod entity;
 mod math;
 mod messages;
+mod paths;
+mod plain;
 mod timer;
 mod world;
 
@@ -11,6 +13,7 @@ use wigeon_core::{Error, Reflect, Result};
 use wigeon_scene::api::{Api, Call, Function, Host};
 
 pub(crate) use self::entity::Names;
+pub(crate) use self::paths::Paths;
 pub(crate) use self::world::register;
 use crate::convert::{self, Reader, expected};
 use crate::luau::{ENGINE_FILE, Item, Native, SUSPEND, Slot, Stack};

@@ -2,9 +2,9 @@
 
 use wigeon_core::math::Ease;
 use wigeon_core::reflect::{Limits, View, read_state, write_state};
-use wigeon_core::{Error, Result};
+use wigeon_core::{Error, Result, Scratch};
 
-use super::{add, entity, math, push_library};
+use super::{add, math, paths, push_library};
 use crate::convert::{self, Reader};
 use crate::luau::{Item, Slot, Stack};
 use crate::runtime::Context;
@@ -15,7 +15,7 @@ pub(super) fn install(stack: &mut Stack, engine: Slot) {
     add(stack, engine, "tasks", tasks);
     add(stack, engine, "ease", ease);
     add(stack, engine, "resolve", resolve);
-    add(stack, engine, "fit", |context: &mut Context, stack: &mut Stack| entity::set(context, stack, true));
+    add(stack, engine, "fit", |context: &mut Context, stack: &mut Stack| paths::set(context, stack, true));
     add(stack, engine, "new_id", |context: &mut Context, stack: &mut Stack| {
         context.runtime.timers += 1;
         stack.push(context.runtime.timers as f64);
@@ -57,7 +57,8 @@ fn ease(context: &mut Context, stack: &mut Stack) -> Result<usize> {
 /// `resolve(entity, path, value)` gives what that field would read as, once given `value`.
 fn resolve(context: &mut Context, stack: &mut Stack) -> Result<usize> {
     let (assets, world) = (context.host.assets, context.host.world()?);
-    let (part, limits) = entity::part(world, &entity::target(world, stack)?)?;
+    let (entity, target) = context.runtime.paths.target(world, stack)?;
+    let (part, limits) = (target.part(world, entity)?, target.limits);
     stack.truncate(3);
     let mut reader = Reader::new(stack, assets, &mut context.runtime.pins);
     if let View::Rotation(_) = part.view() {
@@ -66,9 +67,9 @@ fn resolve(context: &mut Context, stack: &mut Stack) -> Result<usize> {
         stack.push(degrees);
         return Ok(1);
     }
-    let (mut copy, mut bytes) = ((part.info().default)(), Vec::new());
+    let (mut copy, mut bytes) = ((part.info().default)(), Scratch::<Vec<u8>>::default());
     write_state(part, &mut bytes);
-    read_state(&mut *copy, &mut &*bytes, Some(assets))?;
+    read_state(&mut *copy, &mut &bytes[..], Some(assets))?;
     reader.read(3, &mut *copy, &limits)?;
     convert::push(stack, &*copy, false);
     Ok(1)

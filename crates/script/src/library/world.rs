@@ -2,13 +2,15 @@
 
 use wigeon_assets::Handle;
 use wigeon_core::math::{Affine, Quat, Vec3, atan2};
-use wigeon_core::{Entity, Error, Result};
-use wigeon_scene::api::{Api, Host, Time};
+use wigeon_core::{Entity, Error, Result, Scratch};
+use wigeon_scene::api::{Api, Host, Str, Time};
 use wigeon_scene::{ComponentType, Scene, Transform, World};
 
 use crate::Tags;
 use crate::limits::ENTITIES;
 use crate::room::{TRIFLE, no_room};
+
+type Entities = Scratch<Vec<Entity>>;
 
 pub(crate) fn register(api: &mut Api) {
     register_world(api.library("world", "Finds and makes entities."));
@@ -19,7 +21,7 @@ pub(crate) fn register(api: &mut Api) {
 }
 
 fn register_world(api: &mut Api) {
-    api.function("world.find(name)", "The oldest entity with this name.", |host: &mut Host, name: String| {
+    api.function("world.find(name)", "The oldest entity with this name.", |host: &mut Host, name: Str| {
         let found = host.world()?.find(&name);
         host.work += if found.is_none() { host.world()?.len() / 16 } else { 0 };
         Ok(found)
@@ -55,7 +57,7 @@ fn register_entity(api: &mut Api) {
     .function(
         "entity.find(self, path)",
         "Follows names from its children, as in `Arm/Hand`. `..` is the parent.",
-        |host: &mut Host, entity: Entity, path: String| Ok(host.world()?.find_path(Some(entity), &path)),
+        |host: &mut Host, entity: Entity, path: Str| Ok(host.world()?.find_path(Some(entity), &path)),
     )
     .function("entity.child(self, path)", "Like `find`, for what must be there: if it is not, that is an error.", child)
     .function(
@@ -68,7 +70,7 @@ fn register_entity(api: &mut Api) {
     .function(
         "entity.has(self, component)",
         "Whether it has this component.",
-        |host: &mut Host, entity: Entity, name: String| {
+        |host: &mut Host, entity: Entity, name: Str| {
             let world = host.world()?;
             Ok(world.registry().find(&name)?.get(world, entity).is_some())
         },
@@ -76,7 +78,7 @@ fn register_entity(api: &mut Api) {
     .function(
         "entity.remove(self, component)",
         "Takes a component from it.",
-        |host: &mut Host, entity: Entity, name: String| {
+        |host: &mut Host, entity: Entity, name: Str| {
             let world = host.world_mut()?;
             remove(world, entity, world.registry().find(&name)?)
         },
@@ -84,8 +86,8 @@ fn register_entity(api: &mut Api) {
     .function(
         "entity.has_tag(self, tag)",
         "Whether it has this tag.",
-        |host: &mut Host, entity: Entity, tag: String| {
-            Ok(host.world()?.get::<Tags>(entity).is_some_and(|tags| tags.0.contains(&tag)))
+        |host: &mut Host, entity: Entity, tag: Str| {
+            Ok(host.world()?.get::<Tags>(entity).is_some_and(|tags| tags.0.contains(&*tag)))
         },
     )
     .function("entity.set_tag(self, tag, on)", "Gives it a tag, or with `false` takes that away.", set_tag)
@@ -193,26 +195,26 @@ fn register_time(api: &mut Api) {
     );
 }
 
-fn tagged(host: &mut Host, tag: String) -> Result<Vec<Entity>> {
+fn tagged(host: &mut Host, tag: Str) -> Result<Entities> {
     let all = host.world()?.read::<(Entity, &Tags)>();
-    let found = all.filter(|(_, tags)| tags.0.contains(&tag)).map(|(entity, _)| entity).collect();
+    let found = all.filter(|(_, tags)| tags.0.contains(&*tag)).map(|(entity, _)| entity).collect();
     oldest_first(host, found)
 }
 
-fn with(host: &mut Host, component: String) -> Result<Vec<Entity>> {
-    let (world, mut found) = (host.world()?, Vec::new());
+fn with(host: &mut Host, component: Str) -> Result<Entities> {
+    let (world, mut found) = (host.world()?, Entities::default());
     let component = world.registry().find(&component)?;
     component.for_each(world, |entity, _| found.extend(world.is_active(entity).then_some(entity)));
     oldest_first(host, found)
 }
 
-fn oldest_first(host: &mut Host, mut entities: Vec<Entity>) -> Result<Vec<Entity>> {
+fn oldest_first(host: &mut Host, mut entities: Entities) -> Result<Entities> {
     let world = host.world()?;
     entities.sort_unstable_by_key(|&entity| world.spawn_order(entity));
     Ok(charged(host, entities))
 }
 
-fn charged(host: &mut Host, entities: Vec<Entity>) -> Vec<Entity> {
+fn charged(host: &mut Host, entities: Entities) -> Entities {
     host.work += entities.len();
     entities
 }

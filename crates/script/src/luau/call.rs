@@ -74,17 +74,37 @@ impl Stack {
         push: impl FnOnce(&mut Self),
     ) -> Result<(), Failure> {
         let handler = self.top() + 1;
+        let outcome = self.protect(context, 1, push);
+        self.replace(handler);
+        outcome
+    }
+
+    /// Like [`call`](Self::call), but leaves nothing on the stack.
+    #[inline(always)]
+    pub(crate) fn run(&mut self, context: &mut Context, push: impl FnOnce(&mut Self)) -> Result<(), Failure> {
+        let outcome = self.protect(context, 0, push);
+        self.pop(if outcome.is_ok() { 1 } else { 2 });
+        outcome
+    }
+
+    /// Leaves the error handler on the stack, and above it the results or the error.
+    #[inline(always)]
+    fn protect(
+        &mut self,
+        context: &mut Context,
+        results: c_int,
+        push: impl FnOnce(&mut Self),
+    ) -> Result<(), Failure> {
+        let handler = self.top() + 1;
         // SAFETY: the handler is alive, and this thread is the one that is running.
         unsafe { self.push_raw(self.meter().handler.get()) };
         push(self);
         let arguments = self.top() - handler - 1;
         assert!(arguments >= 0, "expected a function");
         // SAFETY: the function and its arguments are there, and `lua_pcall` catches every Luau error.
-        let status = self.lending(context, |state| unsafe { ffi::lua_pcall(state, arguments, 1, handler) });
-        let outcome =
-            if status == ffi::LUA_OK { Ok(()) } else { Err(self.failure(self.meter().trace.take())) };
-        self.replace(handler);
-        outcome
+        let status =
+            self.lending(context, |state| unsafe { ffi::lua_pcall(state, arguments, results, handler) });
+        if status == ffi::LUA_OK { Ok(()) } else { Err(self.failure(self.meter().trace.take())) }
     }
 
     /// Replaces the function on top with a coroutine that will run it.

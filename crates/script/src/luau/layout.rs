@@ -10,7 +10,7 @@ use std::{ptr, slice};
 use mlua::ffi;
 use wide::u64x2;
 
-use super::{Slot, Stack};
+use super::{Meter, Slot, Stack};
 
 /// `TValue`
 #[repr(C)]
@@ -28,8 +28,68 @@ struct State {
     header: [u8; 8],
     top: *mut Raw,
     base: *mut Raw,
-    global: *const (),
+    global: *const Global,
     frame: *const Frame,
+}
+
+/// `global_State`
+#[repr(C)]
+struct Global {
+    strings_and_allocator: [usize; 3],
+    /// What the allocator is given.
+    meter: *const Meter,
+}
+
+/// `LuaTable`
+#[repr(C)]
+pub(super) struct Table {
+    header: [u8; 4],
+    is_frozen: u8,
+    is_sealed: u8,
+    /// The logarithm of how many `entries` there are.
+    entry_bits: u8,
+    entry_mask: u8,
+    item_count: u32,
+    hint: c_int,
+    metatable: *const Table,
+    items: *const Raw,
+    /// Each value, then its key, whose kind is in the low four bits.
+    entries: *const [Raw; 2],
+}
+
+impl Table {
+    #[inline]
+    pub(super) fn is_frozen(&self) -> bool {
+        self.is_frozen & 1 != 0
+    }
+
+    /// The part that is stored as a list. It may have gaps, and need not have the whole list.
+    #[inline]
+    pub(super) fn items(&self) -> &[Raw] {
+        // SAFETY: a table owns that many.
+        if self.item_count == 0 {
+            &[]
+        } else {
+            unsafe { slice::from_raw_parts(self.items, self.item_count as usize) }
+        }
+    }
+
+    /// The first key and value at or after `place`, and the place after them, as `lua_rawiter` gives.
+    #[inline]
+    pub(super) fn next(&self, place: usize) -> Option<(Raw, Raw, usize)> {
+        // SAFETY: a table owns that many, or shares one that is empty.
+        let (items, entries) =
+            (self.items(), unsafe { slice::from_raw_parts(self.entries, 1 << self.entry_bits) });
+        (place..items.len() + entries.len()).find_map(|at| {
+            let [value, key] = match items.get(at) {
+                Some(&item) => {
+                    [item, Raw { bits: ((at + 1) as f64).to_bits(), extra: 0, kind: ffi::LUA_TNUMBER }]
+                }
+                None => entries[at - items.len()],
+            };
+            (value.kind != ffi::LUA_TNIL).then_some((Raw { kind: key.kind & 0xf, ..key }, value, at + 1))
+        })
+    }
 }
 
 /// `CallInfo`
@@ -49,6 +109,16 @@ struct Text {
 
 impl Raw {
     /// # Safety
+    /// `place` must be a slot of a thread for which [`Stack::push_raw`] would be safe.
+    #[inline]
+    pub(super) unsafe fn store(self, place: *mut Self) {
+        // In one store, since Luau is about to load it in one, and would wait for several.
+        let whole = u64x2::from_array([self.bits, u64::from(self.extra) | (self.kind as u64) << 32]);
+        // SAFETY: the caller's promise.
+        unsafe { place.cast::<u64x2>().write_unaligned(whole) }
+    }
+
+    /// # Safety
     /// It must be a string that lives for `'a`.
     #[inline]
     pub(super) unsafe fn text<'a>(self) -> &'a [u8] {
@@ -59,6 +129,23 @@ impl Raw {
 }
 
 impl Stack {
+    /// # Safety
+    /// `state` must be a thread of a `Luau`, and outlive the stack.
+    #[inline]
+    pub(super) unsafe fn of(state: *mut ffi::lua_State) -> Self {
+        // SAFETY: the caller's promise.
+        Self(state, unsafe { (*(*state.cast::<State>()).global).meter })
+    }
+
+    /// The table in `slot`, which must hold one.
+    #[inline]
+    pub(super) fn contents(&self, slot: Slot) -> &Table {
+        let raw = self.raw(slot);
+        assert!(raw.kind == ffi::LUA_TTABLE, "expected a table");
+        // SAFETY: the slot keeps it alive, and nothing changes while `self` is borrowed.
+        unsafe { &*ptr::with_exposed_provenance(raw.bits as usize) }
+    }
+
     #[inline]
     fn state(&self) -> *mut State {
         self.0.cast()
@@ -103,6 +190,16 @@ impl Stack {
     /// collector looks at those again before it frees anything, so they need no barrier.
     #[inline]
     pub(super) unsafe fn push_raw(&mut self, raw: Raw) {
+        // SAFETY: the caller's promise.
+        unsafe { self.grow().write(raw) }
+    }
+
+    /// Adds a slot on top.
+    ///
+    /// # Safety
+    /// It must be filled at once.
+    #[inline]
+    pub(super) unsafe fn grow(&mut self) -> *mut Raw {
         let state = self.state();
         // SAFETY: if the frame has no room, Luau makes it.
         unsafe {
@@ -111,9 +208,7 @@ impl Stack {
             } else {
                 ffi::lua_pushnil(self.0);
             }
-            // In one store, since Luau is about to load it in one, and would wait for several.
-            let whole = u64x2::from_array([raw.bits, u64::from(raw.extra) | (raw.kind as u64) << 32]);
-            (*state).top.sub(1).cast::<u64x2>().write_unaligned(whole);
+            (*state).top.sub(1)
         }
     }
 
@@ -147,7 +242,24 @@ impl Stack {
             assert!((handle.kind, handle.bits, handle.extra) == (ffi::LUA_TLIGHTUSERDATA, 5, 7), "{OTHER}");
             let bytes = ffi::lua_tostring(self.0, 3).addr();
             assert!(text.bits as usize + size_of::<Text>() == bytes && text.text() == b"duck", "{OTHER}");
+            assert!(Self::of(self.0).1 == self.1, "{OTHER}");
+
+            let table = self.push_table(3, 2);
+            self.push(true);
+            self.set_item(table, 0);
+            self.put(table, "duck", 2.0);
+            self.set_frozen(table, true);
+            let contents = self.contents(table);
+            assert!((contents.is_frozen, contents.item_count, contents.entry_bits) == (1, 3, 1), "{OTHER}");
+            let is_duck = |(key, value, _): (Raw, Raw, _)| {
+                (key.kind, key.bits, value.bits) == (text.kind, text.bits, 2_f64.to_bits())
+            };
+            assert!(
+                contents.items()[0].kind == ffi::LUA_TBOOLEAN && contents.next(1).is_some_and(is_duck),
+                "{OTHER}"
+            );
         }
-        self.pop(3);
+        self.pop(4);
+        self.meter().registry.set(self.contents(ffi::LUA_REGISTRYINDEX));
     }
 }

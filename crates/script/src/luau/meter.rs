@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use mlua::ffi;
 
-use super::layout::Raw;
+use super::layout::{Raw, Table};
+use super::shortcut::Helper;
 use super::{Frame, Stack};
 use crate::limits::{BLOCK, MEMORY, TIME, WORK};
 use crate::room::Room;
@@ -26,6 +27,10 @@ pub(super) struct Meter {
     pub(super) coroutine: Cell<*mut ffi::lua_State>,
     /// Fills `trace` when an error is thrown. It is kept for good.
     pub(super) handler: Cell<Raw>,
+    /// The table of kept values.
+    pub(super) registry: Cell<*const Table>,
+    /// Luau's own, for what the shortcuts pass on.
+    pub(super) helpers: Cell<Option<[Helper; 2]>>,
     pub(super) trace: Cell<Vec<Frame>>,
     pub(super) panic: Cell<Option<Box<dyn Any + Send>>>,
     /// What the callback under way may still do.
@@ -64,14 +69,6 @@ impl Meter {
 }
 
 impl Stack {
-    /// # Safety
-    /// `state` must be a thread of a `Luau`, and outlive the stack.
-    #[inline]
-    pub(super) unsafe fn of(state: *mut ffi::lua_State) -> Self {
-        // SAFETY: the caller's promise.
-        Self(state, unsafe { (*ffi::lua_callbacks(state)).userdata.cast() })
-    }
-
     #[inline]
     pub(super) fn meter(&self) -> &Meter {
         // SAFETY: `Luau::new` gave the machine its meter, which outlives it.

@@ -16,6 +16,7 @@ mod call;
 mod inspect;
 mod layout;
 mod meter;
+mod shortcut;
 mod stack;
 mod table;
 
@@ -28,7 +29,7 @@ pub(crate) use self::call::{Failure, Native, Outcome, SUSPEND};
 pub(crate) use self::inspect::{ENGINE_FILE, Frame};
 use self::meter::Meter;
 pub(crate) use self::stack::{Item, Ref, Slot, Stack};
-pub(crate) use self::table::Position;
+pub(crate) use self::table::{Position, Shape};
 
 /// Owns a virtual machine.
 pub(crate) struct Luau {
@@ -47,12 +48,11 @@ impl Luau {
             if ffi::luau_codegen_supported() != 0 {
                 ffi::luau_codegen_create(state);
             }
-            let callbacks = &mut *ffi::lua_callbacks(state);
-            callbacks.userdata = meter.cast();
-            callbacks.interrupt = Some(meter::interrupt);
+            (*ffi::lua_callbacks(state)).interrupt = Some(meter::interrupt);
             ffi::lua_setlightuserdataname(state, stack::ENTITY_TAG as c_int, c"Entity".as_ptr());
-            let mut stack = Stack::of(state);
+            let mut stack = Stack(state, meter);
             stack.check_layout();
+            stack.install_shortcuts();
             ffi::luaL_openlibs(state);
             stack
         };

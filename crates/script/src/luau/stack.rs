@@ -108,6 +108,53 @@ impl From<Entity> for Item<'_> {
     }
 }
 
+impl Raw {
+    /// # Safety
+    /// If it is a string, that must live for `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn item<'a>(self) -> Item<'a> {
+        let Self { bits, extra, kind } = self;
+        match kind {
+            ffi::LUA_TNIL => Item::Nil,
+            ffi::LUA_TBOOLEAN => Item::Bool(bits as u32 != 0),
+            ffi::LUA_TNUMBER => Item::Number(f64::from_bits(bits)),
+            ffi::LUA_TVECTOR => {
+                Item::Vector([bits as u32, (bits >> 32) as u32, extra].map(f32::from_bits).into())
+            }
+            // SAFETY: the caller's promise.
+            ffi::LUA_TSTRING => Item::Text(unsafe { self.text() }),
+            ffi::LUA_TLIGHTUSERDATA if extra == ENTITY_TAG => Item::Entity(Entity::from_bits(bits)),
+            ffi::LUA_TLIGHTUSERDATA => Item::Component(
+                Entity::from_bits(bits & !(0xff << COMPONENT_SHIFT)),
+                ((extra - FIRST_COMPONENT_TAG) << 8 | bits as u32 >> COMPONENT_SHIFT) as usize,
+            ),
+            ffi::LUA_TTABLE => Item::Table,
+            ffi::LUA_TFUNCTION => Item::Function,
+            _ => Item::Coroutine,
+        }
+    }
+
+    /// `None` for an object, which only Luau can make.
+    #[inline(always)]
+    pub(super) fn of(item: Item) -> Option<Self> {
+        let (kind, bits, extra) = match item {
+            Item::Bool(flag) => (ffi::LUA_TBOOLEAN, flag.into(), 0),
+            Item::Number(number) => (ffi::LUA_TNUMBER, number.to_bits(), 0),
+            Item::Vector(Vec3 { x, y, z }) => {
+                (ffi::LUA_TVECTOR, u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32, z.to_bits())
+            }
+            Item::Entity(entity) => (ffi::LUA_TLIGHTUSERDATA, entity.to_bits(), ENTITY_TAG),
+            Item::Component(entity, number) => {
+                let bits = entity.to_bits() | (number as u64 & 0xff) << COMPONENT_SHIFT;
+                (ffi::LUA_TLIGHTUSERDATA, bits, FIRST_COMPONENT_TAG + (number >> 8) as u32)
+            }
+            Item::Nil => (ffi::LUA_TNIL, 0, 0),
+            Item::Text(_) | Item::Table | Item::Function | Item::Coroutine => return None,
+        };
+        Some(Self { bits, extra, kind })
+    }
+}
+
 impl Stack {
     /// The table of globals.
     pub(crate) const GLOBALS: Slot = ffi::LUA_GLOBALSINDEX;
@@ -127,49 +174,19 @@ impl Stack {
     /// The value in `slot`. Above the top, that is nil.
     #[inline(always)]
     pub(crate) fn get(&self, slot: Slot) -> Item<'_> {
-        let raw @ Raw { bits, extra, kind } = self.raw(slot);
-        match kind {
-            ffi::LUA_TNIL => Item::Nil,
-            ffi::LUA_TBOOLEAN => Item::Bool(bits as u32 != 0),
-            ffi::LUA_TNUMBER => Item::Number(f64::from_bits(bits)),
-            ffi::LUA_TVECTOR => {
-                Item::Vector([bits as u32, (bits >> 32) as u32, extra].map(f32::from_bits).into())
-            }
-            // SAFETY: a string lives as long as its slot, which cannot change while `self` is borrowed.
-            ffi::LUA_TSTRING => Item::Text(unsafe { raw.text() }),
-            ffi::LUA_TLIGHTUSERDATA if extra == ENTITY_TAG => Item::Entity(Entity::from_bits(bits)),
-            ffi::LUA_TLIGHTUSERDATA => Item::Component(
-                Entity::from_bits(bits & !(0xff << COMPONENT_SHIFT)),
-                ((extra - FIRST_COMPONENT_TAG) << 8 | bits as u32 >> COMPONENT_SHIFT) as usize,
-            ),
-            ffi::LUA_TTABLE => Item::Table,
-            ffi::LUA_TFUNCTION => Item::Function,
-            _ => Item::Coroutine,
-        }
+        // SAFETY: a string lives as long as its slot, which cannot change while `self` is borrowed.
+        unsafe { self.raw(slot).item() }
     }
 
     /// Pushes a value. For what is more than its `Item`, such as a table, it pushes nil.
     #[inline(always)]
     pub(crate) fn push<'a>(&mut self, item: impl Into<Item<'a>>) {
-        let (kind, bits, extra) = match item.into() {
-            Item::Bool(flag) => (ffi::LUA_TBOOLEAN, flag.into(), 0),
-            Item::Number(number) => (ffi::LUA_TNUMBER, number.to_bits(), 0),
-            Item::Vector(Vec3 { x, y, z }) => {
-                (ffi::LUA_TVECTOR, u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32, z.to_bits())
-            }
-            Item::Text(text) => {
-                // SAFETY: Luau copies the bytes.
-                return unsafe { ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()) };
-            }
-            Item::Entity(entity) => (ffi::LUA_TLIGHTUSERDATA, entity.to_bits(), ENTITY_TAG),
-            Item::Component(entity, number) => {
-                let bits = entity.to_bits() | (number as u64 & 0xff) << COMPONENT_SHIFT;
-                (ffi::LUA_TLIGHTUSERDATA, bits, FIRST_COMPONENT_TAG + (number >> 8) as u32)
-            }
-            Item::Nil | Item::Table | Item::Function | Item::Coroutine => (ffi::LUA_TNIL, 0, 0),
-        };
-        // SAFETY: it is no object, and Luau never follows a light userdata.
-        unsafe { self.push_raw(Raw { bits, extra, kind }) }
+        match item.into() {
+            // SAFETY: Luau copies the bytes.
+            Item::Text(text) => unsafe { ffi::lua_pushlstring_(self.0, text.as_ptr().cast(), text.len()) },
+            // SAFETY: it is no object, and Luau never follows a light userdata.
+            item => unsafe { Raw::of(item).unwrap_or_default().store(self.grow()) },
+        }
     }
 
     /// Pushes the value in `slot` again.
@@ -195,8 +212,14 @@ impl Stack {
 
     #[inline]
     pub(crate) fn push_kept(&mut self, kept: Ref) {
-        // SAFETY: the registry is a table.
-        unsafe { ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, kept.0) };
+        // SAFETY: the registry is a table that lasts as long as the machine, and keeps what is in it alive.
+        unsafe {
+            match (*self.meter().registry.get()).items().get((kept.0 as usize).wrapping_sub(1)) {
+                Some(&value) => self.push_raw(value),
+                None if kept.is_nil() => self.push(Item::Nil),
+                None => _ = ffi::lua_rawgeti_(self.0, ffi::LUA_REGISTRYINDEX, kept.0),
+            }
+        }
     }
 
     /// Lets go of a value, and leaves nil in `kept`. No copy of `kept` may be used again.

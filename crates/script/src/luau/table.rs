@@ -10,12 +10,12 @@ use super::{Item, Slot, Stack};
 
 /// Where an entry lies in a table, until the table is changed.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Position(c_int);
+pub(crate) struct Position(u32);
 
 impl Position {
     /// Past the first `items` of a list. Luau promises to keep those in order, ahead of other entries.
     fn after(items: usize) -> Self {
-        Self(items as c_int)
+        Self(items as u32)
     }
 }
 
@@ -154,8 +154,7 @@ impl Stack {
 
     #[inline]
     pub(crate) fn is_frozen(&self, table: Slot) -> bool {
-        // SAFETY: the type is checked.
-        unsafe { ffi::lua_getreadonly(self.0, self.table(table)) != 0 }
+        self.contents(table).is_frozen()
     }
 
     pub(crate) fn set_frozen(&mut self, table: Slot, frozen: bool) {
@@ -188,10 +187,14 @@ impl Stack {
     /// on the table's history, so it is only for work whose order cannot show.
     #[inline]
     pub(crate) fn push_next(&mut self, table: Slot, position: &mut Position) -> bool {
-        // SAFETY: the type is checked, and Luau checks a position that is not negative.
-        let next = unsafe { ffi::lua_rawiter(self.0, self.table(table), position.0) };
-        position.0 = next.max(position.0);
-        next >= 0
+        let Some((key, value, next)) = self.contents(table).next(position.0 as usize) else { return false };
+        position.0 = next as u32;
+        // SAFETY: the table keeps both alive, and this thread is the one that is running.
+        unsafe {
+            key.store(self.grow());
+            self.push_raw(value);
+        }
+        true
     }
 
     /// Pushes the key and the value at one of the table's [`ordered`](Self::ordered) positions.
@@ -212,28 +215,51 @@ impl Stack {
 
     /// The entries of a table in an order that depends on their keys alone: numbers, strings,
     /// entities, then the rest. The first `skipped` items of its list are left out.
-    pub(crate) fn ordered(&mut self, table: Slot, skipped: usize) -> Ordered {
-        let (mut position, alias) = (Position::after(skipped), Self(self.0, self.1));
-        let mut entries = SmallVec::<[(Item, Position); 16]>::new();
-        loop {
-            let at = position;
-            if !self.push_next(table, &mut position) {
-                break;
-            }
-            // A string key outlives its slot: the table holds it, and does not change here.
-            let key = alias.get(-2);
-            self.pop(2);
-            entries.push((key, at));
+    pub(crate) fn ordered(&self, table: Slot, skipped: usize) -> Ordered {
+        let (table, mut place) = (self.contents(table), skipped);
+        let mut entries = SmallVec::<[(Item, Position); 32]>::new();
+        while let Some((key, _, next)) = table.next(place) {
+            // SAFETY: the table holds its keys, and does not change here.
+            entries.push((unsafe { key.item() }, Position(next as u32 - 1)));
+            place = next;
         }
         entries.sort_unstable_by(|a, b| a.0.order(b.0));
         let stable = entries.partition_point(|entry| entry.0.has_order());
-        let mut positions: Positions = entries.iter().map(|entry| entry.1).collect();
-        Ordered { unordered: positions.drain(stable..).collect(), positions }
+        let (positions, unordered) = entries.split_at(stable);
+        Ordered {
+            positions: positions.iter().map(|entry| entry.1).collect(),
+            unordered: unordered.iter().map(|entry| entry.1).collect(),
+        }
     }
 }
 
-type Positions = SmallVec<[Position; 16]>;
+type Positions = SmallVec<[Position; 32]>;
 
+/// Remembers where one table had its keys, so that tables like it need not be sorted. No string that
+/// it has seen may be freed while it is in use.
+#[derive(Default)]
+pub(crate) struct Shape {
+    /// Of each key that is a string, its identity and the place after it.
+    keys: Vec<Option<(u64, usize)>>,
+    ordered: Ordered,
+}
+
+impl Shape {
+    /// The same as [`Stack::ordered`].
+    pub(crate) fn ordered(&mut self, stack: &Stack, table: Slot) -> &Ordered {
+        let contents = stack.contents(table);
+        let entries = std::iter::successors(contents.next(0), |entry| contents.next(entry.2));
+        let keys = entries.map(|(key, _, next)| (key.kind == ffi::LUA_TSTRING).then_some((key.bits, next)));
+        if self.keys.contains(&None) || !keys.clone().eq(self.keys.iter().copied()) {
+            self.keys.clear();
+            self.keys.extend(keys);
+            self.ordered = stack.ordered(table, 0);
+        }
+        &self.ordered
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Ordered {
     pub(crate) positions: Positions,
     /// The entries whose keys are tables or functions, which only an address could put in order.

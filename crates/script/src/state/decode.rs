@@ -26,7 +26,7 @@ impl Scripts {
 
 impl Runtime {
     pub(crate) fn restore(&mut self, stack: &mut Stack, world: &World, bytes: &[u8]) -> Result {
-        let (tables, mut instances) = (stack.push_table(0, 0), Instances::default());
+        let (tables, mut instances) = (stack.push_table(2 * self.instances.len(), 0), Instances::default());
         let mut decoder = Decoder { stack, runtime: self, bytes, tables, count: 0, later: VecDeque::new() };
         let timers = decoder.all(world, &mut instances);
         if let Some(timers) = timers {

@@ -3,6 +3,7 @@
 //! Read-only proxies would cost less for large state, but `#`, `ipairs`, the `table` library and
 //! `==` would all treat them differently from the tables that they stand for.
 
+use wigeon_core::Scratch;
 use wigeon_scene::api::Host;
 
 use super::walk::{Walk, fault};
@@ -15,7 +16,7 @@ use crate::runtime::{Context, Runtime};
 pub(crate) struct Lock {
     walk: Walk,
     /// For each, whether a script had frozen it itself.
-    were_frozen: Vec<bool>,
+    were_frozen: Scratch<Vec<bool>>,
 }
 
 impl Runtime {
@@ -51,7 +52,7 @@ impl Scripts {
         }
         let stack = &mut self.luau.stack;
         let room = stack.room().take();
-        self.runtime.lock = Some(Lock { walk: Walk::new(stack), were_frozen: Vec::new() });
+        self.runtime.lock = Some(Lock { walk: Walk::new(stack), were_frozen: Scratch::default() });
         self.runtime.hold_still(stack, self.runtime.roots.shared);
         let mut context = Context { runtime: &mut self.runtime, host };
         for id in 0..context.runtime.instances.len() {

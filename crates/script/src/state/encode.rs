@@ -8,7 +8,7 @@ use wigeon_scene::World;
 
 use super::{Audit, NESTING, SNAPSHOT_VERSION, tag};
 use crate::Scripts;
-use crate::luau::{Item, Ref, Slot, Stack};
+use crate::luau::{Item, Ref, Shape, Slot, Stack};
 use crate::modules::Constants;
 use crate::runtime::Runtime;
 
@@ -62,7 +62,17 @@ impl Runtime {
             stack.pop(1);
         }
         let (start, later) = (out.len(), VecDeque::new());
-        let mut encoder = Encoder { stack, constants, out, start, numbers, later, visit, is_lossy: false };
+        let mut encoder = Encoder {
+            stack,
+            constants,
+            out,
+            start,
+            numbers,
+            later,
+            visit,
+            shape: Shape::default(),
+            is_lossy: false,
+        };
         write_count(encoder.out, self.timers as usize);
         let shared = encoder.stack.open(self.roots.shared);
         encoder.metatable(shared, 0);
@@ -93,6 +103,8 @@ struct Encoder<'a, 'v> {
     numbers: HashMap<usize, usize>,
     later: VecDeque<Ref>,
     visit: Option<&'a mut Visit<'v>>,
+    /// That of the latest root. The scripts of one class mostly share it.
+    shape: Shape,
     /// Whether anything had to be left out.
     is_lossy: bool,
 }
@@ -104,9 +116,10 @@ impl Encoder<'_, '_> {
         let table = self.stack.open(root);
         self.out.push(self.stack.is_frozen(table).into());
         self.end_part(owner, "(status)", entity);
-        let ordered = self.stack.ordered(table, 0);
+        let mut shape = std::mem::take(&mut self.shape);
+        let ordered = shape.ordered(self.stack, table);
         self.is_lossy |= !ordered.unordered.is_empty();
-        for position in ordered.positions {
+        for &position in &ordered.positions {
             self.stack.push_entry(table, position);
             self.value(table + 1, 0);
             self.value(table + 2, 0);
@@ -121,6 +134,7 @@ impl Encoder<'_, '_> {
             }
             self.stack.pop(2);
         }
+        self.shape = shape;
         self.out.push(tag::NIL);
         self.stack.pop(1);
     }

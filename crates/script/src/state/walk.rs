@@ -1,5 +1,7 @@
 //! Visits each table that some state leads to, once, in no particular order and without recursion.
 
+use wigeon_core::Scratch;
+
 use foldhash::HashMap;
 
 use crate::luau::{Item, Position, Ref, Slot, Stack};
@@ -9,14 +11,14 @@ pub(super) struct Walk {
     /// A list of the tables that have been met.
     tables: Ref,
     /// By identity, whether each was met more than once.
-    pub(super) met: HashMap<usize, bool>,
+    pub(super) met: Scratch<HashMap<usize, bool>>,
     visited: usize,
 }
 
 impl Walk {
     pub(super) fn new(stack: &mut Stack) -> Self {
         stack.push_table(0, 0);
-        Self { tables: stack.keep(), met: HashMap::default(), visited: 0 }
+        Self { tables: stack.keep(), met: Scratch::default(), visited: 0 }
     }
 
     /// Takes in what `root` leads to. `entry` is called with each key and value on top, and ends
@@ -74,7 +76,7 @@ impl Walk {
     }
 
     /// Gives [`met`](Self::met).
-    pub(super) fn finish(mut self, stack: &mut Stack) -> HashMap<usize, bool> {
+    pub(super) fn finish(mut self, stack: &mut Stack) -> Scratch<HashMap<usize, bool>> {
         stack.release(&mut self.tables);
         self.met
     }

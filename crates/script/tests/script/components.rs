@@ -171,3 +171,34 @@ fn a_child_that_must_be_there_is_found_or_named_with_the_nearest_spelling() {
     assert_eq!(game.printed_anyway(), "feather");
     assert_has(game.error(), "entity `wing`: unknown child `fether`; did you mean `feather`?");
 }
+
+#[test]
+fn a_name_in_the_code_and_a_name_in_a_variable_reach_the_same_fields() {
+    let game = Game::after(
+        "local entity, names = self.entity, { 'Boat', 'speed', 'Transform', 'position' }
+        local boat, speed, transform, position = table.unpack(names)
+        entity.Boat.speed = 2
+        entity[transform][position] = vector.one
+        print(entity[boat][speed], entity.Transform.position, entity[boat] == entity.Boat)
+        entity[boat][speed] += 1
+        entity.Transform.position += vector.one
+        print(entity.Boat.speed, entity[transform][position], entity[transform] == entity.Transform)
+        local gone = world.create()
+        local kept = gone.Transform
+        gone:despawn()
+        print((pcall(function() return kept.position end)), (pcall(function() kept.position = vector.one end)))",
+    );
+    assert_eq!(game.printed(), "2 1, 1, 1 true|3 2, 2, 2 true|false false");
+}
+
+#[test]
+fn a_map_is_replaced_whole_whatever_keys_it_had() {
+    let game = Game::after(
+        "local boat = self.entity.Boat
+        for _, cargo in { { figs = 1, nuts = 2 }, { figs = 3, nuts = 4 }, { figs = 5 }, { nuts = 6 } } do
+            boat.cargo = cargo
+            print(boat.cargo.figs, boat.cargo.nuts)
+        end",
+    );
+    assert_eq!(game.printed(), "1 2|3 4|5 nil|nil 6");
+}
