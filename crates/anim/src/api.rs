@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use wigeon_core::data::Value;
 use wigeon_core::{Entity, Result};
 use wigeon_scene::Transform;
-use wigeon_scene::api::{Api, Host};
+use wigeon_scene::api::{Api, Host, Str};
 
 use crate::machine::parameter_value;
 use crate::{AnimationEvent, AnimationFinished, Animator, BlendClip, Flipbook, PlayOptions, Poser};
@@ -33,7 +33,7 @@ fn animator<'h>(host: &'h mut Host, entity: Entity) -> Result<&'h mut Animator> 
     Ok(world.get_mut::<Animator>(entity).expect("it has one by now").into_mut())
 }
 
-fn play(host: &mut Host, entity: Entity, name: String, how: How) -> Result {
+fn play(host: &mut Host, entity: Entity, name: Str, how: How) -> Result {
     let (world, how) = (host.world_mut()?, how.unwrap_or_default());
     let has_animator = world.has::<Animator>(entity);
     let Some(mut flipbook) = world.get_mut::<Flipbook>(entity).filter(|_| !has_animator) else {
@@ -82,7 +82,7 @@ fn steering(api: &mut Api) {
     api.function(
         "animation.set(entity, parameter, value)",
         "Sets a parameter of the entity's state machine to a number, true or false.",
-        |host: &mut Host, entity: Entity, parameter: String, value: Value| {
+        |host: &mut Host, entity: Entity, parameter: Str, value: Value| {
             let value = parameter_value(&value)?;
             animator(host, entity).map(|animator| animator.set(&parameter, value))
         },
@@ -90,19 +90,19 @@ fn steering(api: &mut Api) {
     .function(
         "animation.trigger(entity, name)",
         "Sets a trigger of the entity's state machine for one step.",
-        |host: &mut Host, entity: Entity, name: String| animator(host, entity).map(|it| it.trigger(&name)),
+        |host: &mut Host, entity: Entity, name: Str| animator(host, entity).map(|it| it.trigger(&name)),
     )
     .function(
         "animation.set_mask(entity, layer, bones)",
         "Limits a layer to these bones and all under them.",
-        |host: &mut Host, entity: Entity, layer: String, bones: Vec<String>| {
+        |host: &mut Host, entity: Entity, layer: Str, bones: Vec<String>| {
             animator(host, entity).map(|animator| animator.set_layer_mask(&layer, &bones))
         },
     )
     .function(
         "animation.set_weight(entity, layer, weight)",
         "Sets how strongly a layer shows, from 0 to 1.",
-        |host: &mut Host, entity: Entity, layer: String, weight: f32| {
+        |host: &mut Host, entity: Entity, layer: Str, weight: f32| {
             animator(host, entity).map(|animator| animator.set_layer_weight(&layer, weight))
         },
     );
@@ -124,7 +124,7 @@ fn reading(api: &mut Api) {
     .function(
         "animation.bone(entity, name)",
         "Where a bone of the entity's model is in the world.",
-        move |host: &mut Host, entity: Entity, name: String| {
+        move |host: &mut Host, entity: Entity, name: Str| {
             if host.is_stepping() {
                 host.world_mut()?.update_poses();
             }

@@ -210,7 +210,8 @@ impl Flipbook {
             let slice = (!self.slice.is_empty()).then(|| sheet.find_slice(&self.slice)).transpose();
             match tag.and_then(|tag| Ok((tag, slice?))) {
                 Ok((tag, slice)) => {
-                    (bound.tag, bound.slice) = (tag, slice.or_else(|| sheet.find_slice("pivot").ok()));
+                    (bound.tag, bound.slice) =
+                        (tag, slice.or_else(|| sheet.slices.iter().position(|it| it.name == "pivot")));
                     bound.sheet = Some(sheet);
                 }
                 Err(error) => binder.report(error.about(format_args!("sheet `{}`", self.sheet.path()))),

@@ -3,7 +3,7 @@
 use wigeon_assets::Handle;
 use wigeon_core::math::Vec3;
 use wigeon_core::{Entity, Result};
-use wigeon_scene::api::{Api, Host};
+use wigeon_scene::api::{Api, Host, Str};
 
 use crate::{Audio, AudioEffect, AudioSource, FinishedVoice, Sound, Voice, VoiceId};
 
@@ -100,34 +100,34 @@ fn voices(api: &mut Api) {
 }
 
 fn buses(api: &mut Api) {
-    api.function("sound.bus_volume(bus)", "A bus's volume.", |host: &mut Host, bus: String| {
+    api.function("sound.bus_volume(bus)", "A bus's volume.", |host: &mut Host, bus: Str| {
         Ok(host.get::<Audio>()?.bus(&bus)?.volume)
     })
     .function(
         "sound.set_bus_volume(bus, volume)",
         "Sets the volume of `master`, `music`, `effects` or a bus of the project's, from 0 to 4.",
-        |host: &mut Host, bus: String, volume: f32| {
+        |host: &mut Host, bus: Str, volume: f32| {
             host.get_mut::<Audio>()?.bus_mut(&bus).map(|bus| bus.volume = volume)
         },
     )
     .function(
         "sound.fade_bus(bus, level, seconds)",
         "Moves a multiplier of a bus's volume, which is 1 at first, to `level`.",
-        |host: &mut Host, bus: String, level: f32, seconds: f32| {
+        |host: &mut Host, bus: Str, level: f32, seconds: f32| {
             host.get_mut::<Audio>()?.bus_mut(&bus).map(|bus| bus.fade_to(level, seconds))
         },
     )
     .function(
         "sound.set_bus_paused(bus, paused)",
         "Holds every sound on a bus where it is, or lets them go on.",
-        |host: &mut Host, bus: String, paused: bool| {
+        |host: &mut Host, bus: Str, paused: bool| {
             host.get_mut::<Audio>()?.bus_mut(&bus).map(|bus| bus.paused = paused)
         },
     )
     .function(
         "sound.set_bus_effects(bus, effects)",
         "Replaces a bus's effects, written as in `wigeon.toml`: `{ { low_pass = { cutoff = 800 } } }`.",
-        |host: &mut Host, bus: String, effects: Vec<AudioEffect>| {
+        |host: &mut Host, bus: Str, effects: Vec<AudioEffect>| {
             host.get_mut::<Audio>()?.bus_mut(&bus).map(|bus| bus.effects = effects)
         },
     );

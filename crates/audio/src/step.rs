@@ -1,7 +1,7 @@
 //! One step of the simulation's sound: components start and stop voices, and voices run out.
 
 use wigeon_assets::Assets;
-use wigeon_core::{Entity, Error};
+use wigeon_core::{Entity, Error, Scratch};
 use wigeon_scene::World;
 
 use crate::{Audio, AudioListener, AudioSource, FinishedVoice, Voice};
@@ -52,7 +52,7 @@ impl Audio {
     }
 
     fn follow_components(&mut self, world: &mut World) {
-        let mut voiced = Vec::new();
+        let mut voiced = Scratch::<Vec<_>>::default();
         for voice in self.voices.iter_mut().filter(|voice| voice.of_component) {
             let source = world.get::<AudioSource>(voice.entity).filter(|_| world.is_active(voice.entity));
             match source {

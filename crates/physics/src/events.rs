@@ -137,7 +137,7 @@ impl Transition {
 ///
 /// An edited collider is replaced, which ends its touches and starts them again. So does loading
 /// a saved game. That is no news.
-pub(crate) fn settle(mut transitions: Vec<Transition>, events: &mut Vec<PhysicsEvent>) {
+pub(crate) fn settle(transitions: &mut [Transition], events: &mut Vec<PhysicsEvent>) {
     transitions.sort_by_key(Transition::pair);
     let pairs =
         || transitions.chunk_by(|a, b| a.pair() == b.pair()).map(|all| (&all[0], &all[all.len() - 1]));

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use wigeon_core::data::FieldPath;
 use wigeon_core::reflect::{Field, Fields, Limits, View, write_state};
-use wigeon_core::{Entity, Error, Reflect};
+use wigeon_core::{Entity, Error, Reflect, Scratch};
 use wigeon_scene::World;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -82,7 +82,7 @@ fn check_fields(fields: &dyn Fields, infos: &[Field]) -> Result<(), Fault> {
 
 /// Tells whether a value has changed, without keeping a copy of it.
 pub(crate) fn fingerprint(value: &dyn Reflect) -> u64 {
-    let mut bytes = Vec::with_capacity(128);
+    let mut bytes = Scratch::<Vec<u8>>::default();
     write_state(value, &mut bytes);
     xxh3_64(&bytes)
 }

@@ -1,7 +1,7 @@
 //! Values and marks by entity, in plain arrays: no hashing, and one order on every run.
 
 use serde::{Deserialize, Serialize};
-use wigeon_core::Entity;
+use wigeon_core::{Entity, Scratch};
 
 /// Lets serde carry an [`Entity`]: `#[serde(with = "bits")]`.
 pub(crate) mod bits {
@@ -63,7 +63,7 @@ impl<T> Table<T> {
 
 /// One bit for each entity index.
 #[derive(Default)]
-pub(crate) struct Marks(Vec<u64>);
+pub(crate) struct Marks(Scratch<Vec<u64>>);
 
 impl Marks {
     pub(crate) fn mark(&mut self, entity: Entity) {

@@ -83,10 +83,13 @@ impl Locale {
     /// The text for `key`, with its placeholders filled in. An unknown key stands for itself, with a warning.
     pub fn translate(&self, key: &str, values: &Values, assets: &Assets) -> String {
         let mut text = String::new();
-        self.with_template(key, assets, |template| {
-            fill(template, values, is_mixed(template, values), &mut text)
-        });
+        self.translate_into(key, values, assets, &mut text);
         text
+    }
+
+    /// Appends what [`translate`](Self::translate) would give.
+    pub fn translate_into(&self, key: &str, values: &Values, assets: &Assets, out: &mut String) {
+        self.with_template(key, assets, |template| fill(template, values, is_mixed(template, values), out));
     }
 
     /// The text for `key` as it is written, if any language has one.

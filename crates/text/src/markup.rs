@@ -1,5 +1,6 @@
 //! Tags in square brackets, for text that asks for them.
 
+use smallvec::SmallVec;
 use wigeon_core::{Color, Error};
 
 use crate::{Locale, SpanStyle, SpanStyles};
@@ -22,7 +23,7 @@ pub(crate) fn parse(
     mut write: impl FnMut(&str, &SpanStyle),
 ) {
     let plain = SpanStyle::default();
-    let (mut open, mut rest) = (Vec::<(&str, SpanStyle)>::new(), source);
+    let (mut open, mut rest) = (SmallVec::<[(&str, SpanStyle); 4]>::new(), source);
     loop {
         let style = open.last().map_or(&plain, |(_, style)| style);
         let Some((before, after)) = rest.split_once('[') else { return write(rest, style) };

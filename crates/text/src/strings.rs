@@ -1,13 +1,13 @@
 //! String tables, and filling in their placeholders.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::ops::Range;
 
 use wigeon_assets::layout::{Reader, Writer, damaged};
 use wigeon_assets::{Asset, AssetKind, Bytes, Cooked, LoadContext};
 use wigeon_core::data::Value;
-use wigeon_core::{Error, Result};
+use wigeon_core::{Error, Result, Scratch};
 
 use crate::itemize::has_right_to_left;
 
@@ -124,6 +124,7 @@ pub(crate) fn fill(template: &str, values: &Values, is_mixed: bool, out: &mut St
         match piece {
             Piece::Literal(text) => push(text, out),
             Piece::Placeholder(name) => match values.get(name) {
+                Some(Value::Text(text)) => push_value(text, is_mixed, out),
                 Some(value) => push_value(&shown(value), is_mixed, out),
                 None => out.extend(["{", name, "}"]),
             },
@@ -136,16 +137,18 @@ pub(crate) fn is_mixed(template: &str, values: &Values) -> bool {
     has_right_to_left(template) || values.values().filter_map(Value::as_str).any(has_right_to_left)
 }
 
-fn shown(value: &Value) -> Cow<'_, str> {
-    match value {
-        Value::Text(text) => text.into(),
+fn shown(value: &Value) -> Scratch<String> {
+    let mut text = Scratch::<String>::default();
+    _ = match *value {
         // A number that has been through a component has the digits of an `f32`.
-        &Value::Float(number) if f64::from(number as f32) == number && number.fract() != 0.0 => {
-            (number as f32).to_string().into()
+        Value::Float(number) if f64::from(number as f32) == number && number.fract() != 0.0 => {
+            write!(text, "{}", number as f32)
         }
-        Value::Float(number) => number.to_string().into(),
-        other => other.to_string().into(),
-    }
+        Value::Float(number) => write!(text, "{number}"),
+        Value::Int(number) => write!(text, "{number}"),
+        _ => write!(text, "{value}"),
+    };
+    text
 }
 
 /// Where directions mix, a value is isolated, so that a player's name cannot reorder the sentence around it.

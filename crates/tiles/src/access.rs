@@ -112,7 +112,7 @@ impl<T: Deref<Target = Tilemap>> Tiles<T> {
 
     /// The cheapest way between two cells that avoids solid tiles, without `from` and with `to`.
     pub fn find_path(&self, from: IVec2, to: IVec2, options: &PathOptions) -> Option<Vec<IVec2>> {
-        self.search(from, to, options).path
+        self.search(from, to, options).path.map(|path| path.to_vec())
     }
 
     pub(crate) fn search(&self, from: IVec2, to: IVec2, options: &PathOptions) -> Search {

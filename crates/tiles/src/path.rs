@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
-use wigeon_core::Reflect;
+use smallvec::SmallVec;
 use wigeon_core::math::{IVec2, ivec2};
+use wigeon_core::{Reflect, Scratch};
 
 use crate::{Area, Cells, MapAsset, Tilemap};
 
@@ -46,14 +47,14 @@ impl Default for PathOptions {
 }
 
 pub(crate) struct Search {
-    pub(crate) path: Option<Vec<IVec2>>,
+    pub(crate) path: Option<Scratch<Vec<IVec2>>>,
     pub(crate) visits: u32,
 }
 
 /// The layers that paths walk on, from front to back, and whether each is all solid.
 pub(crate) struct Ground<'a> {
     map: &'a MapAsset,
-    layers: Vec<(Cells<'a>, Option<bool>)>,
+    layers: SmallVec<[(Cells<'a>, Option<bool>); 8]>,
 }
 
 struct Node {
@@ -120,10 +121,11 @@ impl<'a> Ground<'a> {
             self.map.infos().filter_map(|info| info.cost).map(in_hundredths).fold(PLAIN, u64::min);
         let guess = |cell| self.distance(cell, to, diagonals) * least_toll;
 
-        let mut nodes = HashMap::default();
+        let mut nodes = Scratch::<HashMap<_, _>>::default();
         nodes.insert(from, Node { toll: toll(from), spent: 0, before: from });
         // Among equals the one nearest the goal goes first, which on open ground is a straight run.
-        let mut open = BinaryHeap::from([Reverse((guess(from), guess(from), from.to_array()))]);
+        let mut open = Scratch::<BinaryHeap<_>>::default();
+        open.push(Reverse((guess(from), guess(from), from.to_array())));
         let (mut nearest, mut visits) = (from, 0);
         while let Some(Reverse((whole, left, cell))) = open.pop() {
             let (cell, spent) = (IVec2::from(cell), whole - left);
@@ -162,7 +164,7 @@ impl<'a> Ground<'a> {
         }
         let path = (nearest == to || options.nearest).then(|| {
             let back = std::iter::successors(Some(nearest), |cell| Some(nodes[cell].before));
-            let mut path: Vec<_> = back.take_while(|&cell| cell != from).collect();
+            let mut path: Scratch<Vec<_>> = back.take_while(|&cell| cell != from).collect();
             path.reverse();
             path
         });

@@ -2,9 +2,9 @@
 
 use wigeon_core::data::Value;
 use wigeon_core::math::{IVec2, Vec2};
-use wigeon_core::{Color, Entity, Error, Reflect, Result};
+use wigeon_core::{Color, Entity, Error, Reflect, Result, Scratch};
 use wigeon_scene::Mut;
-use wigeon_scene::api::{Api, Host};
+use wigeon_scene::api::{Api, Host, Str};
 
 use crate::limits::REACH;
 use crate::{Area, Flips, MapAsset, PathOptions, Properties, Tile, Tilemap, Tiles, in_cell};
@@ -87,19 +87,19 @@ fn register_reading(api: &mut Api) {
     api.function(
         "tilemap.get(map, layer, cell)",
         "The number of the tile in a cell, or nil. In the first tileset, a tile's number is its id.",
-        |host: &mut Host, map: Entity, layer: String, at: Vec2| {
+        |host: &mut Host, map: Entity, layer: Str, at: Vec2| {
             Ok(read(host, map)?.get(&layer, cell(at))?.number())
         },
     )
     .function(
         "tilemap.tile(map, name)",
         "The number of a tile, by its name or as `tileset:id`.",
-        |host: &mut Host, map: Entity, name: String| Ok(read(host, map)?.map().find_tile(&name)?.number()),
+        |host: &mut Host, map: Entity, name: Str| Ok(read(host, map)?.map().find_tile(&name)?.number()),
     )
     .function(
         "tilemap.inspect(map, layer, cell)",
         "The name, flips and properties of the tile in a cell, or nil.",
-        |host: &mut Host, map: Entity, layer: String, at: Vec2| {
+        |host: &mut Host, map: Entity, layer: Str, at: Vec2| {
             let tiles = read(host, map)?;
             Ok(cell_info(tiles.map(), tiles.get(&layer, cell(at))?))
         },
@@ -107,7 +107,7 @@ fn register_reading(api: &mut Api) {
     .function(
         "tilemap.find(map, layer, tile)",
         "The cells that hold a tile of this number or name, or without one any tile, row by row.",
-        |host: &mut Host, map: Entity, layer: String, wanted: Option<Value>| {
+        |host: &mut Host, map: Entity, layer: Str, wanted: Option<Value>| {
             let (tiles, wanted) = (read(host, map)?, wanted.unwrap_or_default());
             let (number, mut work) = (tile(tiles.map(), &wanted)?.number(), 0);
             let found = tiles.find(&layer, |tile| {
@@ -162,7 +162,7 @@ fn register_places(api: &mut Api) {
         |host: &mut Host, map: Entity, from: Vec2, to: Vec2, options: Option<PathOptions>| {
             let search = read(host, map)?.search(cell(from), cell(to), &options.unwrap_or_default());
             host.work += search.visits as usize * CELL_WORK;
-            Ok(search.path.map(|path| path.iter().map(|cell| cell.as_vec2()).collect::<Vec<_>>()))
+            Ok(search.path.map(|path| path.iter().map(|cell| cell.as_vec2()).collect::<Scratch<Vec<_>>>()))
         },
     );
 }
@@ -171,12 +171,7 @@ fn register_editing(api: &mut Api) {
     api.function(
         "tilemap.set(map, layer, cell, tile, flips)",
         "Puts a tile in a cell, by its number or name, or erases with nil. `flips` has letters of `hvdr`.",
-        |host: &mut Host,
-         map: Entity,
-         layer: String,
-         at: Vec2,
-         named: Option<Value>,
-         flips: Option<String>| {
+        |host: &mut Host, map: Entity, layer: Str, at: Vec2, named: Option<Value>, flips: Option<String>| {
             let mut tiles = edit(host, map, 1)?;
             let tile = tile(tiles.map(), &named.unwrap_or_default())
                 .map_err(|error| in_cell(error, &layer, cell(at)))?;
@@ -187,7 +182,7 @@ fn register_editing(api: &mut Api) {
     .function(
         "tilemap.fill(map, layer, from, to, tile)",
         "Does that in the rectangle between two cells, both included.",
-        |host: &mut Host, map: Entity, layer: String, from: Vec2, to: Vec2, named: Option<Value>| {
+        |host: &mut Host, map: Entity, layer: Str, from: Vec2, to: Vec2, named: Option<Value>| {
             let area = Area::between(cell(from), cell(to));
             let mut tiles = edit(host, map, area.count())?;
             let tile = tile(tiles.map(), &named.unwrap_or_default());
@@ -197,12 +192,7 @@ fn register_editing(api: &mut Api) {
     .function(
         "tilemap.paint(map, layer, cell, terrain, to)",
         "Paints a terrain on a cell, or as far as the cell `to`, and mends the tiles around. Nil erases.",
-        |host: &mut Host,
-         map: Entity,
-         layer: String,
-         from: Vec2,
-         terrain: Option<String>,
-         to: Option<Vec2>| {
+        |host: &mut Host, map: Entity, layer: Str, from: Vec2, terrain: Option<String>, to: Option<Vec2>| {
             let area = Area::between(cell(from), cell(to.unwrap_or(from)));
             edit(host, map, area.grown(1).count() * CELL_WORK as u64)?.paint(&layer, area, terrain.as_deref())
         },

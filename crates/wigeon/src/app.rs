@@ -23,6 +23,8 @@ pub struct AppDesc {
     pub content: Option<Box<dyn Source>>,
     /// What flags would set. Default: a window, and the project's own settings.
     pub options: RunOptions,
+    /// How many threads load assets; 0 loads a little in each frame. Default: by the machine's cores.
+    pub loading_threads: Option<usize>,
 }
 
 /// A game that is being set up. It opens no window or device until it runs.
@@ -51,8 +53,8 @@ type Print = Box<dyn FnMut(&str)>;
 impl App {
     /// Mounts the engine's and the game's assets, and registers the engine's components.
     pub fn new(desc: AppDesc) -> Result<Self> {
-        let AppDesc { title, content, options } = desc;
-        let (assets, settings) = content::open(content)?;
+        let AppDesc { title, content, options, loading_threads } = desc;
+        let (assets, settings) = content::open(content, loading_threads)?;
         let mut world = World::new();
         let mut api = Api::default();
         crate::api::register(&mut api);

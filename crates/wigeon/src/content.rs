@@ -17,10 +17,12 @@ pub(crate) fn default_pack() -> Option<PathBuf> {
 }
 
 /// Mounts the engine's assets and the game's, and reads the game's settings.
-pub(crate) fn open(game: Option<Box<dyn Source>>) -> Result<(Assets, GameSettings)> {
+pub(crate) fn open(game: Option<Box<dyn Source>>, threads: Option<usize>) -> Result<(Assets, GameSettings)> {
+    let usual = AssetsDesc::default();
     let assets = Assets::new(AssetsDesc {
         on_thread_start: wigeon_platform::yield_to_frames,
-        ..AssetsDesc::default()
+        threads: threads.unwrap_or(usual.threads),
+        ..usual
     });
     assets.register::<Font>();
     assets.register::<wigeon_model::ModelAsset>();

@@ -11,7 +11,7 @@ use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Frame, Tween};
 use wigeon_assets::Assets;
 use wigeon_assets::kinds::{AudioSettings, Sound};
-use wigeon_core::Error;
+use wigeon_core::{Error, Scratch};
 
 use super::decoder::Decoded;
 use super::effects::{Effect, decibels};
@@ -106,8 +106,9 @@ impl<B: Backend> Mixer<B> {
                 .inspect(|remote| remote.ring_out());
         }
         // Whatever is not carried over from here is dropped, and so stops.
-        let mut before = std::mem::take(&mut self.heard).into_iter().peekable();
-        for voice in chosen {
+        let mut before: Scratch<Vec<_>> = self.heard.drain(..).collect();
+        let mut before = before.drain(..).peekable();
+        for voice in chosen.iter().map(|&at| &audio.voices()[at]) {
             while before.next_if(|heard| heard.id < voice.id).is_some() {}
             let old = before.next_if(|heard| heard.id == voice.id);
             let Some(sound) = assets.get(&voice.source.sound) else { continue };
@@ -143,13 +144,15 @@ impl<B: Backend> Mixer<B> {
         self.heard.binary_search_by_key(&voice, |heard| heard.id).ok().map(|index| &self.heard[index])
     }
 
-    /// The voices worth mixing, in order of id.
-    fn choose<'a>(&self, audio: &'a Audio) -> Vec<&'a Voice> {
+    /// The places of the voices that are worth mixing, in order of id.
+    fn choose(&self, audio: &Audio) -> Scratch<Vec<usize>> {
         // A voice at volume zero stays, so that layers of music keep in step to the sample.
-        let in_reach = audio.voices().iter().filter(|voice| reach_and_side(voice, audio).0 > 0.0);
-        let mut voices: Vec<_> = in_reach.collect();
+        let all = audio.voices();
+        let in_reach = (0..all.len()).filter(|&at| reach_and_side(&all[at], audio).0 > 0.0);
+        let mut voices: Scratch<Vec<_>> = in_reach.collect();
         if voices.len() > self.max_voices as usize {
-            voices.sort_by_cached_key(|voice| {
+            voices.sort_by_cached_key(|&at| {
+                let voice = &all[at];
                 let paused = audio.is_paused(voice);
                 let route: f32 = audio.route(audio.bus_of(voice)).map(|bus| bus.gain()).product();
                 let favour =
@@ -164,7 +167,7 @@ impl<B: Backend> Mixer<B> {
                 ))
             });
             voices.truncate(self.max_voices as usize);
-            voices.sort_unstable_by_key(|voice| voice.id);
+            voices.sort_unstable_by_key(|&at| all[at].id);
         }
         voices
     }

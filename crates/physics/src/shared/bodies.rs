@@ -1,6 +1,7 @@
 //! One Rapier body for each entity that has a rigid body or a character.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use wigeon_core::{Entity, Reflect};
 
 use super::dimension::{TurnAxes, flatten, turn_locks, unlocked_turn};
@@ -220,7 +221,7 @@ impl Sync<'_> {
             let body = &mut bodies[handle];
             let link = self.space.bodies.get(tagged_entity(body.user_data));
             let Some(link) = link.filter(|link| link.handle == handle) else { continue };
-            let mut parts: Vec<_> = body.colliders().iter().map(|&part| &colliders[part]).collect();
+            let mut parts: SmallVec<[_; 8]> = body.colliders().iter().map(|&part| &colliders[part]).collect();
             parts.sort_unstable_by_key(|part| part.user_data);
             let solids = parts.into_iter().filter(|part| !part.is_sensor() && body.is_dynamic());
             let weigh = |part: &rapier::Collider| {

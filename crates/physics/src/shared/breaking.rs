@@ -3,8 +3,8 @@
 //! Rapier keeps a joint's impulses for the last substep alone. That gives a steady load, but a blow
 //! is mostly over by then. So a body that hangs on one joint also has its momentum accounted for.
 
-use wigeon_core::Entity;
 use wigeon_core::math::{Mat3, Vec3};
+use wigeon_core::{Entity, Scratch};
 use wigeon_scene::World;
 
 use super::dimension::{LOCKED_TURN_SCALE, inverse_inertia, lift, quat_of};
@@ -37,7 +37,7 @@ impl Row {
 }
 
 impl Space {
-    pub(super) fn breakables(&self) -> Vec<Breakable> {
+    pub(super) fn breakables(&self) -> Scratch<Vec<Breakable>> {
         let lone_end = |handle: RigidBodyHandle| {
             let body = &self.rapier.bodies[handle];
             let is_lone =
@@ -129,7 +129,7 @@ impl Space {
         };
 
         let (basis, midway) = (Mat3::from_quat(turns[0]), Mat3::from_quat(turns[0].lerp(turns[1], 0.5)));
-        let (mut locked, mut sum) = (Vec::new(), Row::default());
+        let (mut locked, mut sum) = (Scratch::<Vec<_>>::default(), Row::default());
         for axis in (DIM..SPATIAL_DIM).chain(0..DIM).filter(|axis| data.locked_axes.bits() >> axis & 1 != 0) {
             let whole = row(axis, if axis < DIM { basis } else { midway * LOCKED_TURN_SCALE });
             let rest = locked.iter().fold(whole, without);

@@ -36,7 +36,7 @@ impl Physics {
         if !moved.is_empty() {
             space.advance_only(&moved, seconds);
         }
-        space.move_characters(characters, false, world, &mut self.faults, &mut moved);
+        space.move_characters(characters.into_iter().collect(), false, world, &mut self.faults, &mut moved);
         let settled = space.write_back(world, &moved);
         self.watch.skip_bodies(world);
         self.watch.read_poses(world, space, Some(&settled));
@@ -46,13 +46,13 @@ impl Physics {
 impl Space {
     /// Rapier cannot step some bodies alone, so the others are put back afterwards.
     fn advance_only(&mut self, wanted: &[RigidBodyHandle], seconds: f32) {
-        let others = self.awake().into_iter().filter(|handle| !wanted.contains(handle));
+        let others = self.rapier.islands.active_bodies().filter(|handle| !wanted.contains(handle));
         let state = |handle| {
             let body = self.rapier.bodies.get(handle)?;
             Some((handle, *body.position(), *body.next_position(), body.linvel(), body.angvel()))
         };
         let others: Vec<_> = others.filter_map(state).collect();
-        for transition in self.advance(seconds).heard {
+        for &transition in self.advance(seconds).heard.iter() {
             let undoes = |earlier: &Transition| earlier.pair() == transition.pair();
             match self.inherited.iter().position(undoes) {
                 Some(at) => _ = self.inherited.remove(at),

@@ -1,6 +1,6 @@
 //! Moves the characters, after Rapier has moved everything that they stand on or walk into.
 
-use wigeon_core::{Entity, Reflect};
+use wigeon_core::{Entity, Reflect, Scratch};
 use wigeon_scene::World;
 
 use super::rapier::RigidBodyHandle;
@@ -14,14 +14,14 @@ impl Space {
     /// Adds the bodies that it moves or pushes to `moved`. Only if `is_felt` does it push and press any.
     pub(super) fn move_characters(
         &mut self,
-        mut characters: Vec<Entity>,
+        mut characters: Scratch<Vec<Entity>>,
         is_felt: bool,
         world: &mut World,
         faults: &mut Faults,
         moved: &mut Vec<RigidBodyHandle>,
     ) {
         characters.sort_unstable();
-        for entity in characters {
+        for &entity in characters.iter() {
             // A faulty one has been made static, and a remote one animated.
             let Some(link) = self.bodies.get(entity).filter(|link| link.kind() == BodyKind::Kinematic) else {
                 continue;
@@ -52,7 +52,10 @@ impl Space {
                 ground_normal: footing.map_or(Vector::ZERO, |footing| footing.normal),
                 ..before
             };
-            self.bodies.get_mut(entity).expect("it was just there").footing = footing.map(Box::new);
+            match (&mut self.bodies.get_mut(entity).expect("it was just there").footing, footing) {
+                (Some(kept), Some(footing)) => **kept = footing,
+                (kept, _) => *kept = footing.map(Box::new),
+            }
             if let Some(footing) = footing.filter(|_| is_felt && before.weight > 0.0) {
                 self.press(footing, -up * before.weight);
             }

@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use wigeon_core::Entity;
 use wigeon_core::math::Vec3;
+use wigeon_core::{Entity, Scratch};
 
 use super::Vector;
 use super::colliders::is_one_way;
@@ -24,7 +24,7 @@ const LIP: f32 = 0.05;
 
 impl Space {
     /// Rapier's step. Returns the touches that began or ended in it.
-    pub(super) fn simulate(&mut self) -> Vec<Transition> {
+    pub(super) fn simulate(&mut self) -> Scratch<Vec<Transition>> {
         self.departed.sort_unstable_by_key(|(handle, _)| handle.into_raw_parts());
         let seconds = self.rapier.integration_parameters.dt;
         let rules = Rules { exemptions: self.exemptions(), seconds };
@@ -66,7 +66,7 @@ pub(super) fn velocity_at(bodies: &RigidBodySet, collider: &Collider, point: Vec
 }
 
 struct Rules {
-    exemptions: Vec<(Entity, (u32, u32))>,
+    exemptions: Scratch<Vec<(Entity, (u32, u32))>>,
     seconds: f32,
 }
 
@@ -130,7 +130,7 @@ impl PhysicsHooks for Rules {
 struct Listener<'a> {
     /// In order of handle.
     departed: &'a [(ColliderHandle, u128)],
-    heard: Mutex<Vec<Transition>>,
+    heard: Mutex<Scratch<Vec<Transition>>>,
 }
 
 impl Listener<'_> {

@@ -3,6 +3,8 @@
 //! Rapier stops whatever has been slower than 0.1 m/s for half a second. That suits a heap, whose
 //! tremors never quite end, but not a body that floats, slides on ice, or is turned by a motor.
 
+use wigeon_core::Scratch;
+
 use super::dimension::turn_size;
 use super::rapier::{RigidBody, RigidBodyHandle};
 use super::space::Space;
@@ -19,9 +21,9 @@ impl Space {
             return;
         }
         self.since_patrol = 0.0;
-        let drifters: Vec<_> =
+        let drifters: Scratch<Vec<_>> =
             self.rapier.islands.active_bodies().filter(|&body| self.drifts(body)).collect();
-        drifters.into_iter().for_each(|body| self.rapier.bodies[body].wake_up(true));
+        drifters.iter().for_each(|&body| self.rapier.bodies[body].wake_up(true));
     }
 
     fn drifts(&self, handle: RigidBodyHandle) -> bool {

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use wigeon_core::math::{Affine, Vec3};
-use wigeon_core::{Entity, Reflect};
+use wigeon_core::{Entity, Reflect, Scratch};
 use wigeon_scene::World;
 
 use super::dimension::{flatten, flatten_matrix, joint_axis, lift, quat_of, rotation_of_quat};
@@ -199,9 +199,9 @@ fn framed(joint: &Joint, rest: &JointRest, own: &End, other: &End) -> GenericJoi
 
 impl Space {
     /// The pairs of a bodiless entity and a body that are joined and must not collide, in order.
-    pub(super) fn exemptions(&self) -> Vec<(Entity, (u32, u32))> {
+    pub(super) fn exemptions(&self) -> Scratch<Vec<(Entity, (u32, u32))>> {
         let exempt = self.joints.values().filter(|link| !link.to.is_none());
-        let mut pairs: Vec<_> =
+        let mut pairs: Scratch<Vec<_>> =
             exempt.filter_map(|link| Some((link.to, link.exempt?.into_raw_parts()))).collect();
         pairs.sort_unstable();
         pairs

@@ -2,7 +2,7 @@
 
 use wigeon_assets::Assets;
 use wigeon_assets::kinds::PhysicsSettings;
-use wigeon_core::{Entity, Error, Result};
+use wigeon_core::{Entity, Error, Result, Scratch};
 use wigeon_scene::World;
 use wigeon_scene::api::Events;
 
@@ -59,8 +59,9 @@ impl Physics {
             return;
         }
         space.tune(&self.settings);
-        let Advance { mut moved, overflowed, overloads, heard } = space.advance(seconds.min(LONGEST_STEP));
-        settle(heard, &mut space.events);
+        let Advance { mut moved, overflowed, overloads, mut heard } =
+            space.advance(seconds.min(LONGEST_STEP));
+        settle(&mut heard, &mut space.events);
         for entity in overflowed {
             let fault = Fault::new(
                 &[named!("RigidBody"), "velocity"],
@@ -88,8 +89,15 @@ impl Physics {
         let (settings, assets, faults) = (&self.settings, self.assets.as_ref(), &mut self.faults);
         assets.inspect(|assets| self.watch.read_assets(world, space, assets));
         self.watch.suspects.extend(space.reloaded_maps(world, assets));
-        let mut sync =
-            Sync { world, space, settings, assets, faults, moved: Vec::new(), reshaped: Vec::new() };
+        let mut sync = Sync {
+            world,
+            space,
+            settings,
+            assets,
+            faults,
+            moved: Scratch::default(),
+            reshaped: Scratch::default(),
+        };
         sync.run(&mut self.watch);
         if for_step {
             sync.update_joints(&mut self.watch);

@@ -2,7 +2,7 @@
 
 use wigeon_assets::Assets;
 use wigeon_assets::kinds::PhysicsSettings;
-use wigeon_core::{Entity, Error, Reflect, Result};
+use wigeon_core::{Entity, Error, Reflect, Result, Scratch};
 
 use super::dimension::rotation_from_degrees;
 use super::parry::query::ShapeCastOptions;
@@ -93,8 +93,11 @@ fn ray_hit(ray: &Ray, collider: &rapier::Collider, found: rapier::RayIntersectio
     hit(collider, ray.point_at(found.time_of_impact), found.normal, -ray.dir, found.time_of_impact)
 }
 
-fn entities<'a>(colliders: impl Iterator<Item = (ColliderHandle, &'a rapier::Collider)>) -> Vec<Entity> {
-    let mut entities: Vec<_> = colliders.map(|(_, collider)| tagged_entity(collider.user_data)).collect();
+fn entities<'a>(
+    colliders: impl Iterator<Item = (ColliderHandle, &'a rapier::Collider)>,
+) -> Scratch<Vec<Entity>> {
+    let mut entities: Scratch<Vec<_>> =
+        colliders.map(|(_, collider)| tagged_entity(collider.user_data)).collect();
     entities.sort_unstable();
     entities.dedup();
     entities
@@ -123,11 +126,12 @@ impl Queries<'_> {
         direction: Vector,
         distance: f32,
         filter: &QueryFilter,
-    ) -> Result<Vec<Hit>> {
+    ) -> Result<Scratch<Vec<Hit>>> {
         let (ray, distance) = (ray(origin, direction)?, check_distance(distance)?);
         self.ask(filter, |all| {
             let found = all.intersect_ray(ray, distance, true);
-            let mut hits: Vec<_> = found.map(|(_, collider, found)| ray_hit(&ray, collider, found)).collect();
+            let mut hits: Scratch<Vec<_>> =
+                found.map(|(_, collider, found)| ray_hit(&ray, collider, found)).collect();
             hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.entity.cmp(&b.entity)));
             hits
         })
@@ -158,13 +162,13 @@ impl Queries<'_> {
         position: Vector,
         rotation: Angular,
         filter: &QueryFilter,
-    ) -> Result<Vec<Entity>> {
+    ) -> Result<Scratch<Vec<Entity>>> {
         let (shape, pose) = placed(shape, position, rotation, self.assets)?;
         self.ask(filter, |all| entities(all.intersect_shape(pose, &*shape)))
     }
 
     /// The colliders that a point is inside.
-    pub fn at_point(&self, point: Vector, filter: &QueryFilter) -> Result<Vec<Entity>> {
+    pub fn at_point(&self, point: Vector, filter: &QueryFilter) -> Result<Scratch<Vec<Entity>>> {
         check_vector("point", point, MOST)?;
         self.ask(filter, |all| entities(all.intersect_point(point)))
     }
@@ -180,11 +184,11 @@ impl Queries<'_> {
     }
 
     /// The colliders that the last step found touching or overlapping an entity's own, or its body's.
-    pub fn touching(&self, entity: Entity) -> Vec<Entity> {
-        let Some(space) = self.space else { return Vec::new() };
-        let parts = space
+    pub fn touching(&self, entity: Entity) -> Scratch<Vec<Entity>> {
+        let Some(space) = self.space else { return Scratch::default() };
+        let parts: Scratch<Vec<_>> = space
             .body(entity)
-            .map_or_else(|| space.parts(entity).collect(), |body| body.colliders().to_vec());
+            .map_or_else(|| space.parts(entity).collect(), |body| body.colliders().iter().copied().collect());
         let (pairs, colliders) = (&space.rapier.narrow_phase, &space.rapier.colliders);
         let others = parts.iter().flat_map(|&part| {
             let contacts = pairs.contact_pairs_with(part).filter(|pair| pair.has_any_active_contact());

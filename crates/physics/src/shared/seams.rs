@@ -4,6 +4,8 @@
 //! boxes into outlines would cure that, but they must stay entities that are hit and despawned one
 //! by one. Instead, a box is passed over until the body that skims its face has arrived on it.
 
+use wigeon_core::Scratch;
+
 use super::Vector;
 use super::contacts::velocity_at;
 use super::parry::bounding_volume::BoundingVolume;
@@ -21,11 +23,11 @@ const CREEP: f32 = 0.01;
 
 impl Space {
     /// Watches the static boxes among `placed` that are flush with others, and those others.
-    pub(super) fn find_seams(&mut self, mut placed: Vec<ColliderHandle>) {
+    pub(super) fn find_seams(&mut self, mut placed: Scratch<Vec<ColliderHandle>>) {
         placed.retain(|&handle| self.rapier.colliders.get(handle).and_then(tile_extents).is_some());
         placed.iter().for_each(|&handle| self.publish(handle));
-        let mut flush = Vec::new();
-        for handle in placed {
+        let mut flush = Scratch::<Vec<_>>::default();
+        for &handle in placed.iter() {
             let (tile, all) = (&self.rapier.colliders[handle], self.rapier.query_pipeline());
             let near = all.intersect_aabb_conservative(tile.compute_aabb().loosened(FOOTHOLD));
             let seams = near.filter(|&(other, collider)| other != handle && are_flush(tile, collider));

@@ -1,6 +1,6 @@
 //! Takes Rapier through a step, in several strides if the step is long.
 
-use wigeon_core::Entity;
+use wigeon_core::{Entity, Scratch};
 
 use super::rapier::{self, Pose, RigidBodyHandle};
 use super::space::{Space, tagged_entity};
@@ -16,13 +16,13 @@ pub(super) const LONGEST_STEP: f32 = 10.0;
 #[derive(Default)]
 pub(super) struct Advance {
     /// The bodies that it may have moved, or put to sleep.
-    pub(super) moved: Vec<RigidBodyHandle>,
+    pub(super) moved: Scratch<Vec<RigidBodyHandle>>,
     /// The bodies whose numbers ceased to be finite.
     pub(super) overflowed: Vec<Entity>,
     /// The joints that bore too much, once for each stride in which they did.
     pub(super) overloads: Vec<JointBreak>,
     /// The touches that began and ended, in order.
-    pub(super) heard: Vec<Transition>,
+    pub(super) heard: Scratch<Vec<Transition>>,
 }
 
 impl Space {
@@ -33,9 +33,9 @@ impl Space {
         // The margin keeps rounding from adding a stride.
         let strides = (seconds / LONGEST_STRIDE - 0.01).ceil().max(1.0) as u32;
         let journeys = if strides > 1 { self.journeys() } else { Vec::new() };
-        let mut advance = Advance { heard: std::mem::take(&mut self.inherited), ..Advance::default() };
+        let mut advance = Advance { heard: self.inherited.drain(..).collect(), ..Advance::default() };
         self.rapier.integration_parameters.dt = seconds / strides as f32;
-        let mut awake = Vec::new();
+        let mut awake = Scratch::default();
         for stride in 1..=strides {
             for &(body, from, to) in &journeys {
                 let next = if stride < strides { from.lerp(&to, stride as f32 / strides as f32) } else { to };
@@ -43,18 +43,18 @@ impl Space {
             }
             self.rouse_drifters();
             let before = self.awake();
-            let (breakables, meeting) = (self.breakables(), self.foresee_head_ons());
+            let (mut breakables, meeting) = (self.breakables(), self.foresee_head_ons());
             advance.heard.append(&mut self.simulate());
 
-            meeting.into_iter().for_each(|body| self.rapier.bodies[body].set_soft_ccd_prediction(0.0));
+            meeting.iter().for_each(|&body| self.rapier.bodies[body].set_soft_ccd_prediction(0.0));
             let bodies = &self.rapier.bodies;
             awake = self.awake();
-            if awake != before {
-                advance.moved.extend(before.into_iter().filter(|&body| bodies[body].is_sleeping()));
+            if *awake != *before {
+                advance.moved.extend(before.iter().copied().filter(|&body| bodies[body].is_sleeping()));
             }
             let overflowed = self.rapier.quarantine().bodies().iter();
             advance.overflowed.extend(overflowed.map(|&body| tagged_entity(bodies[body].user_data)));
-            advance.overloads.extend(breakables.into_iter().filter_map(|joint| self.overload(joint)));
+            advance.overloads.extend(breakables.drain(..).filter_map(|joint| self.overload(joint)));
         }
         // Characters sweep their way, so they take the step whole.
         self.rapier.integration_parameters.dt = seconds;
@@ -63,9 +63,9 @@ impl Space {
         advance
     }
 
-    pub(super) fn awake(&self) -> Vec<RigidBodyHandle> {
-        // `collect` would take them from Rapier's nested iterator one at a time, and grow as it went.
-        let mut awake = Vec::with_capacity(self.rapier.islands.active_bodies().count());
+    fn awake(&self) -> Scratch<Vec<RigidBodyHandle>> {
+        // `collect` would take them from Rapier's nested iterator one at a time.
+        let mut awake = Scratch::<Vec<_>>::default();
         self.rapier.islands.active_bodies().for_each(|body| awake.push(body));
         awake
     }

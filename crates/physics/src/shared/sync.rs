@@ -5,7 +5,7 @@
 
 use wigeon_assets::Assets;
 use wigeon_assets::kinds::PhysicsSettings;
-use wigeon_core::Entity;
+use wigeon_core::{Entity, Scratch};
 use wigeon_scene::{Component, World};
 
 use super::rapier::{ColliderHandle, RigidBodyHandle};
@@ -23,9 +23,9 @@ pub(super) struct Sync<'a> {
     pub(super) settings: &'a PhysicsSettings,
     pub(super) faults: &'a mut Faults,
     /// Colliders that were made or moved, and that queries cannot find yet.
-    pub(super) moved: Vec<ColliderHandle>,
+    pub(super) moved: Scratch<Vec<ColliderHandle>>,
     /// Bodies whose mass or colliders changed.
-    pub(super) reshaped: Vec<RigidBodyHandle>,
+    pub(super) reshaped: Scratch<Vec<RigidBodyHandle>>,
 }
 
 /// An entity's component, unless the entity is switched off.

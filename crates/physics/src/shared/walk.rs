@@ -4,6 +4,7 @@
 //! faces, and is carried only by kinematic ground and only while it presses on it.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use wigeon_core::Entity;
 use wigeon_core::math::cos;
 
@@ -51,7 +52,6 @@ pub(super) struct Walk<'a> {
     space: &'a Space,
     character: &'a Character,
     body: RigidBodyHandle,
-    solids: Vec<&'a Collider>,
     /// Zero without gravity.
     pub(super) up: Vector,
     /// How far it has come in this step.
@@ -60,7 +60,7 @@ pub(super) struct Walk<'a> {
     pub(super) footing: Option<Footing>,
     pub(super) on_wall: bool,
     pub(super) on_ceiling: bool,
-    pub(super) pushes: Vec<Push>,
+    pub(super) pushes: SmallVec<[Push; 8]>,
 }
 
 impl<'a> Walk<'a> {
@@ -72,19 +72,17 @@ impl<'a> Walk<'a> {
     ) -> Self {
         let (gravity, seconds) =
             (space.rapier.gravity * character.gravity_scale, space.rapier.integration_parameters.dt);
-        let parts = space.rapier.bodies[body].colliders().iter().map(|&part| &space.rapier.colliders[part]);
         let mut walk = Self {
             space,
             character,
             body,
-            solids: parts.filter(|part| !part.is_sensor()).collect(),
             up: -gravity.normalize_or_zero(),
             travel: Vector::ZERO,
             velocity: character.velocity,
             footing: None,
             on_wall: false,
             on_ceiling: false,
-            pushes: Vec::new(),
+            pushes: SmallVec::new(),
         };
         let last = last.and_then(|footing| walk.ride(footing));
         walk.step_clear();
@@ -108,7 +106,13 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn has_shape(&self) -> bool {
-        !self.solids.is_empty()
+        self.solids().next().is_some()
+    }
+
+    fn solids(&self) -> impl Iterator<Item = &'a Collider> + use<'a> {
+        let rapier = &self.space.rapier;
+        let parts = rapier.bodies[self.body].colliders().iter().map(|&part| &rapier.colliders[part]);
+        parts.filter(|part| !part.is_sensor())
     }
 
     /// Goes where the ground has gone. Returns the height there, unless the ground is no more.
@@ -299,7 +303,7 @@ impl<'a> Walk<'a> {
     /// Visits each of its solids, at its pose now, with each collider that it might hit along `path`.
     fn each_near(&self, path: Vector, visit: &mut dyn FnMut(&Collider, &Pose, &'a Collider)) {
         let rapier = &self.space.rapier;
-        for solid in &self.solids {
+        for solid in self.solids() {
             let pose = solid.position().append_translation(self.travel);
             let bounds: Aabb = solid.shape().compute_aabb(&pose).loosened(SKIN);
             let filter =

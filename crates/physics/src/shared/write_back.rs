@@ -1,6 +1,6 @@
 //! Puts what a step did into the transforms and velocities of the bodies that moved.
 
-use wigeon_core::Entity;
+use wigeon_core::{Entity, Scratch};
 use wigeon_scene::{Mut, Transform, World};
 
 use super::bodies::{BodyLink, DEGREES, is_simulated};
@@ -14,7 +14,8 @@ impl Space {
     /// Returns the entities whose new poses the next sync need not look at.
     pub(super) fn write_back(&self, world: &mut World, moved: &[RigidBodyHandle]) -> Marks {
         let slot = |handle: RigidBodyHandle| handle.into_raw_parts().0 as usize;
-        let mut has_moved = vec![false; moved.iter().map(|&handle| slot(handle) + 1).max().unwrap_or(0)];
+        let mut has_moved = Scratch::<Vec<bool>>::default();
+        has_moved.resize(moved.iter().map(|&handle| slot(handle) + 1).max().unwrap_or(0), false);
         moved.iter().for_each(|&handle| has_moved[slot(handle)] = true);
         let moved_body = |entity| {
             let link = self.bodies.get(entity)?;
@@ -23,9 +24,9 @@ impl Space {
         };
 
         // One pass down the columns, sleepers and all, costs less than looking up those that moved.
-        let (mut settled, mut children) = (Marks::default(), Vec::new());
-        let mut note = |entity, link: &BodyLink, body| match link.is_offset {
-            true => children.push((entity, body)),
+        let (mut settled, mut children) = (Marks::default(), Scratch::<Vec<_>>::default());
+        let mut note = |entity, link: &BodyLink| match link.is_offset {
+            true => children.push((entity, link.handle)),
             false => settled.mark(entity),
         };
         for (entity, transform, component) in
@@ -34,23 +35,23 @@ impl Space {
             if let Some((link, body)) = moved_body(entity) {
                 write_velocity(component, body);
                 write_root(transform, link, body);
-                note(entity, link, body);
+                note(entity, link);
             }
         }
         for (entity, transform) in world.query::<(Entity, &mut Transform)>().with::<Character>() {
             if let Some((link, body)) = moved_body(entity) {
                 write_root(transform, link, body);
-                note(entity, link, body);
+                note(entity, link);
             }
         }
 
         for &(entity, body) in children.iter().filter(|(entity, _)| !self.nested.contains(&Key(*entity))) {
-            if write_child(world, entity, body) {
+            if write_child(world, entity, &self.rapier.bodies[body]) {
                 settled.mark(entity);
             }
         }
         // A body under another needs that one's new pose, so these go from the top down.
-        let mut nested: Vec<_> =
+        let mut nested: Scratch<Vec<_>> =
             self.nested.iter().map(|key| (ancestry(world, key.0).count(), key.0)).collect();
         nested.sort_unstable();
         for level in nested.chunk_by(|a, b| a.0 == b.0) {

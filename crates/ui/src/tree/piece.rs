@@ -12,6 +12,8 @@ use crate::UiStats;
 #[derive(Default)]
 pub(crate) struct Piece {
     pub(crate) block: Arc<Block>,
+    /// What it said before. By the next change, the drawings have let go of it.
+    spare: Option<Arc<Block>>,
     options: LayoutOptions,
     /// Its size where it need not wrap.
     pub(crate) natural: Vec2,
@@ -33,6 +35,9 @@ impl Piece {
         scratch.set(words, locale, assets);
         if self.block.styled == *scratch && self.options.align == align {
             return false;
+        }
+        if Arc::get_mut(&mut self.block).is_none() {
+            std::mem::swap(&mut self.block, self.spare.get_or_insert_default());
         }
         std::mem::swap(&mut Arc::make_mut(&mut self.block).styled, scratch);
         self.lay_out(LayoutOptions { align, ..LayoutOptions::default() }, stats);

@@ -21,8 +21,8 @@ struct CameraRay {
 /// The main camera's view, as this frame shows it when drawing, and the screen's scale.
 fn view(host: &Host) -> Result<(Option<View>, f32)> {
     let (world, (size, scale)) = (host.world()?, screen(host)?);
-    let view = match (host.get::<Canvas>(), host.get::<Viewing>()) {
-        (Ok(canvas), Ok(viewing)) => View::drawn(world, canvas, viewing.blend, size),
+    let view = match (host.find::<Canvas>(), host.find::<Viewing>()) {
+        (Some(canvas), Some(viewing)) => View::drawn(world, canvas, viewing.blend, size),
         _ => View::main(world, size),
     };
     Ok((view, scale))

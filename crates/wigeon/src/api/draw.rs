@@ -3,7 +3,7 @@
 use wigeon_core::math::{Vec2, Vec3};
 use wigeon_core::{Color, Entity, Error, Reflect, Result};
 use wigeon_render::{Canvas, Pen, Rectangle, Sprite, Text};
-use wigeon_scene::api::{Api, Host};
+use wigeon_scene::api::{Api, Host, Str};
 
 use crate::screen::Viewing;
 
@@ -106,10 +106,10 @@ fn shapes(api: &mut Api, [rect, circle, line, sprite, text]: [&'static str; 5], 
     .function(
         text,
         "Words, centred unless `style` has a `pivot`. `style` takes any fields of a `Text`.",
-        move |host: &mut Host, position: Vec2, words: String, size: f32, style: Option<Text>| {
+        move |host: &mut Host, position: Vec2, words: Str, size: f32, style: Option<Text>| {
             host.work += words.len();
             pen(host).map(|mut pen| {
-                _ = pen.styled_text(position, words, &Text { size, ..style.unwrap_or_default() })
+                _ = pen.styled_text(position, &*words, &Text { size, ..style.unwrap_or_default() })
             })
         },
     );

@@ -4,7 +4,7 @@ use wigeon_assets::{AssetPath, Handle};
 use wigeon_core::data::Value;
 use wigeon_core::{Error, Result};
 use wigeon_scene::Scene;
-use wigeon_scene::api::{Api, Host};
+use wigeon_scene::api::{Api, Host, Str};
 
 use crate::Storage;
 use crate::simulation::Scenes;
@@ -58,13 +58,13 @@ pub(super) fn register(api: &mut Api) {
         });
 
     api.library("storage", "Values on disk that outlive the run, such as settings: 1 MiB in all.")
-        .function("storage.get(key)", "A stored value, or nothing.", |host: &mut Host, key: String| {
+        .function("storage.get(key)", "A stored value, or nothing.", |host: &mut Host, key: Str| {
             Ok(host.get::<Storage>()?.get(&key).cloned().unwrap_or_default())
         })
         .function(
             "storage.set(key, value)",
             "Stores a flag, a number, text or a table of those. Without a value, removes the key.",
-            |host: &mut Host, key: String, value: Option<Value>| {
+            |host: &mut Host, key: Str, value: Option<Value>| {
                 host.get_mut::<Storage>()?.set(&key, value.unwrap_or_default())
             },
         );

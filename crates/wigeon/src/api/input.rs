@@ -4,7 +4,7 @@ use wigeon_core::input::{ButtonState, Input, Key, MAX_PLAYERS, PlatformRequest, 
 use wigeon_core::math::Vec2;
 use wigeon_core::{Error, Reflect, Result};
 use wigeon_net::Net;
-use wigeon_scene::api::{Api, Host};
+use wigeon_scene::api::{Api, Host, Str};
 
 use crate::screen::Viewing;
 use crate::wishes::Wishes;
@@ -22,7 +22,7 @@ type Player = Option<u8>;
 
 /// In a networked game, the steps of an owned entity's scripts read its owner's input.
 fn owners<'a>(host: &'a Host) -> Option<&'a Input> {
-    host.get::<Net>().ok().filter(|_| host.is_stepping())?.input_of(host.world().ok()?, host.caller)
+    host.find::<Net>().filter(|_| host.is_stepping())?.input_of(host.world().ok()?, host.caller)
 }
 
 fn of<'a>(host: &'a Host, player: Player) -> Result<PlayerInput<'a>> {
@@ -65,7 +65,7 @@ fn button(host: &Host, name: &str, player: Player) -> Result<ButtonState> {
 
 /// This machine's keys, unless the script is another player's.
 fn keys<'a>(host: &'a Host, player: Player) -> Result<Option<PlayerInput<'a>>> {
-    let Some(net) = owners(host).and(host.get::<Net>().ok()) else { return local(host, player).map(Some) };
+    let Some(net) = owners(host).and(host.find::<Net>()) else { return local(host, player).map(Some) };
     if net.is_mine(host.world()?, host.caller) {
         local(host, player).map(Some)
     } else if net.is_server() {
@@ -91,27 +91,27 @@ fn buttons(api: &mut Api) {
     api.function(
         "input.pressed(name, player)",
         "Whether it went down in this step. Each press is seen by exactly one step.",
-        |host: &mut Host, name: String, player: Player| Ok(button(host, &name, player)?.presses > 0),
+        |host: &mut Host, name: Str, player: Player| Ok(button(host, &name, player)?.presses > 0),
     )
     .function(
         "input.held(name, player)",
         "Whether it is down.",
-        |host: &mut Host, name: String, player: Player| Ok(button(host, &name, player)?.held),
+        |host: &mut Host, name: Str, player: Player| Ok(button(host, &name, player)?.held),
     )
     .function(
         "input.released(name, player)",
         "Whether it came up in this step.",
-        |host: &mut Host, name: String, player: Player| Ok(button(host, &name, player)?.released),
+        |host: &mut Host, name: Str, player: Player| Ok(button(host, &name, player)?.released),
     )
     .function(
         "input.strength(name, player)",
         "How far it is pressed, from 0 to 1.",
-        |host: &mut Host, name: String, player: Player| Ok(button(host, &name, player)?.strength),
+        |host: &mut Host, name: Str, player: Player| Ok(button(host, &name, player)?.strength),
     )
     .function(
         "input.axis(name, player)",
         "Where an axis of `wigeon.toml` points: +X right, +Y up, no longer than 1.",
-        |host: &mut Host, name: String, player: Player| of(host, player)?.try_axis(&name),
+        |host: &mut Host, name: Str, player: Player| of(host, player)?.try_axis(&name),
     )
     .function(
         "input.arrows(player)",
@@ -146,7 +146,7 @@ fn pointer_and_text(api: &mut Api) {
     .function(
         "input.pending_motion()",
         "In `draw`: mouse motion that no step has seen yet, for a mouse-look without lag. Zero in a step.",
-        |host: &mut Host| Ok(host.get::<Viewing>().map_or(Vec2::ZERO, |viewing| viewing.pending_motion)),
+        |host: &mut Host| Ok(host.find::<Viewing>().map_or(Vec2::ZERO, |viewing| viewing.pending_motion)),
     )
     .function(
         "input.wheel()",

@@ -33,8 +33,8 @@ pub(crate) fn register(api: &mut Api) {
 /// The screen's size in physical pixels, and its scale: those of the frame when drawing, and the
 /// recorded ones in a step.
 fn screen(host: &Host) -> Result<(Vec2, f32)> {
-    match host.get::<Viewing>() {
-        Ok(viewing) => Ok((viewing.size.as_vec2(), viewing.scale)),
-        Err(_) => host.get::<Input>().map(|input| (input.window_size(), input.scale())),
+    match host.find::<Viewing>() {
+        Some(viewing) => Ok((viewing.size.as_vec2(), viewing.scale)),
+        None => host.get::<Input>().map(|input| (input.window_size(), input.scale())),
     }
 }

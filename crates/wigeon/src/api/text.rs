@@ -3,7 +3,7 @@
 use wigeon_core::Result;
 use wigeon_core::math::{Rect, Vec2};
 use wigeon_render::Text;
-use wigeon_scene::api::{Api, Host};
+use wigeon_scene::api::{Api, Host, Str};
 use wigeon_text::{Block, Locale, Values, escape_markup};
 
 /// What a byte of text takes from a script's budget.
@@ -23,8 +23,10 @@ pub(super) fn register(api: &mut Api) {
     .function(
         "text.translate(key, values)",
         "The string tables' text for a key, with each `{name}` filled in from `values`.",
-        |host: &mut Host, key: String, values: Option<Values>| {
-            Ok(host.get::<Locale>()?.translate(&key, &values.unwrap_or_default(), host.assets))
+        |host: &mut Host, key: Str, values: Option<Values>| {
+            let mut text = Str::default();
+            host.get::<Locale>()?.translate_into(&key, &values.unwrap_or_default(), host.assets, &mut text);
+            Ok(text)
         },
     )
     .function("text.language()", "The language that is spoken now.", |host: &mut Host| {
