@@ -1,26 +1,13 @@
 //! The examples that are plain projects have no faults, and pass their own play tests.
 
-use std::fs;
 use std::path::Path;
 
 use crate::sandbox::Sandbox;
 
-fn copy(from: &Path, to: &str, sandbox: &Sandbox) {
-    if from.is_file() {
-        sandbox.write(to, fs::read(from).unwrap());
-        return;
-    }
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        copy(&entry.path(), &format!("{to}/{}", entry.file_name().display()), sandbox);
-    }
-}
-
 fn passes(example: &str, tests: usize) -> Sandbox {
     let (example, sandbox) =
         (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(example), Sandbox::new());
-    for part in ["wigeon.toml", "assets", "tests"] {
-        copy(&example.join(part), part, &sandbox);
-    }
+    sandbox.copy_in(&example, &["wigeon.toml", "assets", "tests"]);
     sandbox.expect(0, &["check", "--strict"]);
     let ran = sandbox.expect(0, &["test"]);
     assert!(

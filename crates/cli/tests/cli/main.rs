@@ -1,5 +1,6 @@
 //! Tests that run the real `wigeon` program.
 
+mod allocations;
 mod check;
 mod content;
 mod cook;
@@ -26,6 +27,7 @@ mod rust_games;
 mod sandbox;
 mod ship;
 mod sprite_materials;
+mod steady;
 mod templates;
 mod tiled_pictures;
 mod watched;

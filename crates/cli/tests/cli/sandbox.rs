@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -35,6 +35,18 @@ impl Sandbox {
         fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
         fs::write(self.path(relative), bytes).unwrap();
         self
+    }
+
+    /// Copies these files and folders of `project`.
+    pub(crate) fn copy_in(&self, project: &Path, parts: &[&str]) {
+        for part in parts {
+            match fs::read_dir(project.join(part)) {
+                Ok(entries) => entries
+                    .map(|entry| format!("{part}/{}", entry.unwrap().file_name().display()))
+                    .for_each(|inner| self.copy_in(project, &[&inner])),
+                Err(_) => _ = self.write(part, fs::read(project.join(part)).unwrap()),
+            }
+        }
     }
 
     pub(crate) fn read(&self, relative: &str) -> String {
