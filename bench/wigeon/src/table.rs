@@ -33,9 +33,12 @@ impl Table {
     /// Adds Wigeon's figure for some `work`, beside that of a `peer` or another baseline.
     pub(crate) fn add(&mut self, work: &str, ours: Figure, peer: &str, theirs: Figure, target: Target) {
         let better = theirs.amount() / ours.amount();
+        let plain_ratio = || match better < 1.0 {
+            true => format!("{:.2}x its cost", better.recip()),
+            false => format!("{better:.1}x better"),
+        };
         let (ratio, target) = match target {
-            Target::None if better < 1.0 => (format!("{:.2}x its cost", better.recip()), String::new()),
-            Target::None => (format!("{better:.1}x better"), String::new()),
+            Target::None => (plain_ratio(), String::new()),
             Target::TimesBetter(times) => {
                 (format!("{better:.1}x better"), verdict(format!("{times}x"), better >= times))
             }
@@ -43,10 +46,9 @@ impl Table {
                 let cost = better.recip();
                 (format!("{cost:.2}x its cost"), verdict(format!("at most {times}x"), cost <= times))
             }
-            Target::Under(limit) => (
-                format!("{better:.1}x better"),
-                verdict(format!("under {limit}"), ours.amount() < limit.amount()),
-            ),
+            Target::Under(limit) => {
+                (plain_ratio(), verdict(format!("under {limit}"), ours.amount() < limit.amount()))
+            }
             Target::AddsLessThan(limit) => {
                 let added = (ours.amount() - theirs.amount()).max(0.0);
                 let target = format!("under {}", Figure::Seconds(limit));

@@ -33,7 +33,7 @@ fn beside_bevy(table: &mut Table, title: &str, work: &str, count: usize) -> Resu
     let theirs = |backend, frames| Run::of_bevy(backend, work, count, frames);
 
     let (peer, wigeon) = (theirs("null", 60)?, ours("null", 300)?);
-    table.add(&format!("{title}, `null`"), wigeon.frame, BEVY, peer.frame, Target::TimesBetter(3.0));
+    table.add(&format!("{title}, `null`"), wigeon.frame, BEVY, peer.frame, Target::TimesBetter(5.0));
     table.add("The same, peak memory", wigeon.memory, BEVY, peer.memory, Target::None);
     let (peer, wigeon) = (theirs("vulkan", 8)?, ours("vulkan", 8)?);
     wigeon.check_draws_as_much_as(&peer, BEVY)?;

@@ -32,7 +32,7 @@ pub(crate) fn measure(table: &mut Table) -> Result {
     }
     let [theirs, step, snapshot] = best.map(Figure::Seconds);
     let (work, peer) = ("10,000 scripts that each move their entity", format!("GDScript in {GODOT}"));
-    table.add(work, step, &peer, theirs, Target::TimesBetter(1.5));
+    table.add(work, step, &peer, theirs, Target::TimesBetter(3.0));
     let work = "Snapshot and restore of 1,000 scripts with ten fields";
     table.add(work, snapshot, "that GDScript frame", theirs, Target::TimesBetter(1.0));
     Ok(())

@@ -20,7 +20,7 @@ pub(crate) fn measure(table: &mut Table) -> Result {
     for depth in ["grouped", "random"] {
         let work = format!("100,000 moving sprites, {depth} depth");
         let (peer, wigeon) = (theirs("null", depth, 30)?, ours("null", depth, SPRITES, 300)?);
-        table.add(&format!("{work}, `null`"), wigeon.frame, BEVY, peer.frame, Target::TimesBetter(8.0));
+        table.add(&format!("{work}, `null`"), wigeon.frame, BEVY, peer.frame, Target::TimesBetter(15.0));
         table.add(
             "The same, peak memory",
             wigeon.memory,
@@ -41,11 +41,19 @@ pub(crate) fn measure(table: &mut Table) -> Result {
     table.add("100,000 moving sprites, `null`", moving.frame, recording, peer.frame, Target::None);
 
     let baseline = "100,000 moving in Wigeon";
+    let moving = ours("null", "random", SPRITES, 300)?;
     let still = ours("null", "still", SPRITES, 300)?;
-    table.add("100,000 still sprites, `null`", still.frame, baseline, moving.frame, Target::None);
+    table.add("100,000 still sprites, `null`", still.frame, baseline, moving.frame, Target::AtMost(0.1));
     let million = ours("null", "random", 10 * SPRITES, 30)?;
-    table.add("1,000,000 moving sprites, `null`", million.frame, baseline, moving.frame, Target::None);
-    table.add("The same, peak memory", million.memory, baseline, moving.memory, Target::None);
+    table.add(
+        "1,000,000 moving sprites, `null`",
+        million.frame,
+        baseline,
+        moving.frame,
+        Target::AtMost(12.0),
+    );
+    let limit = Target::Under(Figure::Bytes(400e6));
+    table.add("The same, peak memory", million.memory, baseline, moving.memory, limit);
     Ok(())
 }
 
