@@ -75,6 +75,20 @@ impl<T: Buffer> Drop for Scratch<T> {
     }
 }
 
+impl<T: Buffer + Clone> Clone for Scratch<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.0.clone_from(&self.0);
+        copy
+    }
+}
+
+impl AsRef<str> for Scratch<String> {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
 impl<T: Buffer> Deref for Scratch<T> {
     type Target = T;
 

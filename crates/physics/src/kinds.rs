@@ -1,7 +1,7 @@
 //! The types that hold no vector, and so serve both dimensions.
 
 use serde::{Deserialize, Serialize};
-use wigeon_core::{Entity, Reflect};
+use wigeon_core::{Entity, Reflect, Scratch};
 
 /// The most that a length, speed, mass or force may be. Squares and cubes of it still fit an `f32`.
 pub(crate) const MOST: f32 = 1e9;
@@ -77,10 +77,10 @@ impl Default for Motor {
 }
 
 /// Which colliders a query can find.
-#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[derive(Clone, Debug, Default, Reflect)]
 pub struct QueryFilter {
     /// The layers to look on. Default: none, which means all.
-    pub layers: Vec<String>,
+    pub layers: Scratch<Vec<Scratch<String>>>,
     /// An entity to pass over, with the whole body if it is one. Default: none.
     pub ignore: Entity,
     /// Whether sensors are found too. Default: false.
@@ -90,7 +90,7 @@ pub struct QueryFilter {
 impl QueryFilter {
     /// Finds only what is on these layers.
     pub fn on(layers: &[&str]) -> Self {
-        Self { layers: layers.iter().map(|&layer| layer.into()).collect(), ..Self::default() }
+        Self { layers: layers.iter().map(|&layer| Scratch::from_iter([layer])).collect(), ..Self::default() }
     }
 
     /// Finds all but this entity.

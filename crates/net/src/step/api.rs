@@ -1,6 +1,6 @@
 //! The library `net`, and the methods that networking gives entities.
 
-use wigeon_core::{Entity, Result};
+use wigeon_core::{Entity, Result, Scratch};
 use wigeon_scene::api::{Api, Host, RemoteCall};
 
 use super::{HostOptions, JoinOptions, Net};
@@ -33,7 +33,7 @@ fn questions(api: &mut Api) {
     api.function("net.is_server()", "Whether this machine decides what happens.", asking(Net::is_server))
         .function("net.status()", "Where this machine stands.", asking(Net::status))
         .function("net.player()", "The player at this machine. A dedicated server has none.", asking(Net::player))
-        .function("net.players()", "Everyone who plays, in order of joining.", asking(|net| net.players().to_vec()))
+        .function("net.players()", "Everyone who plays, in order of joining.", asking(|net| net.players().iter().copied().collect::<Scratch<Vec<_>>>()))
         .function("net.caller()", "In a remote call at the server, the player who made it.", asking(Net::caller))
         .function("net.time()", "The seconds that the server has run for, as nearly as a client can tell.", asking(Net::time))
         .function("net.address()", "Where this machine listens, or the server that it joins.", asking(|net| net.address().to_owned()))

@@ -255,13 +255,14 @@ impl Queries<'_> {
 
     fn ask_among<T: Default>(
         &self,
-        layers: &[String],
+        layers: &[impl AsRef<str>],
         wanted: impl Fn(&rapier::Collider) -> bool,
         question: impl FnOnce(QueryPipeline) -> T,
     ) -> Result<T> {
         let none = if layers.is_empty() { u32::MAX } else { 0 };
-        let layers =
-            layers.iter().try_fold(none, |mask, name| self.settings.layer_bit(name).map(|bit| mask | bit))?;
+        let layers = layers
+            .iter()
+            .try_fold(none, |mask, name| self.settings.layer_bit(name.as_ref()).map(|bit| mask | bit))?;
         let wanted = |_, collider: &rapier::Collider| {
             collider.collision_groups().memberships.bits() & layers != 0 && wanted(collider)
         };

@@ -98,7 +98,7 @@ impl Runtime {
             walk.follow(stack, constants, root, |_| true);
         }
         let (is_shared, numbers, tables) =
-            (walk.finish(stack).clone(), HashMap::default(), stack.push_table(0, 0));
+            ((*walk.finish(stack)).clone(), HashMap::default(), stack.push_table(0, 0));
         let marks = Saving { constants, components: &self.components, is_shared, numbers, tables };
         let mut exporter = Exporter::new(links, marks);
         for root in roots() {

@@ -8,6 +8,7 @@ use wigeon_core::math::Vec2;
 use wigeon_text::{Align, Words};
 
 use super::{Id, Kind, Node, Piece, Sources, Tree, wait_for};
+use crate::style::Skin;
 use crate::{
     Button, Dropdown, Image, Label, Layout, Menu, Panel, Pin, ProgressBar, ScrollList, Slider, Style,
     TextField, Toggle,
@@ -87,12 +88,14 @@ impl Tree {
     pub(super) fn read(&mut self, entity: Entity, sources: Sources) {
         let Some(widget) = self.widget(entity, sources) else { return self.drop_node(entity) };
         self.stats.reads += 1;
-        let mut skin = self.skin(widget.kind.name(), widget.style);
-        if let Some(own) = sources.world.get::<Style>(entity) {
-            Arc::make_mut(&mut skin).take(own);
-        }
+        let shared = self.skin(widget.kind.name(), widget.style);
+        let own = sources.world.get::<Style>(entity).map(|style| {
+            let mut own = Skin::clone(&shared);
+            own.take(style);
+            own
+        });
         let known = self.ids.get(&entity).copied();
-        let id = known.unwrap_or_else(|| self.add_node(entity, skin.clone()));
+        let id = known.unwrap_or_else(|| self.add_node(entity, shared.clone()));
         let (layout, pin) =
             (sources.world.get(entity).copied().unwrap_or_default(), sources.world.get(entity).copied());
 
@@ -100,7 +103,8 @@ impl Tree {
         let node = nodes[id.0].as_mut().expect("it was found or made just now");
         let is_other_kind = node.kind.name() != widget.kind.name();
         self.is_unlinked |= is_other_kind || node.pin.is_some() != Option::<Pin>::is_some(&pin);
-        let is_restyled = is_other_kind || (node.layout, node.pin) != (layout, pin) || node.skin != skin;
+        let is_reskinned = *node.skin != *own.as_ref().unwrap_or(&shared);
+        let is_restyled = is_other_kind || (node.layout, node.pin) != (layout, pin) || is_reskinned;
         if is_restyled {
             node.children.iter().chain([&id]).for_each(|&id| unstyled.push(id));
         }
@@ -109,8 +113,12 @@ impl Tree {
         if moves_things || node.is_disabled != widget.is_disabled {
             node.root.into_iter().for_each(|root| unplaced.push(root));
         }
-        (node.kind, node.is_disabled, node.layout, node.pin, node.skin) =
-            (widget.kind, widget.is_disabled, layout, pin, skin);
+        (node.kind, node.is_disabled, node.layout, node.pin) = (widget.kind, widget.is_disabled, layout, pin);
+        match own {
+            // In place, since a tween changes it in every step.
+            Some(own) => *Arc::make_mut(&mut node.skin) = own,
+            None => node.skin = shared,
+        }
 
         let [hover, focus, press] =
             [attention.hover, attention.focus, attention.pressed].map(|it| it == entity);
