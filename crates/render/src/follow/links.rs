@@ -24,8 +24,9 @@ const NO_ITEM: ItemId = ItemId(u32::MAX);
 pub(super) struct Links {
     /// By entity index.
     first: Vec<ItemId>,
-    /// By item.
+    /// By item, and no longer than the last that has another after it needs.
     next: Vec<ItemId>,
+    /// By item.
     parts: Vec<Part>,
 }
 
@@ -34,7 +35,19 @@ impl Links {
     pub(super) fn items(&self, entity: Entity) -> impl Iterator<Item = ItemId> {
         let real = |item: ItemId| (item != NO_ITEM).then_some(item);
         let first = self.first.get(entity.index() as usize).copied().and_then(real);
-        std::iter::successors(first, move |item| real(self.next[item.index()]))
+        std::iter::successors(first, move |&item| real(self.after(item)))
+    }
+
+    #[inline]
+    fn after(&self, item: ItemId) -> ItemId {
+        self.next.get(item.index()).copied().unwrap_or(NO_ITEM)
+    }
+
+    fn set_after(&mut self, item: ItemId, after: ItemId) {
+        if self.after(item) != after {
+            self.next.resize(self.next.len().max(item.index() + 1), NO_ITEM);
+            self.next[item.index()] = after;
+        }
     }
 
     pub(super) fn part(&self, item: ItemId) -> Part {
@@ -48,18 +61,18 @@ impl Links {
     pub(super) fn link(&mut self, entity: Entity, part: Part, item: ItemId) {
         let index = entity.index() as usize;
         self.first.resize(self.first.len().max(index + 1), NO_ITEM);
-        self.next.resize(self.next.len().max(item.index() + 1), NO_ITEM);
-        self.parts.resize(self.next.len(), part);
-        self.next[item.index()] = std::mem::replace(&mut self.first[index], item);
+        self.parts.resize(self.parts.len().max(item.index() + 1), part);
+        let after = std::mem::replace(&mut self.first[index], item);
+        self.set_after(item, after);
         self.parts[item.index()] = part;
     }
 
     pub(super) fn unlink(&mut self, entity: Entity, part: Part) -> Option<ItemId> {
         let item = self.find(entity, part)?;
         let before = self.items(entity).take_while(|&other| other != item).last();
-        let after = self.next[item.index()];
+        let after = self.after(item);
         match before {
-            Some(before) => self.next[before.index()] = after,
+            Some(before) => self.set_after(before, after),
             None => self.first[entity.index() as usize] = after,
         }
         Some(item)

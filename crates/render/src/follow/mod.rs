@@ -47,6 +47,7 @@ impl WorldFollower {
     pub(crate) fn follow(&mut self, world: &World, blend: f32, stage: &mut Stage, painter: &mut Painter) {
         let (textures_changed, fonts_changed) =
             (painter.textures.have_changed(), painter.glyphs.have_changed());
+        stage.reserve(world.len());
         self.cast.arranger.follow(world, &mut self.rearranged);
         let mut visit = Visit { world, blend, cast: &mut self.cast, stage, painter };
         self.occluders.read(world, |change| {

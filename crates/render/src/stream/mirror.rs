@@ -147,6 +147,11 @@ impl<T: Pod> Mirror<T> {
         &self.view
     }
 
+    /// Makes room for `len` elements in all.
+    pub(crate) fn reserve(&mut self, len: usize) {
+        self.values.reserve(len.next_multiple_of(ROW).saturating_sub(self.values.len()));
+    }
+
     /// New elements are zero, or what they last were, and are the same on the GPU.
     pub(crate) fn resize(&mut self, len: usize) {
         self.len = len;

@@ -54,6 +54,7 @@ impl Order {
         self.fresh.clear();
         if self.axis.replace(axis) != Some(axis) || (upheaval.any_motion && !only_z_counts) {
             self.keys.clear();
+            self.fresh.reserve(stage.needs.of_quads.len());
             self.fresh
                 .extend((0..stage.needs.of_quads.len()).filter(is_drawn).map(|quad| stage.key(quad, axis)));
         } else if upheaval.any_quads {

@@ -126,6 +126,14 @@ impl Stage {
         }
     }
 
+    /// Makes room for `count` items of one quad in all. Arrays that double side by side leave holes in the heap.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.items.reserve(count.saturating_sub(self.items.len()));
+        self.origins.reserve(count);
+        self.owners.reserve(count.saturating_sub(self.owners.len()));
+        self.needs.of_quads.reserve(count.saturating_sub(self.needs.of_quads.len()));
+    }
+
     /// An item with no quads yet. Give it a pose.
     pub(crate) fn add(&mut self) -> ItemId {
         self.free_items.pop().unwrap_or_else(|| {

@@ -298,6 +298,7 @@ impl<T: Component> Cursor<T> {
         }
         if let Some(component) = component {
             if self.holders.len() <= index {
+                self.holders.reserve(world.entities.len() - self.holders.len());
                 self.holders.resize(index + 1, 0);
             }
             self.holders[index] = entity.generation();
