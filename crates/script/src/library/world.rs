@@ -139,7 +139,7 @@ fn register_entity(api: &mut Api) {
     );
 }
 
-fn child(host: &mut Host, entity: Entity, path: String) -> Result<Entity> {
+fn child(host: &mut Host, entity: Entity, path: Str) -> Result<Entity> {
     let world = host.world()?;
     path.split('/').try_fold(entity, |parent, name| {
         world.find_path(Some(parent), name).ok_or_else(|| {
