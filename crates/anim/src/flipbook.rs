@@ -163,7 +163,7 @@ impl Flipbook {
         let tag = (!self.tag.is_empty()).then(|| sheet.find_tag(&self.tag)).transpose().ok()?;
         let finished = self.playback.0.is_finished;
         let progress = if finished { 1.0 } else { self.frame as f32 / Run::new(&sheet, tag).cycle() as f32 };
-        Some(Playing { name: self.tag.clone(), progress, finished })
+        Some(Playing { name: self.tag.as_str().into(), progress, finished })
     }
 
     /// What to show, once a step or [`settle`](crate::Animation::settle) has seen the flipbook.

@@ -83,6 +83,12 @@ impl<T: Buffer + Clone> Clone for Scratch<T> {
     }
 }
 
+impl From<&str> for Scratch<String> {
+    fn from(text: &str) -> Self {
+        Self::from_iter([text])
+    }
+}
+
 impl AsRef<str> for Scratch<String> {
     fn as_ref(&self) -> &str {
         &self.0
@@ -116,6 +122,12 @@ impl<Item, T: Buffer + Extend<Item>> FromIterator<Item> for Scratch<T> {
 impl<T: Buffer + PartialEq<Other>, Other: ?Sized> PartialEq<Other> for Scratch<T> {
     fn eq(&self, other: &Other) -> bool {
         self.0 == *other
+    }
+}
+
+impl PartialEq<Scratch<String>> for String {
+    fn eq(&self, other: &Scratch<String>) -> bool {
+        *self == other.0
     }
 }
 

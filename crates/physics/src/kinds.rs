@@ -90,7 +90,7 @@ pub struct QueryFilter {
 impl QueryFilter {
     /// Finds only what is on these layers.
     pub fn on(layers: &[&str]) -> Self {
-        Self { layers: layers.iter().map(|&layer| Scratch::from_iter([layer])).collect(), ..Self::default() }
+        Self { layers: layers.iter().map(|&layer| layer.into()).collect(), ..Self::default() }
     }
 
     /// Finds all but this entity.

@@ -90,13 +90,13 @@ impl Instance {
     }
 }
 
-pub(crate) type Ids = SmallVec<[usize; 2]>;
+pub(crate) type Ids = SmallVec<[usize; 8]>;
 
 /// An instance's id is its place here. That holds until the next [`Runtime::tidy`].
 #[derive(Default)]
 pub(crate) struct Instances {
     list: Vec<Instance>,
-    by_entity: HashMap<Entity, Ids>,
+    by_entity: HashMap<Entity, SmallVec<[usize; 2]>>,
     cursor: Cursor<Script>,
     /// Whether the list may be out of order, or have instances that are gone.
     is_untidy: bool,

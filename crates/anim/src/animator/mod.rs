@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use wigeon_assets::Handle;
 use wigeon_core::reflect::Kind;
-use wigeon_core::{Reflect, impl_reflect};
+use wigeon_core::{Reflect, Scratch, impl_reflect};
 
 pub(crate) use self::advance::Advance;
 pub(crate) use self::clock::Clock;
@@ -113,7 +113,7 @@ pub struct BlendClip {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub struct Playing {
     /// The clip, state or tag. Empty for a blend that is no state.
-    pub name: String,
+    pub name: Scratch<String>,
     /// How far into this pass it is, from 0 to 1.
     pub progress: f32,
     /// Whether it does not loop, and has reached its end.
@@ -193,7 +193,7 @@ impl Animator {
     /// What a layer is playing, if anything. The base layer's name is empty.
     pub fn playing(&self, layer: &str) -> Option<Playing> {
         let play = self.playback.0.find(layer)?.plays.last()?;
-        let (name, progress) = (play.name.clone(), play.clock.along(play.clock.phase));
+        let (name, progress) = (Scratch::from(play.name.as_str()), play.clock.along(play.clock.phase));
         (!name.is_empty() || !play.blend.is_empty()).then_some(Playing {
             name,
             progress,
