@@ -34,6 +34,7 @@ impl Bus {
         self.fade.aim(level, seconds);
     }
 
+    #[cfg_attr(not(feature = "output"), expect(dead_code))]
     pub(crate) fn gain(&self) -> f32 {
         within(self.volume * self.fade.level, 0.0, 4.0)
     }

@@ -11,6 +11,7 @@ mod api;
 mod audio;
 mod bus;
 mod components;
+#[cfg(feature = "output")]
 mod output;
 mod saved;
 mod step;
@@ -20,7 +21,9 @@ pub use api::register_api;
 pub use audio::Audio;
 pub use bus::Bus;
 pub use components::{AudioListener, AudioSource, AudioSpace};
+#[cfg(feature = "output")]
 pub use kira;
+#[cfg(feature = "output")]
 pub use output::{AudioOutput, Speakers};
 pub use saved::SavedSounds;
 pub use voice::{FinishedVoice, Voice, VoiceId};

@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, ExitCode};
 
-use wigeon_core::data::{Value, parse_json, parse_toml};
+use wigeon_core::data::{Value, parse_toml};
 use wigeon_core::{Error, Result};
+use wigeon_ship::cargo_build;
 
 /// A project with a crate of its own, which depends on `wigeon-cli`.
 pub(crate) struct RustGame {
@@ -51,27 +52,16 @@ impl RustGame {
     }
 
     fn build(&self) -> Result<PathBuf> {
-        let error = |cause: &str, fix: &str| {
-            let fix = format!("{fix}, or add `--no-build` to go on without the game's own code");
-            Error::new(cause).with_fix(fix).in_file(self.manifest.display())
-        };
         if !self.manifest.with_file_name("target").exists() {
             log::info!(
                 "Building the game's Rust code. The first build includes the engine, and takes a while."
             );
         }
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["build", "--bin", &self.program, "--message-format", "json-render-diagnostics"]);
-        // Cargo looks for its settings and its toolchain from the working folder.
-        cargo.current_dir(self.manifest.parent().unwrap_or(Path::new("."))).stderr(Stdio::inherit());
-        let built = cargo.output().map_err(|cause| {
-            error(&format!("cargo cannot be run: {cause}"), "install Rust from https://rustup.rs")
-        })?;
-        let messages =
-            built.stdout.split(|&byte| byte == b'\n').rev().filter_map(|line| parse_json(line).ok());
-        let mut programs =
-            messages.filter_map(|it| it.value.get("executable").and_then(Value::as_str).map(PathBuf::from));
-        let program = programs.next().filter(|_| built.status.success());
-        program.ok_or_else(|| error("the game's Rust code does not build", "mend what cargo has reported"))
+        let folder = self.manifest.parent().unwrap_or(Path::new("."));
+        cargo_build(folder, &self.program, &[]).map_err(|error| {
+            let fix = error.fix().unwrap_or_default();
+            let fix = format!("{fix}, or add `--no-build` to go on without the game's own code");
+            Error::new(error.cause()).with_fix(fix).in_file(self.manifest.display())
+        })
     }
 }

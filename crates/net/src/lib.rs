@@ -14,7 +14,13 @@
 //! client: transport --undo deltas--> arrivals --step--> tracks --interpolate or predict--> world
 //! ```
 
+#![cfg_attr(
+    not(feature = "transport"),
+    allow(unused, reason = "much of the crate serves only its endpoints")
+)]
+
 mod component;
+#[cfg(feature = "transport")]
 mod endpoint;
 mod fields;
 pub mod limits;
@@ -23,6 +29,7 @@ pub mod transport;
 mod wire;
 
 pub use component::{Control, Networked};
+#[cfg(feature = "transport")]
 pub use endpoint::{Endpoint, EndpointDesc, FieldTraffic, Traffic};
 pub use step::{
     Arrival, Call, CatchUp, Changed, HostOptions, JoinOptions, Names, Net, NetStatus, News, RemoteCall,

@@ -11,13 +11,17 @@
 //! `shared/` is compiled twice, under `two` and under `three`, as Rapier itself is. Its two crates
 //! have the same names but no common traits, so generic code would have to wrap every call.
 
-#![expect(clippy::duplicate_mod, reason = "`shared/` is compiled once for each dimension")]
+#![cfg_attr(
+    feature = "3d",
+    expect(clippy::duplicate_mod, reason = "`shared/` is compiled once for each dimension")
+)]
 
 mod events;
 mod faults;
 mod kinds;
 mod overlay;
 mod table;
+#[cfg(feature = "3d")]
 mod three;
 mod two;
 
@@ -27,6 +31,7 @@ use wigeon_scene::api::Api;
 pub use events::{ContactEnter, ContactExit, JointBreak, PhysicsEvent, SensorEnter, SensorExit, Touch};
 pub use kinds::{BodyKind, Census, JointKind, Motor, QueryFilter};
 pub use overlay::DebugLine;
+#[cfg(feature = "3d")]
 pub use three::{
     Character as Character3d, Collider as Collider3d, Hit as Hit3d, Joint as Joint3d,
     JointRest as JointRest3d, Physics as Physics3d, Queries as Queries3d, RigidBody as RigidBody3d,
@@ -42,6 +47,7 @@ pub use wigeon_assets::kinds::PhysicsSettings;
 /// Makes this crate's components known by name.
 pub fn register(world: &mut World) {
     two::register(world);
+    #[cfg(feature = "3d")]
     three::register(world);
 }
 
@@ -49,5 +55,6 @@ pub fn register(world: &mut World) {
 pub fn register_api(api: &mut Api) {
     events::register_api(api);
     two::register_api(api);
+    #[cfg(feature = "3d")]
     three::register_api(api);
 }

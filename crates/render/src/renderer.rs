@@ -203,7 +203,7 @@ impl Renderer {
         for event in self.assets.events(&mut self.events) {
             self.quads.hear(&event);
             self.materials.hear(&event, &self.assets);
-            self.spatial.iter_mut().for_each(|spatial| spatial.hear(&event));
+            Spatial::of(&mut self.spatial).into_iter().for_each(|spatial| spatial.hear(&event));
         }
     }
 
@@ -239,9 +239,10 @@ impl Renderer {
 
     fn plan_films(&mut self, world: &World, time: f32, blend: f32, stats: &mut FrameStats) {
         if self.spatial.is_none() && Spatial::suits(world) {
-            self.spatial = Some(Spatial::new(&self.gpu));
+            self.spatial = Spatial::open(&self.gpu, &mut self.quads.painter.reports);
         }
-        let Self { quads, materials, timer, spatial: Some(spatial), .. } = self else { return };
+        let Self { quads, materials, timer, spatial, .. } = self;
+        let Some(spatial) = Spatial::of(spatial) else { return };
         let mut frame = Frame { world, blend, quads, materials, timer, stats };
         spatial.follow(self.draw_order, &mut frame);
         for camera in &mut self.cameras {
@@ -260,7 +261,7 @@ impl Renderer {
     ) {
         let Self { quads, materials, timer, spatial, cameras, .. } = self;
         let frame = &mut Frame { world, blend, quads, materials, timer, stats };
-        if let Some(spatial) = spatial {
+        if let Some(spatial) = Spatial::of(spatial) {
             spatial.flush(&mut self.uploader, encoder);
             for (index, camera) in cameras.iter().enumerate() {
                 let Some((film, shot)) = camera.film.zip(camera.shot_id) else { continue };
@@ -292,7 +293,7 @@ impl Renderer {
         );
         let format = PassFormat::plain(target.format);
         for (index, (camera, shot)) in on_screen().enumerate() {
-            if let Some((film, spatial)) = camera.film.zip(spatial.as_mut()) {
+            if let Some((film, spatial)) = camera.film.zip(Spatial::of(spatial)) {
                 spatial.show(&mut pass, target.format, film, &camera.view, frame);
                 continue;
             }

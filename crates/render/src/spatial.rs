@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use wigeon_assets::AssetEvent;
 use wigeon_core::Entity;
+use wigeon_core::Error;
 use wigeon_gpu::Gpu;
 use wigeon_model::Model;
 use wigeon_scene::World;
@@ -20,6 +21,7 @@ use crate::meshes::{DrawOrder, List, Meshes, Planes, Purpose};
 use crate::pipelines::PassFormat;
 use crate::post::{Post, Sheets};
 use crate::quads::Quads;
+use crate::reports::Reports;
 use crate::resources::COLOR_FORMAT;
 use crate::shot::{Shot, ShotId};
 use crate::stream::{Uploader, premultiplied};
@@ -73,7 +75,20 @@ impl Spatial {
             || world.read::<&RenderTarget>().next().is_some()
     }
 
-    pub(crate) fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn open(gpu: &Gpu, reports: &mut Reports) -> Option<Self> {
+        if !cfg!(feature = "3d") {
+            let error = Error::new("this game was built without 3D drawing, effects and render targets");
+            reports.report(error.with_fix("add the feature `3d` to its dependency on `wigeon`"));
+        }
+        cfg!(feature = "3d").then(|| Self::new(gpu))
+    }
+
+    /// Every use goes through here, so that without the feature the linker drops all of this.
+    pub(crate) fn of(opened: &mut Option<Self>) -> Option<&mut Self> {
+        opened.as_mut().filter(|_| cfg!(feature = "3d"))
+    }
+
+    fn new(gpu: &Gpu) -> Self {
         let (views, lighting) = (Views::new(gpu), Lighting::new(gpu));
         let (films, kept, shadow_maps) = Default::default();
         let meshes = Meshes::new(gpu, &views.layout, &lighting.layout);

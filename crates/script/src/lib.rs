@@ -35,7 +35,6 @@ use wigeon_scene::api::Api;
 pub use component::{Script, Tags};
 pub use coroutine::{Coroutine, Resumed};
 pub use describe::{definitions, reference};
-pub use remote::Audience;
 pub use scripts::Scripts;
 pub use source::{Mention, Module};
 

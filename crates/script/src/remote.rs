@@ -4,24 +4,13 @@ use wigeon_core::data::Value;
 use wigeon_core::reflect::ExactLinks;
 use wigeon_core::{Entity, Error, Result};
 use wigeon_scene::World;
-use wigeon_scene::api::{CallRule, Host, MarkedField, ScriptField, ScriptState, Time};
+use wigeon_scene::api::{Audience, CallRule, Host, MarkedField, ScriptField, ScriptState, Time};
 
 use crate::Scripts;
 use crate::convert::{Exporter, Plain, push_data};
 use crate::luau::{Item, Slot, Stack};
 use crate::modules::Callback;
 use crate::runtime::{Context, Runtime};
-
-/// The scripts that are [told](Scripts::tell) something.
-#[derive(Clone, Copy, Debug)]
-pub enum Audience {
-    /// Every script.
-    Everyone,
-    /// Those of an entity.
-    Entity(Entity),
-    /// One of an entity's, by its place in the list.
-    Script(Entity, usize),
-}
 
 impl Runtime {
     /// The first script of `entity` that lists `name` as a remote call, and its rule.

@@ -6,6 +6,8 @@
 //! 2. **Any system from any other.** A [`Shipment`] is a program that is built already, and files beside it.
 //! 3. **Nothing is lost.** Only a folder that is empty, or was shipped to before, is written to.
 
+mod cargo;
+mod features;
 mod icon;
 mod licences;
 mod macos;
@@ -15,6 +17,8 @@ mod sizes;
 mod system;
 mod windows;
 
+pub use cargo::cargo_build;
+pub use features::features_used;
 pub use icon::Icon;
 pub use licences::Licences;
 pub use program::Program;

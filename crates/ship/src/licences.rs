@@ -9,7 +9,7 @@ use serde_json::Value;
 use wigeon_core::{Error, Result};
 
 use crate::System;
-use crate::program::{cargo, printed_by};
+use crate::cargo::{cargo, printed_by};
 
 /// How the file begins, which also tells a folder that was shipped to.
 pub(crate) const HEADING: &str = "This game is made with the Wigeon engine.";

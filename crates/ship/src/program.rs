@@ -1,15 +1,13 @@
 //! The program that players start: the engine's prebuilt one, or a Rust game's own.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use serde_json::Value;
 use wigeon_core::{Error, Result};
 
+use crate::cargo::{cargo, cargo_build};
 use crate::{Licences, System};
 
-/// A release build that is worth its minutes: small, fast, and without symbols.
-const PROFILE: [&str; 4] = ["inherits='release'", "lto='fat'", "codegen-units=1", "strip=true"];
+const PROFILE: &str = include_str!("../assets/profile.toml");
 
 /// A built program, and the licences of what is in it.
 pub struct Program {
@@ -25,28 +23,22 @@ impl Program {
         Self::read(system, &file, include_str!("../assets/player-licences.txt").into())
     }
 
-    /// Has cargo build the program `name` of the Rust game in `folder`, without its default features.
-    pub fn build(system: System, folder: &Path, name: &str) -> Result<Self> {
+    /// Has cargo build the program `name` of the Rust game in `folder`, without its default features
+    /// and with these of the engine's.
+    pub fn build(system: System, folder: &Path, name: &str, features: &[&str]) -> Result<Self> {
         let triple = (system != System::host()).then(|| system.triple());
+        let mut choice = vec!["--no-default-features".to_owned()];
+        choice.extend(features.iter().map(|feature| format!("--features=wigeon/{feature}")));
 
-        let mut build = cargo(folder, "build");
-        build.args(["--no-default-features", "--bin", name, "--profile", "ship"]);
-        build.args(PROFILE.into_iter().flat_map(|line| ["--config".into(), format!("profile.ship.{line}")]));
-        build.args(triple.into_iter().flat_map(|triple| ["--target", triple]));
-        let messages = printed_by(build.args(["--message-format", "json-render-diagnostics"]))?;
-        let executable =
-            |line| Some(PathBuf::from(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?));
-        let file = messages
-            .lines()
-            .rev()
-            .find_map(executable)
-            .ok_or_else(|| Error::new("cargo built no program"))?;
+        let settings = PROFILE.lines().filter(|line| line.starts_with("profile."));
+        let mut flags: Vec<_> = settings.map(|line| format!("--config={line}")).collect();
+        flags.push("--profile=ship".into());
+        flags.extend(triple.map(|triple| format!("--target={triple}")));
+        let file = cargo_build(folder, name, &[&choice[..], &flags].concat())?;
 
         let (mut licences, mut metadata) = (Licences::default(), cargo(folder, "metadata"));
-        licences.add(
-            metadata.args(["--no-default-features", "--filter-platform", triple.unwrap_or("host-tuple")]),
-            None,
-        )?;
+        licences
+            .add(metadata.args(choice).args(["--filter-platform", triple.unwrap_or("host-tuple")]), None)?;
         Self::read(system, &file, licences.to_string())
     }
 
@@ -82,22 +74,4 @@ fn installed(system: System) -> Result<PathBuf> {
     Err(Error::new(format!("there is no prebuilt player for {system}"))
         .with_fix(format!("copy `{name}` here from the release for {system}, or name it with --player"))
         .in_file(file.display()))
-}
-
-pub(crate) fn cargo(folder: &Path, command: &str) -> Command {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(folder).arg(command);
-    cargo
-}
-
-/// What cargo prints as its result. Its progress and errors go to the user.
-pub(crate) fn printed_by(cargo: &mut Command) -> Result<String> {
-    let output = cargo.stderr(Stdio::inherit()).output().map_err(|error| {
-        Error::new(format!("cargo cannot be started: {error}"))
-            .with_fix("install Rust from https://rustup.rs")
-    })?;
-    if !output.status.success() {
-        return Err(Error::new("the game's code does not build").with_fix("mend what cargo says above"));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -56,26 +56,8 @@ impl App {
         let AppDesc { title, content, options, loading_threads } = desc;
         let (assets, settings) = content::open(content, loading_threads)?;
         let mut world = World::new();
-        let mut api = Api::default();
-        crate::api::register(&mut api);
-        wigeon_render::register(&mut world);
-        wigeon_anim::register(&mut world, &assets);
-        wigeon_anim::register_api(&mut api);
-        wigeon_audio::register(&mut world);
-        wigeon_audio::register_api(&mut api);
-        wigeon_particles::register(&mut world);
-        wigeon_particles::register_api(&mut api);
-        wigeon_physics::register(&mut world);
-        wigeon_physics::register_api(&mut api);
-        wigeon_nav::register(&mut world, &assets);
-        wigeon_nav::register_api(&mut api);
-        wigeon_ui::register(&mut world);
-        wigeon_ui::register_api(&mut api);
-        wigeon_tiles::register(&mut world, &assets);
-        wigeon_tiles::register_api(&mut api);
-        wigeon_net::register(&mut world);
-        wigeon_net::register_api(&mut api);
-        wigeon_script::register(&mut world, &assets, &mut api);
+        register_components(&mut world, &assets);
+        let api = register_scripts(&mut world, &assets);
         let (systems, notice) = Default::default();
         Ok(Self { world, assets, api, settings, options, title, systems, notice, network: None, print: None })
     }
@@ -152,4 +134,41 @@ impl App {
         let finished = game.finish()?;
         finished.save(&options).map(|()| finished)
     }
+}
+
+fn register_components(world: &mut World, assets: &Assets) {
+    wigeon_render::register(world);
+    wigeon_anim::register(world, assets);
+    wigeon_audio::register(world);
+    wigeon_particles::register(world);
+    #[cfg(feature = "physics")]
+    wigeon_physics::register(world);
+    #[cfg(feature = "3d")]
+    wigeon_nav::register(world, assets);
+    wigeon_ui::register(world);
+    wigeon_tiles::register(world, assets);
+    wigeon_net::register(world);
+}
+
+#[cfg(feature = "scripts")]
+fn register_scripts(world: &mut World, assets: &Assets) -> Api {
+    let mut api = Api::default();
+    crate::api::register(&mut api);
+    wigeon_anim::register_api(&mut api);
+    wigeon_audio::register_api(&mut api);
+    wigeon_particles::register_api(&mut api);
+    #[cfg(feature = "physics")]
+    wigeon_physics::register_api(&mut api);
+    #[cfg(feature = "3d")]
+    wigeon_nav::register_api(&mut api);
+    wigeon_ui::register_api(&mut api);
+    wigeon_tiles::register_api(&mut api);
+    wigeon_net::register_api(&mut api);
+    wigeon_script::register(world, assets, &mut api);
+    api
+}
+
+#[cfg(not(feature = "scripts"))]
+fn register_scripts(_: &mut World, _: &Assets) -> Api {
+    Api::default()
 }

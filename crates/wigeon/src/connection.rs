@@ -2,9 +2,35 @@
 
 use wigeon_core::{Error, Result};
 use wigeon_net::transport::{Access, Network, Udp, best_network};
-use wigeon_net::{Endpoint, NetStatus};
+use wigeon_net::{Arrival, Endpoint, EndpointDesc, NetStatus};
 
 use crate::{RunOptions, Simulation};
+
+impl Simulation {
+    /// A door to `network` for this game. Give each step what it [receives](Self::receive), and then
+    /// [`send`](Self::send).
+    pub fn endpoint(&self, network: Box<dyn Network>) -> Endpoint {
+        Endpoint::new(EndpointDesc {
+            network,
+            settings: &self.settings,
+            assets: &self.assets,
+            world: &self.world,
+        })
+    }
+
+    /// What has arrived for the next step.
+    pub fn receive(&mut self, endpoint: &mut Endpoint) -> Vec<Arrival> {
+        endpoint.receive(&mut self.state.net)
+    }
+
+    /// Sends what the latest step has for other machines.
+    pub fn send(&mut self, endpoint: &mut Endpoint) {
+        endpoint
+            .send(&mut self.state.net, &self.world, &mut self.scripts)
+            .iter()
+            .for_each(|it| self.report(it));
+    }
+}
 
 pub(crate) struct Connection {
     pub(crate) endpoint: Endpoint,
@@ -33,6 +59,18 @@ impl Connection {
             joined: options.join.as_ref().and(endpoint.address()).map(|address| (address, false)),
             endpoint,
         })
+    }
+
+    pub(crate) fn receive(&mut self, simulation: &mut Simulation) -> Vec<Arrival> {
+        simulation.receive(&mut self.endpoint)
+    }
+
+    pub(crate) fn needs_real_time(&self) -> bool {
+        self.endpoint.needs_real_time()
+    }
+
+    pub(crate) fn scripts_have_reloaded(&mut self) {
+        self.endpoint.scripts_have_reloaded();
     }
 
     /// A run that was started to join a game ends with that game, unless it has somewhere else to go.

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wigeon_audio::AudioOutput;
 use wigeon_core::input::InputEvent;
 use wigeon_core::math::UVec2;
 use wigeon_core::{Error, Result};
@@ -13,6 +12,7 @@ use wigeon_render::{Canvas, FrameStats, PassStats};
 
 use crate::clock::Clock;
 use crate::finished::{Finished, FrameTimes, Stats};
+use crate::optional::AudioOutput;
 use crate::screen::{Screen, Viewing};
 use crate::session::Session;
 use crate::{App, Picture, RunOptions};
@@ -158,7 +158,7 @@ impl Application for Game {
             renderer.set_gpu_timing(overlay.is_shown || self.options.stats.is_some());
         }
         self.simulate(frame)?;
-        frame.needs_real_time = self.session.connection.endpoint.needs_real_time();
+        frame.needs_real_time = self.session.connection.needs_real_time();
         if self.options.serve {
             self.times.add(began.elapsed(), Duration::ZERO);
             return Ok(Flow::After(self.clock.step()));

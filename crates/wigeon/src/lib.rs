@@ -10,17 +10,26 @@
 //!    comes through one door. Drawing interpolates, and cannot change the world.
 //! 2. A game sees an [`App`], a [`Tick`] and a [`Draw`], never a window system or a graphics API.
 //! 3. What ships holds no cook: this crate reads cooked data only.
+//!
+//! The Cargo features `3d`, `audio`, `net`, `physics` and `scripts` are those parts of the engine, and `tools` is what
+//! the editor and play tests need besides all five. They are all on by default.
 
+#![cfg_attr(not(feature = "tools"), allow(unused, reason = "some of the crate serves only its tools"))]
+
+#[cfg(feature = "scripts")]
 mod api;
 mod app;
 mod clock;
+#[cfg(feature = "net")]
 mod connection;
 mod content;
+#[cfg(feature = "tools")]
 mod embedded;
 mod finished;
 mod frame;
 mod logging;
 mod multiplayer;
+mod optional;
 mod options;
 mod overlay;
 mod player;
@@ -31,10 +40,12 @@ mod session;
 mod simulation;
 mod stats_overlay;
 mod systems;
+#[cfg(feature = "tools")]
 pub mod testing;
 mod wishes;
 
 pub use app::{App, AppDesc};
+#[cfg(feature = "tools")]
 pub use embedded::{Embedded, Still};
 pub use finished::{Finished, Stats, save_png};
 pub use logging::{capture_log, init_logging, listen_to_log};
@@ -46,11 +57,16 @@ pub use simulation::{Lap, Simulation, Snapshot, Storage, TickInput};
 pub use systems::{Draw, Outcome, Tick};
 pub use wigeon_core::{Error, Result, data, input, math, reflect};
 pub use wigeon_gpu::{Backend, Picture};
+#[cfg(feature = "3d")]
+pub use wigeon_nav as nav;
+#[cfg(feature = "physics")]
+pub use wigeon_physics as physics;
+#[cfg(feature = "scripts")]
+pub use wigeon_script as script;
 pub use {
     wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_model as model,
-    wigeon_nav as nav, wigeon_net as net, wigeon_particles as particles, wigeon_physics as physics,
-    wigeon_platform as platform, wigeon_render as render, wigeon_scene as scene, wigeon_script as script,
-    wigeon_text as text, wigeon_tiles as tiles, wigeon_ui as ui,
+    wigeon_net as net, wigeon_particles as particles, wigeon_platform as platform, wigeon_render as render,
+    wigeon_scene as scene, wigeon_text as text, wigeon_tiles as tiles, wigeon_ui as ui,
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -65,13 +81,16 @@ pub mod prelude {
     pub use wigeon_core::math::{Ease, Quat, Rect, Rng, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
     pub use wigeon_core::{Blend, Color, Entity, Reflect};
     pub use wigeon_model::{Material, MeshBuilder, Model, StandardMaterial};
+    #[cfg(feature = "3d")]
     pub use wigeon_nav::{NavAgent, NavMesh, NavStatus};
     pub use wigeon_net::{CallRule, CallTarget, Control, Networked, PlayerId, RemoteCall};
     pub use wigeon_particles::{Particles, Trail};
+    #[cfg(feature = "physics")]
     pub use wigeon_physics::{
-        BodyKind, Character2d, Character3d, Collider2d, Collider3d, Joint2d, Joint3d, JointKind, QueryFilter,
-        RigidBody2d, RigidBody3d, Shape2d, Shape3d,
+        BodyKind, Character2d, Collider2d, Joint2d, JointKind, QueryFilter, RigidBody2d, Shape2d,
     };
+    #[cfg(all(feature = "physics", feature = "3d"))]
+    pub use wigeon_physics::{Character3d, Collider3d, Joint3d, RigidBody3d, Shape3d};
     pub use wigeon_render::{
         Align, Camera, Canvas, Circle, Environment, Light, LightKind, Line, PostProcess, Rectangle, Sprite,
         Text,

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use wigeon_assets::Assets;
-use wigeon_core::Entity;
-use wigeon_nav::NavMesh;
-use wigeon_physics::{DebugLine, Physics2d, Physics3d};
+use wigeon_core::math::Vec3;
+use wigeon_core::{Color, Entity};
 use wigeon_render::{Canvas, View};
 use wigeon_scene::World;
 
 use crate::screen::Viewing;
+use crate::simulation::Physics;
 
 #[derive(Default)]
 pub(crate) struct Overlay {
-    lines: Vec<DebugLine>,
+    lines: Vec<(Vec3, Vec3, Color)>,
 }
 
 impl Overlay {
@@ -24,22 +24,20 @@ impl Overlay {
         canvas: &mut Canvas,
         world: &World,
         assets: &Assets,
-        physics: (&Physics2d, &Physics3d),
+        physics: &mut Physics,
         viewing: Viewing,
     ) {
-        physics.0.debug_lines(world, viewing.blend, &mut self.lines);
-        physics.1.debug_lines(world, viewing.blend, &mut self.lines);
-        for (entity, _) in world.read::<(Entity, &NavMesh)>().filter(|(_, mesh)| mesh.overlay) {
-            NavMesh::outline(world, assets, entity, |(from, to, color)| {
-                self.lines.push(DebugLine { from, to, color })
-            });
+        physics.debug_lines(world, viewing.blend, &mut self.lines);
+        #[cfg(feature = "3d")]
+        for (entity, _) in world.read::<(Entity, &wigeon_nav::NavMesh)>().filter(|(_, mesh)| mesh.overlay) {
+            wigeon_nav::NavMesh::outline(world, assets, entity, |line| self.lines.push(line));
         }
         if self.lines.is_empty() {
             return;
         }
         let view = View::drawn(world, canvas, viewing.blend, viewing.size.as_vec2());
         let mut pen = canvas.screen().layer(i16::MIN);
-        for DebugLine { from, to, color } in self.lines.drain(..) {
+        for (from, to, color) in self.lines.drain(..) {
             if let Some([from, to]) = view.as_ref().and_then(|view| view.line_to_screen(from, to)) {
                 pen.line(from, to, 1.5 * viewing.scale, color);
             }

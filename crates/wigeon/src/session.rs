@@ -8,7 +8,7 @@ use wigeon_assets::{Asset, Change, EventCursor};
 use wigeon_core::input::{InputEvent, PlatformRequest};
 use wigeon_core::{Error, Result};
 
-use crate::connection::Connection;
+use crate::optional::Connection;
 use crate::player_files::PlayerFiles;
 use crate::replay::{Playback, Recorder, Start};
 use crate::wishes::SlotWish;
@@ -92,7 +92,7 @@ impl Session {
             None => input.unloaded = self.simulation.state.scenes.unloaded(not_on_gpu),
         }
         if self.playback.is_none() {
-            input.arrivals = self.simulation.receive(&mut self.connection.endpoint);
+            input.arrivals = self.connection.receive(&mut self.simulation);
         }
         self.record(|recorder| recorder.before_step(&mut input));
         self.kept_inputs.iter_mut().for_each(|kept| kept.push(input.clone()));
@@ -194,7 +194,7 @@ impl Session {
             .filter(|it| !only_drawn.contains(&it.kind) || simulation.ui.is_sized_by(it.index))
             .count();
         if reloads > 0 {
-            self.connection.endpoint.scripts_have_reloaded();
+            self.connection.scripts_have_reloaded();
         }
         let has_changed = self.reload_settings() || reloads > 0;
         if has_changed && self.recorder.is_some() {

@@ -7,7 +7,6 @@ use wigeon_core::input::{Input, Key, PlatformRequest};
 use wigeon_core::math::{Rng, Vec2};
 use wigeon_core::{Entity, Result};
 use wigeon_net::{Net, News};
-use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Canvas;
 use wigeon_scene::World;
 use wigeon_scene::api::Time;
@@ -41,9 +40,11 @@ pub struct Tick<'a> {
     /// What animations passed and finished in the step before.
     pub animation_events: &'a AnimationEvents,
     /// Queries, events and forces in 2D.
-    pub physics2d: &'a mut Physics2d,
+    #[cfg(feature = "physics")]
+    pub physics2d: &'a mut wigeon_physics::Physics2d,
     /// The same in 3D.
-    pub physics3d: &'a mut Physics3d,
+    #[cfg(all(feature = "physics", feature = "3d"))]
+    pub physics3d: &'a mut wigeon_physics::Physics3d,
     /// Values that outlive the run.
     pub storage: &'a mut Storage,
     /// Who plays, and which machine this is.

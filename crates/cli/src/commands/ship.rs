@@ -8,7 +8,7 @@ use serde_json::json;
 use wigeon_assets::Pack;
 use wigeon_cook::{Cook, CookDesc, DEFAULT_TARGET, PROJECT_FILE, Project, is_broken_reference};
 use wigeon_core::{Error, Result};
-use wigeon_ship::{AssetSize, Icon, Program, Role, Shipment, Sizes, System};
+use wigeon_ship::{AssetSize, Icon, Program, Role, Shipment, Sizes, System, features_used};
 
 use super::check::Findings;
 use crate::Tools;
@@ -78,7 +78,14 @@ impl Ship {
         let pack = Pack::open(&pack_file)?;
 
         let program = match rust_game {
-            Some(game) => Program::build(system, project.root(), game.player()?)?,
+            Some(game) => {
+                let features = features_used(&pack, project.root(), role)?;
+                log::info!(
+                    "Building the player. Optional parts that the game uses: {}",
+                    if features.is_empty() { "none".into() } else { features.join(", ") }
+                );
+                Program::build(system, project.root(), game.player()?, &features)?
+            }
             None => Program::prebuilt(system, self.player.as_deref())?,
         };
         let sizes = Sizes::of(&pack, if is_rust { program.bytes() } else { &[] })?;

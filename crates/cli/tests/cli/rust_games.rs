@@ -11,16 +11,25 @@ const TOOLS: &str = r#"pub fn main() -> std::process::ExitCode {
     7.into()
 }"#;
 
+const ENGINE: &str = r#"pub const FEATURES: &[&str] = &[
+    #[cfg(feature = "3d")] "3d",
+    #[cfg(feature = "audio")] "audio",
+    #[cfg(feature = "net")] "net",
+    #[cfg(feature = "physics")] "physics",
+    #[cfg(feature = "scripts")] "scripts",
+];"#;
+
 /// The template, with its manifest as it is but for where the engine lies.
 fn game() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.expect(0, &["new", "my game", "--template", "rust"]);
     let crates = env!("CARGO_MANIFEST_DIR").strip_suffix("cli").unwrap().trim_end_matches(['/', '\\']);
     let manifest = sandbox.read("my game/Cargo.toml").replace(&crates.replace('\\', "\\\\"), "..");
-    for (folder, name, code) in [("wigeon", "wigeon", ""), ("cli", "wigeon-cli", TOOLS)] {
+    for (folder, name, code) in [("wigeon", "wigeon", ENGINE), ("cli", "wigeon-cli", TOOLS)] {
+        let features = "[features]\n3d = []\naudio = []\nnet = []\nphysics = []\nscripts = []\n";
         sandbox.write(
             &format!("{folder}/Cargo.toml"),
-            format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n"),
+            format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{features}"),
         );
         sandbox.write(&format!("{folder}/src/lib.rs"), code);
     }
@@ -77,4 +86,33 @@ fn ship_builds_the_player_without_the_tools_and_gathers_its_licences() {
     assert_eq!(std::process::Command::new(program).output().unwrap().stdout, b"duck.svg");
     let licences = sandbox.read("out/LICENSES.txt");
     assert!(licences.contains("The engine's terms") && !licences.contains("The tools' terms"), "{licences}");
+}
+
+#[test]
+fn ship_builds_the_parts_of_the_engine_that_scenes_scripts_sounds_and_code_call_for() {
+    let sandbox = game();
+    sandbox.write("my game/src/bin/player.rs", r#"fn main() { print!("{}", wigeon::FEATURES.join(" ")) }"#);
+    let built = |flags: &[&str], name: &str| {
+        let (status, _, stderr) =
+            run(&sandbox, &[&["ship", "my game", "--no-build", "--out", name], flags].concat());
+        assert!(status == Some(0) && !stderr.contains("warning"), "{stderr}");
+        let program = sandbox.path(&format!("{name}/{name}{}", std::env::consts::EXE_SUFFIX));
+        String::from_utf8(std::process::Command::new(program).output().unwrap().stdout).unwrap()
+    };
+    let scene = |components: &str| {
+        let text =
+            format!(r#"{{ "format": 1, "entities": [{{ "id": "a", "components": {{ {components} }} }}] }}"#);
+        sandbox.write("my game/assets/main.scene.json", text);
+    };
+    scene(r#""Sprite": {}, "Light2d": {}"#);
+    assert_eq!(built(&[], "my game"), "");
+    assert_eq!(built(&["--server"], "my game-server"), "net");
+    scene(r#""Collider2d": {}"#);
+    assert_eq!(built(&[], "my game"), "physics");
+
+    scene("");
+    sandbox.write("my game/assets/gulp.wav", include_bytes!("../../templates/2d/assets/gulp.wav"));
+    sandbox.write("my game/src/deep/er.rs", "use wigeon::prelude::Networked;");
+    sandbox.write("my game/assets/a.luau", "return { start = function(self) self.entity.Model = {} end }");
+    assert_eq!(built(&[], "my game"), "3d audio net scripts");
 }

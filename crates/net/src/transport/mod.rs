@@ -4,19 +4,29 @@
 //! both carry the netcode protocol, so a test sends the very bytes that a real game does.
 
 mod access;
+#[cfg(feature = "transport")]
 mod memory;
+#[cfg(feature = "transport")]
 mod secure;
 #[cfg(feature = "steam")]
 mod steam;
+#[cfg(feature = "transport")]
+mod tokens;
+#[cfg(feature = "transport")]
 mod udp;
 
 use std::time::Duration;
 
 use wigeon_core::Result;
 
-pub use self::access::{Access, make_token};
+pub use self::access::Access;
+#[cfg(feature = "transport")]
 pub use self::memory::{Conditions, MemoryNetwork};
+#[cfg(feature = "transport")]
 pub use self::secure::{SecureClient, SecureServer, Socket};
+#[cfg(feature = "transport")]
+pub use self::tokens::make_token;
+#[cfg(feature = "transport")]
 pub use self::udp::Udp;
 
 /// Names one peer of a [`Transport`], and never another.
@@ -83,6 +93,7 @@ pub trait Network {
 }
 
 /// Steam's network if Steam has started this game and the `steam` feature is on, and otherwise UDP.
+#[cfg(feature = "transport")]
 pub fn best_network() -> Box<dyn Network> {
     if std::env::var_os("SteamAppId").is_some() {
         #[cfg(feature = "steam")]

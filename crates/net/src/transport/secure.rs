@@ -15,7 +15,7 @@ use renetcode::{
 };
 use wigeon_core::{Error, Result};
 
-use super::access::{ANY_SERVER, PROTOCOL_ID, wall_time};
+use super::tokens::{ANY_SERVER, PROTOCOL_ID, wall_time};
 use super::{Access, Event, PeerKey, Transport};
 
 /// What one update takes from the socket at most, so that a flood cannot hold up the game.

@@ -23,7 +23,9 @@ use wigeon_core::{Entity, Reflect, Scratch};
 
 pub use function::{Answer, Body, Call, Function, Parameter};
 pub use host::Host;
-pub use remote::{CallRouter, CallRule, CallTarget, MarkedField, RemoteCall, ScriptField, ScriptState};
+pub use remote::{
+    Audience, CallRouter, CallRule, CallTarget, MarkedField, RemoteCall, ScriptField, ScriptState,
+};
 pub use time::Time;
 
 /// An argument that a function only reads. Unlike a `String`, it costs no allocation.

@@ -57,6 +57,17 @@ pub trait ScriptState {
     fn prepare(&mut self, world: &World, entity: Entity);
 }
 
+/// The scripts that are told of something that has happened.
+#[derive(Clone, Copy, Debug)]
+pub enum Audience {
+    /// Every script.
+    Everyone,
+    /// Those of an entity.
+    Entity(Entity),
+    /// One of an entity's, by its place in the list.
+    Script(Entity, usize),
+}
+
 /// Where a remote call runs, and who may make it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 pub struct CallRule {

@@ -54,6 +54,10 @@ impl Scripts {
     /// # Errors
     /// If the data is of another format. The scripts are unchanged then.
     pub fn import(&mut self, world: &World, saved: &Value, links: &dyn Links) -> Result {
+        // A build without scripts saved it.
+        if *saved == Value::Null {
+            return Ok(());
+        }
         if saved.get("format").and_then(Value::as_i64) != Some(FORMAT) {
             let cause = format!("the state of the scripts is not of format {FORMAT}");
             return Err(Error::new(cause).with_fix("update the game"));

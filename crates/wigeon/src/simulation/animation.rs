@@ -6,7 +6,6 @@ use wigeon_anim::{
 use wigeon_assets::Assets;
 use wigeon_core::math::{Quat, Vec2, Vec3};
 use wigeon_core::{Entity, Error};
-use wigeon_physics::Character3d;
 use wigeon_render::Sprite;
 use wigeon_scene::{Transform, World};
 
@@ -81,11 +80,7 @@ pub(crate) fn settle(animation: &mut Animation, world: &mut World, assets: &Asse
 fn take_stride(world: &mut World, animator: Entity, stride: Stride, seconds: f32) {
     let Some((model, _)) = model_of(world, animator) else { return };
     let travel = world.poses().current(model).transform_vector(stride.travel);
-    let mut upwards = std::iter::successors(Some(animator), |&entity| world.parent(entity));
-    let character = upwards.find(|&entity| world.has::<Character3d>(entity));
-    if let Some(mut character) = character.and_then(|entity| world.get_mut::<Character3d>(entity)) {
-        character.velocity = (travel / seconds).with_y(character.velocity.y);
-    }
+    let character = walk_character(world, animator, travel / seconds);
     let parent = world.parent(animator).and_then(|parent| world.pose(parent)?.inverse()).unwrap_or_default();
     let Some(mut transform) = world.get_mut::<Transform>(character.unwrap_or(animator)) else { return };
     if character.is_none() && travel != Vec3::ZERO {
@@ -94,6 +89,21 @@ fn take_stride(world: &mut World, animator: Entity, stride: Stride, seconds: f32
     if stride.turn != 0.0 {
         transform.rotation = (transform.rotation * Quat::from_rotation_y(stride.turn)).normalize();
     }
+}
+
+#[cfg(all(feature = "physics", feature = "3d"))]
+fn walk_character(world: &mut World, animator: Entity, velocity: Vec3) -> Option<Entity> {
+    use wigeon_physics::Character3d;
+    let mut upwards = std::iter::successors(Some(animator), |&entity| world.parent(entity));
+    let entity = upwards.find(|&entity| world.has::<Character3d>(entity))?;
+    let mut character = world.get_mut::<Character3d>(entity)?;
+    character.velocity = velocity.with_y(character.velocity.y);
+    Some(entity)
+}
+
+#[cfg(not(all(feature = "physics", feature = "3d")))]
+fn walk_character(_: &mut World, _: Entity, _: Vec3) -> Option<Entity> {
+    None
 }
 
 /// A flipbook that names no sheet plays the Aseprite file that its sprite shows.

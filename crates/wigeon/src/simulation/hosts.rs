@@ -3,16 +3,16 @@
 use wigeon_core::Result;
 use wigeon_render::Canvas;
 use wigeon_scene::api::Host;
-use wigeon_script::Scripts;
 
 use super::{Laps, Simulation, State};
+use crate::optional::Scripts;
 use crate::screen::Viewing;
 use crate::systems::{Draw, Systems, Tick};
 
 impl Simulation {
     /// The game's systems, and all that they may reach in a step.
     pub(super) fn ticking(&mut self) -> (&mut Systems, &mut Laps, Tick<'_>) {
-        let Self { world, ui, assets, physics2d, physics3d, wishes, systems, laps, .. } = self;
+        let Self { world, ui, assets, wishes, systems, laps, .. } = self;
         let State { time, rng, input, locale, audio, animation_events, scenes, storage, net, .. } =
             &mut self.state;
         let seconds = time.delta;
@@ -25,8 +25,10 @@ impl Simulation {
             rng,
             audio,
             animation_events,
-            physics2d,
-            physics3d,
+            #[cfg(feature = "physics")]
+            physics2d: &mut self.physics.two,
+            #[cfg(all(feature = "physics", feature = "3d"))]
+            physics3d: &mut self.physics.three,
             storage,
             net,
             seconds,
@@ -50,11 +52,9 @@ impl Simulation {
             .lend_mut(scenes)
             .lend_mut(storage)
             .lend_mut(net)
-            .lend_mut(&mut self.physics2d)
-            .lend_mut(&mut self.physics3d)
             .lend_mut(&mut self.events)
             .lend_mut(&mut self.wishes);
-        (&mut self.scripts, host)
+        (&mut self.scripts, self.physics.lend_mut(host))
     }
 
     /// Fills `canvas` with this frame's immediate calls.
@@ -80,7 +80,7 @@ impl Simulation {
         self.systems.draw.iter_mut().try_for_each(|system| system(&mut draw))?;
 
         let State { time, input, audio, scenes, storage, net, .. } = &self.state;
-        let mut host = Host::drawing(world, assets)
+        let host = Host::drawing(world, assets)
             .lend_mut(canvas)
             .lend(&viewing)
             .lend(input)
@@ -90,12 +90,10 @@ impl Simulation {
             .lend(audio)
             .lend(scenes)
             .lend(storage)
-            .lend(net)
-            .lend(&self.physics2d)
-            .lend(&self.physics3d);
-        self.scripts.draw(&mut host, seconds);
+            .lend(net);
+        self.scripts.draw(&mut self.physics.lend(host), seconds);
 
-        self.overlay.draw(canvas, world, assets, (&self.physics2d, &self.physics3d), viewing);
+        self.overlay.draw(canvas, world, assets, &mut self.physics, viewing);
         self.notice.draw(canvas, self.scripts.screen_text(), viewing);
         Ok(())
     }

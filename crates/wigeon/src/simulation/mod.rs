@@ -7,6 +7,7 @@ mod hosts;
 mod laps;
 mod menus;
 mod network;
+mod physics;
 mod saved_game;
 mod scenes;
 mod snapshot;
@@ -19,24 +20,23 @@ use wigeon_audio::Audio;
 use wigeon_core::input::{Input, InputEvent};
 use wigeon_core::math::Rng;
 use wigeon_core::{Entity, Error, Reflect, Result};
-use wigeon_nav::Navigation;
 use wigeon_net::{Arrival, Net, NetStatus};
 use wigeon_particles::Effects;
-use wigeon_physics::{Physics2d, Physics3d};
 use wigeon_render::Camera;
 use wigeon_scene::World;
 use wigeon_scene::api::{Events, Time};
-use wigeon_script::Scripts;
 use wigeon_text::Locale;
 use wigeon_ui::Ui;
 
 pub(crate) use self::digest::{Digest, Sums};
 pub use self::laps::Lap;
 use self::laps::Laps;
+pub(crate) use self::physics::Physics;
 pub(crate) use self::scenes::Scenes;
 pub use self::snapshot::Snapshot;
 pub use self::storage::Storage;
 use crate::App;
+use crate::optional::Scripts;
 use crate::overlay::{Notice, Overlay};
 use crate::systems::Systems;
 use crate::wishes::Wishes;
@@ -73,10 +73,10 @@ pub struct Simulation {
     pub(crate) settings: GameSettings,
     pub(crate) state: State,
     pub(crate) scripts: Scripts,
-    physics2d: Physics2d,
-    physics3d: Physics3d,
+    physics: Physics,
     animation: Animation,
-    navigation: Navigation,
+    #[cfg(feature = "3d")]
+    navigation: wigeon_nav::Navigation,
     /// Empty between steps.
     strides: Vec<(Entity, Stride)>,
     /// Empty between steps.
@@ -129,9 +129,7 @@ impl Simulation {
         ui.configure(&settings.ui, &assets);
         let mut scripts = Scripts::new(&api, world.registry(), &assets);
         print.into_iter().for_each(|print| scripts.on_print(print));
-        let (mut physics2d, mut physics3d) = (Physics2d::new(&assets), Physics3d::new(&assets));
-        physics2d.configure(&settings.physics);
-        physics3d.configure(&settings.physics);
+        let physics = Physics::new(&assets, &settings.physics);
         let mut simulation = Self {
             world,
             ui,
@@ -139,10 +137,10 @@ impl Simulation {
             settings,
             state,
             scripts,
-            physics2d,
-            physics3d,
+            physics,
             animation: Animation::default(),
-            navigation: Navigation::default(),
+            #[cfg(feature = "3d")]
+            navigation: Default::default(),
             strides: Vec::new(),
             events: Events::default(),
             wishes: Wishes::default(),
@@ -185,15 +183,10 @@ impl Simulation {
         self.animate();
         self.laps.end("animation");
 
-        self.physics2d.step(&mut self.world, &mut self.events, self.state.time.delta);
-        self.laps.end("physics 2D");
-        self.physics3d.step(&mut self.world, &mut self.events, self.state.time.delta);
-        self.laps.end("physics 3D");
+        self.physics.step(&mut self.world, &mut self.events, self.state.time.delta, &mut self.laps);
         let (scripts, mut host) = self.stepping();
         scripts.late_update(&mut host);
-        for error in [self.physics2d.take_errors(), self.physics3d.take_errors()].iter().flatten() {
-            self.report(error);
-        }
+        self.physics.take_errors().iter().for_each(|error| self.report(error));
         self.laps.end("scripts");
 
         self.end_network();
@@ -297,8 +290,7 @@ impl Simulation {
             self.ui.configure(&self.settings.ui, &self.assets);
         }
         if old.physics != self.settings.physics {
-            self.physics2d.configure(&self.settings.physics);
-            self.physics3d.configure(&self.settings.physics);
+            self.physics.configure(&self.settings.physics);
         }
         if old.audio != self.settings.audio {
             self.state.audio.configure(&self.settings.audio)?;

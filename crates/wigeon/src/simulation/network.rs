@@ -3,11 +3,8 @@
 use wigeon_anim::Animator;
 use wigeon_core::data::Value;
 use wigeon_core::{Entity, Result};
-use wigeon_net::transport::Network;
-use wigeon_net::{
-    Arrival, Call, Control, Endpoint, EndpointDesc, NOBODY, Net, NetStatus, Networked, News, Stage,
-};
-use wigeon_script::Audience;
+use wigeon_net::{Call, Control, NOBODY, Net, NetStatus, Networked, News, Stage};
+use wigeon_scene::api::Audience;
 
 use super::Simulation;
 use crate::Tick;
@@ -22,30 +19,6 @@ impl Simulation {
     /// Who plays, and where this machine stands.
     pub fn net(&self) -> &Net {
         &self.state.net
-    }
-
-    /// A door to `network` for this game. Give each step what it [receives](Self::receive), and then
-    /// [`send`](Self::send).
-    pub fn endpoint(&self, network: Box<dyn Network>) -> Endpoint {
-        Endpoint::new(EndpointDesc {
-            network,
-            settings: &self.settings,
-            assets: &self.assets,
-            world: &self.world,
-        })
-    }
-
-    /// What has arrived for the next step.
-    pub fn receive(&mut self, endpoint: &mut Endpoint) -> Vec<Arrival> {
-        endpoint.receive(&mut self.state.net)
-    }
-
-    /// Sends what the latest step has for other machines.
-    pub fn send(&mut self, endpoint: &mut Endpoint) {
-        endpoint
-            .send(&mut self.state.net, &self.world, &mut self.scripts)
-            .iter()
-            .for_each(|it| self.report(it));
     }
 
     fn staging(&mut self) -> (&mut Net, Stage<'_>) {
@@ -91,8 +64,7 @@ impl Simulation {
         let (scripts, mut host) = self.stepping();
         scripts.update_again(&mut host, entities);
         self.animate_again(entities);
-        self.physics2d.catch_up(&mut self.world, entities, self.state.time.delta);
-        self.physics3d.catch_up(&mut self.world, entities, self.state.time.delta);
+        self.physics.catch_up(&mut self.world, entities, self.state.time.delta);
         let (scripts, mut host) = self.stepping();
         scripts.deliver_again(&mut host, entities);
         self.animation.give_cues(entities, &mut self.world, &self.assets);

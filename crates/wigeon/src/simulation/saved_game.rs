@@ -34,7 +34,7 @@ impl Simulation {
     /// If a scene in play can no longer be loaded.
     pub fn save_game(&mut self) -> Result<String> {
         let (world, links) = self.world.save(&self.assets)?;
-        let state = &self.state;
+        let (state, [physics2d, physics3d]) = (&self.state, self.physics.save(&links));
         let saved = SavedGame {
             format: FORMAT,
             engine: crate::VERSION.into(),
@@ -43,8 +43,8 @@ impl Simulation {
             paused: state.time.paused,
             random: state.rng.clone(),
             sounds: to_sparse_value(&state.audio.save(), &links),
-            physics2d: to_sparse_value(&self.physics2d.save(), &links),
-            physics3d: to_sparse_value(&self.physics3d.save(), &links),
+            physics2d,
+            physics3d,
             world,
             scripts: self.scripts.export(&self.world, &links)?,
         };
@@ -61,8 +61,7 @@ impl Simulation {
         losses.extend(self.scripts.import(&self.world, &saved.scripts, &links).err());
         losses.iter().for_each(|loss| log::warn!("left out of the saved game: {loss}"));
 
-        self.physics2d.load(&mut self.world, from_value(&saved.physics2d, &links).unwrap_or_default());
-        self.physics3d.load(&mut self.world, from_value(&saved.physics3d, &links).unwrap_or_default());
+        self.physics.load(&mut self.world, [&saved.physics2d, &saved.physics3d], &links);
 
         let state = &mut self.state;
         (state.time.elapsed, state.time.scale, state.time.paused) =

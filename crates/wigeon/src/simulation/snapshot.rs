@@ -25,8 +25,7 @@ impl Simulation {
         write_state(&self.state, &mut bytes);
         write_state(self.ui.state(), &mut bytes);
         self.world.capture(&mut bytes)?;
-        put_part(&mut bytes, |out| self.physics2d.capture(out));
-        put_part(&mut bytes, |out| self.physics3d.capture(out));
+        self.physics.capture(&mut bytes);
         put_part(&mut bytes, |out| self.scripts.capture(&self.world, out));
         bytes.extend(self.seal(&bytes));
         Ok(Snapshot(bytes))
@@ -47,8 +46,7 @@ impl Simulation {
         self.state.locale.wait(&self.assets);
         self.ui.restore(ui, &self.world, &self.assets, &self.state.locale);
         self.animation.restored(&mut self.world, &self.assets);
-        self.physics2d.restore(take_part(&mut bytes)?)?;
-        self.physics3d.restore(take_part(&mut bytes)?)?;
+        self.physics.restore(&mut bytes)?;
         self.scripts.restore(&self.world, take_part(&mut bytes)?)
     }
 
@@ -60,7 +58,7 @@ impl Simulation {
 }
 
 /// Appends what `write` does, after its length.
-fn put_part(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+pub(super) fn put_part(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     bytes.extend([0; 8]);
     let start = bytes.len();
     write(bytes);
@@ -68,7 +66,7 @@ fn put_part(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     bytes[start - 8..start].copy_from_slice(&length.to_le_bytes());
 }
 
-fn take_part<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
+pub(super) fn take_part<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
     let (length, mut rest) = bytes.split_first_chunk().ok_or_else(damaged)?;
     let part = rest.split_off(..u64::from_le_bytes(*length) as usize).ok_or_else(damaged)?;
     *bytes = rest;
