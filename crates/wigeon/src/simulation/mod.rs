@@ -178,7 +178,9 @@ impl Simulation {
         let (scripts, mut host) = self.stepping();
         scripts.update(&mut host);
         self.laps.end("scripts");
+        #[cfg(feature = "3d")]
         self.navigate();
+        #[cfg(feature = "3d")]
         self.laps.end("navigation");
         self.animate();
         self.laps.end("animation");
@@ -240,6 +242,7 @@ impl Simulation {
         self.world.change_scene(&self.assets, &scene).is_ok()
     }
 
+    #[cfg(feature = "3d")]
     fn navigate(&mut self) {
         let Self { navigation, world, assets, events, state, .. } = self;
         if let Err(error) = navigation.step(world, assets, events, state.time.delta) {
