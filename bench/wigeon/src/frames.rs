@@ -104,16 +104,25 @@ pub(crate) fn play(mut app: App, covers: fn(&[u8]) -> bool) -> Result {
     Ok(())
 }
 
-/// Builds a peer in the user's cache, where it outlives `cargo clean` and is shared between clones.
-pub(crate) fn build_peer(name: &str) -> Result<PathBuf> {
+/// Peers are built in the user's cache, where they outlive `cargo clean` and are shared between clones.
+pub(crate) fn peers_folder() -> PathBuf {
     let cache = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
     let cache =
         cache.or_else(|| Some(std::env::home_dir()?.join(".cache"))).unwrap_or_else(std::env::temp_dir);
-    let target = cache.join("wigeon/peers");
+    cache.join("wigeon/peers")
+}
+
+pub(crate) fn peer_build(name: &str) -> Command {
     let mut cargo = Command::new("cargo");
-    cargo.args(["build", "--release", "--locked"]).env("CARGO_TARGET_DIR", &target);
-    output(cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)))?;
-    Ok(target.join(format!("release/{name}-peer")))
+    cargo.args(["build", "--release", "--locked"]).env("CARGO_TARGET_DIR", peers_folder());
+    cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name));
+    cargo
+}
+
+pub(crate) fn build_peer(name: &str) -> Result<PathBuf> {
+    let program = format!("{name}-peer");
+    output(peer_build(name).args(["--bin", &program]))?;
+    Ok(peers_folder().join("release").join(program))
 }
 
 fn output(command: &mut Command) -> Result<String> {

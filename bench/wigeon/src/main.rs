@@ -12,6 +12,7 @@ mod physics;
 mod programs;
 mod scenes;
 mod scripts;
+mod shipping;
 mod sprites;
 mod table;
 mod tiles;
@@ -39,6 +40,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("physics", physics::measure),
     ("scenes", scenes::measure),
     ("scripts", scripts::measure),
+    ("shipping", shipping::measure),
     ("sprites", sprites::measure),
     ("tiles", tiles::measure),
     ("widgets", widgets::measure),

@@ -28,3 +28,16 @@ fn wrong_arguments_exit_with_two() {
     sandbox.expect(2, &["new", "game", "--template", "5d"]);
     sandbox.expect(2, &["fly"]);
 }
+
+#[test]
+fn a_rust_game_names_the_engine_that_it_is_told_of() {
+    let sandbox = Sandbox::new();
+    let url = "https://example.com/wigeon.git";
+    sandbox.expect(0, &["new", "game", "--template", "rust", "--engine", url]);
+    let manifest = parse_toml(sandbox.read("game/Cargo.toml").as_bytes()).unwrap().value;
+    for name in ["wigeon", "wigeon-cli"] {
+        assert_eq!(manifest.get("dependencies").and_then(|all| all.get(name)?.get("git")), Some(&url.into()));
+    }
+    let refused = sandbox.expect(1, &["new", "other", "--template", "rust", "--engine", "game"]);
+    assert!(refused.stderr.contains("a checkout of it") && !sandbox.path("other").exists());
+}

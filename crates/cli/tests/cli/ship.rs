@@ -99,6 +99,26 @@ fn a_missing_or_damaged_pack_gets_a_plain_message_and_a_log() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn after_a_double_click_the_message_comes_in_a_box() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = template();
+    sandbox.expect(0, &["ship", "game", "--out", "out"]);
+    fs::remove_file(sandbox.path("out/game.pak")).unwrap();
+    sandbox.write("bin/zenity", "#!/bin/sh\necho \"$@\" > shown");
+    fs::set_permissions(sandbox.path("bin/zenity"), fs::Permissions::from_mode(0o755)).unwrap();
+
+    let mut game = Command::new(sandbox.path("out/Zoë's pond"));
+    game.current_dir(sandbox.path("")).env("WIGEON_DATA_DIR", sandbox.path("data"));
+    // With no pack, the game never opens the display.
+    let status = game.env("PATH", sandbox.path("bin")).env("DISPLAY", "none").output().unwrap().status;
+    let shown = sandbox.read("shown");
+    assert!(
+        status.code() == Some(1) && shown.contains("Zoë's pond has to stop") && shown.contains("latest.log")
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn with_no_graphics_driver_the_player_is_told_what_to_do() {
     let sandbox = template();
     sandbox.expect(0, &["ship", "game", "--out", "out"]);

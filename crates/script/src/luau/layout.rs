@@ -66,10 +66,10 @@ impl Table {
     /// The part that is stored as a list. It may have gaps, and need not have the whole list.
     #[inline]
     pub(super) fn items(&self) -> &[Raw] {
-        // SAFETY: a table owns that many.
         if self.item_count == 0 {
             &[]
         } else {
+            // SAFETY: a table owns that many.
             unsafe { slice::from_raw_parts(self.items, self.item_count as usize) }
         }
     }
