@@ -59,78 +59,49 @@ impl Stack {
                 it.pow == pow as *const () && !it.last_helpers.contains(&0) && it.first_builtin == 0
             };
             if generator.as_ref().is_some_and(is_known) {
-                self.meter().helpers.set(Some(ptr::replace(&raw mut (*generator).helpers, [get, set])));
+                self.meter().helpers.set(Some(ptr::replace(
+                    &raw mut (*generator).helpers,
+                    [helper::<false>, helper::<true>],
+                )));
             } else {
                 // On Windows, one function of the C library may have several addresses.
                 debug_assert!(generator.is_null() || !cfg!(unix), "Luau has moved its helpers");
             }
         }
     }
-
-    /// Runs `answer` on an entity or a component, and the identity of the name that is asked of it.
-    #[inline(always)]
-    fn try_shortcut(
-        &mut self,
-        object: Raw,
-        answer: impl FnOnce(&mut Context, &mut Self) -> Option<()>,
-    ) -> bool {
-        if object.kind != ffi::LUA_TLIGHTUSERDATA {
-            return false;
-        }
-        // SAFETY: a context is there only while Luau's own code runs, and `answer` runs none.
-        let Some(context) = (unsafe { self.meter().context.get().cast::<Context>().as_mut() }) else {
-            return false;
-        };
-        // After a panic the metamethod meets the same fault, and knows how to carry it.
-        matches!(catch_unwind(AssertUnwindSafe(|| answer(context, self))), Ok(Some(())))
-    }
 }
 
-unsafe extern "C-unwind" fn get(
+/// The helper for `a.b`, or if it `SETS`, for `a.b = c`.
+unsafe extern "C-unwind" fn helper<const SETS: bool>(
     state: *mut ffi::lua_State,
     at: *const Instruction,
     registers: *mut Raw,
     constants: *const Raw,
 ) -> *const Instruction {
-    // SAFETY: the instruction names live registers and a string. What is stored is no object, so it needs
-    // no barrier. This frame owns nothing when Luau's helper throws.
+    // SAFETY: the instruction names live registers and a string. A context is there only while Luau's own code
+    // runs, and none runs here. What is stored is no object, so it needs no barrier. This frame owns nothing
+    // when Luau's helper throws, and that was kept when this one took its place.
     unsafe {
         let (mut stack, Instruction { value, object, name, .. }) = (Stack::of(state), at.read());
-        let (object, name) = (*registers.add(object.into()), (*constants.add(name as usize)).bits as usize);
-        let is_done = stack.try_shortcut(object, |context, _| {
-            let place = registers.add(value.into());
-            context.get_plain(
-                object.item(),
-                name,
-                #[inline(always)]
-                |item| Raw::of(item).map(|raw| raw.store(place)),
-            )
-        });
-        if is_done {
-            at.add(1)
-        } else {
-            stack.meter().helpers.get().unwrap_unchecked()[0](state, at, registers, constants)
+        let (object, value) = (*registers.add(object.into()), registers.add(value.into()));
+        if object.kind == ffi::LUA_TLIGHTUSERDATA
+            && let Some(context) = stack.meter().context.get().cast::<Context>().as_mut()
+        {
+            let name = (*constants.add(name as usize)).bits as usize;
+            let answer = AssertUnwindSafe(|| match SETS {
+                true => context.set_plain(&mut stack, object.item(), name, (*value).item()),
+                false => context.get_plain(
+                    object.item(),
+                    name,
+                    #[inline(always)]
+                    |item| Raw::of(item).map(|raw| raw.store(value)),
+                ),
+            });
+            // After a panic the metamethod meets the same fault, and knows how to carry it.
+            if let Ok(Some(())) = catch_unwind(answer) {
+                return at.add(1);
+            }
         }
-    }
-}
-
-unsafe extern "C-unwind" fn set(
-    state: *mut ffi::lua_State,
-    at: *const Instruction,
-    registers: *mut Raw,
-    constants: *const Raw,
-) -> *const Instruction {
-    // SAFETY: as in `get`.
-    unsafe {
-        let (mut stack, Instruction { value, object, name, .. }) = (Stack::of(state), at.read());
-        let (object, name) = (*registers.add(object.into()), (*constants.add(name as usize)).bits as usize);
-        let is_done = stack.try_shortcut(object, |context, stack| {
-            context.set_plain(stack, object.item(), name, (*registers.add(value.into())).item())
-        });
-        if is_done {
-            at.add(1)
-        } else {
-            stack.meter().helpers.get().unwrap_unchecked()[1](state, at, registers, constants)
-        }
+        stack.meter().helpers.get().unwrap_unchecked()[usize::from(SETS)](state, at, registers, constants)
     }
 }
