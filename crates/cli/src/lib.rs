@@ -17,6 +17,7 @@
 mod commands;
 mod cooking;
 mod output;
+mod reference;
 mod rust_game;
 mod tools;
 

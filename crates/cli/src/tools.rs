@@ -76,6 +76,13 @@ impl Tools {
         })
     }
 
+    /// All that a game's scripts and its play tests can call.
+    pub(crate) fn api_with_tests(&self) -> Api {
+        let mut api = self.api.clone();
+        wigeon::testing::register_api(&mut api);
+        api
+    }
+
     fn try_main(mut self) -> Result<ExitCode> {
         let mut app =
             App::new(AppDesc { content: Some(Box::new(Memory::new("nothing"))), ..AppDesc::default() })?;

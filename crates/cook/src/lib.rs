@@ -49,7 +49,7 @@ pub use moving::{Mending, MoveReport, move_asset};
 pub use processor::{NoSettings, Processor};
 pub use project::{DEFAULT_TARGET, PROJECT_FILE, Project, ShipSettings};
 pub use record::Reason;
-pub use registry::Processors;
+pub use registry::{ProcessorInfo, Processors};
 pub use report::{Failure, PackReport, Progress, Rebuilt, Report};
 pub use shard::Shard;
 pub use single::{CookedFile, cook_file};

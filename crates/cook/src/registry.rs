@@ -50,6 +50,17 @@ impl<P: Processor> AnyProcessor for Erased<P> {
     }
 }
 
+/// What a reference says of one processor.
+#[derive(Clone, Copy, Debug)]
+pub struct ProcessorInfo<'a> {
+    /// Its [name](Processor::NAME).
+    pub name: &'static str,
+    /// The [file endings](Processor::endings) that it takes.
+    pub endings: &'a [&'a str],
+    /// The type of its [settings](Processor::Settings).
+    pub settings: &'static TypeInfo,
+}
+
 /// The processors that a cook chooses from. Cheap to clone.
 #[derive(Clone)]
 pub struct Processors {
@@ -87,6 +98,15 @@ impl Processors {
     pub fn with(mut self, processor: impl Processor) -> Self {
         self.add(processor);
         self
+    }
+
+    /// Describes each processor, in the order they were added.
+    pub fn iter(&self) -> impl Iterator<Item = ProcessorInfo<'_>> {
+        self.list.iter().map(|it| ProcessorInfo {
+            name: it.name(),
+            endings: it.endings(),
+            settings: it.settings(),
+        })
     }
 
     /// Lets workers serve a copy of this list in which `processor` has replaced its namesake.

@@ -153,18 +153,6 @@ fn scripts_reach_input_sound_cameras_scenes_and_saved_games() {
 }
 
 #[test]
-fn the_manual_has_the_reference_that_the_engine_writes() {
-    let manual =
-        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/script-api.md")).unwrap();
-    let sandbox = template();
-    sandbox.write("wigeon-api.md", "stale").expect(0, &["describe"]);
-    assert!(
-        sandbox.read("wigeon-api.md") == manual,
-        "copy a new project's wigeon-api.md to docs/script-api.md"
-    );
-}
-
-#[test]
 fn tests_share_the_modules_in_lib_which_are_not_run_themselves() {
     let sandbox = without_tests();
     sandbox.write("tests/lib/pace.luau", "return { STEPS = 3 }");

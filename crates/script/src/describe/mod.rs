@@ -142,15 +142,15 @@ fn as_one_table(choices: &[Member]) -> String {
         + "}"
 }
 
-/// The reference of all that scripts can use, in Markdown.
-pub fn reference(api: &Api, registry: &Registry) -> String {
+/// The reference of the functions and events that scripts can use, in Markdown.
+pub fn reference(api: &Api) -> String {
     fn rows(members: &[Member]) -> Vec<(String, &str)> {
         members
             .iter()
             .map(|member| (format!("{}: {}", member.name, member.of), member.docs.as_str()))
             .collect()
     }
-    let Description { libraries, properties, components, events, types } = Description::new(api, registry);
+    let Description { libraries, properties, events, types, .. } = Description::new(api, &Registry::new());
     let mut text = String::from("# Script reference\n\nThe engine writes this page from its own code.\n");
     let mut section = |title: &str, docs: &str, head: &str, rows: Vec<(String, &str)>| {
         let cell = |text: &str| text.replace('\n', " ").replace('|', "\\|");
@@ -176,7 +176,6 @@ pub fn reference(api: &Api, registry: &Registry) -> String {
         "Method",
         callbacks.collect(),
     );
-    section("## Components", "", "Component", rows(&components));
     section("## Types", "In a type whose name ends in `Input`, every field may be left out.", "", Vec::new());
     for (name, (docs, shape)) in &types.all {
         match shape {

@@ -28,15 +28,15 @@ fn definitions_give_a_games_own_components_and_functions_their_types() {
 }
 
 #[test]
-fn the_reference_has_functions_events_components_and_units() {
+fn the_reference_has_functions_events_and_types() {
     let game = Game::empty(&[]);
-    let text = reference(&game.api, game.world.registry());
+    let text = reference(&game.api);
     for part in [
         "## harbour\n\nFor tests.",
         "| `harbour.echo(value: any): any` | Gives it back. |",
         "| `entity:has(component: string): boolean` |",
         "| `Script:bumped(event: Bump)` | Something ran into the boat. |",
-        "| `speed: number` | (m/s, 0 or more) |",
+        "### Bump\n",
         "(vector \\| number)?",
     ] {
         assert_has(&text, part);
@@ -48,7 +48,7 @@ fn the_reference_lists_just_the_functions_that_scripts_find() {
     let libraries = ["field", "time", "timer", "world"];
     let lists = libraries.map(|it| format!("for name in {it} do print('{it}.' .. name) end"));
     let game = Game::after(&lists.join(" "));
-    let text = reference(&game.api, game.world.registry());
+    let text = reference(&game.api);
     let calls = text.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('(')?.0));
     let is_listed = |call: &&str| call.split_once('.').is_some_and(|(it, _)| libraries.contains(&it));
     assert_eq!(calls.clone().filter(is_listed).collect::<Vec<_>>().join("|"), game.printed());

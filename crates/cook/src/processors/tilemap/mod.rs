@@ -42,7 +42,7 @@ pub struct MapProcessor {
 /// classes of tiles and objects, and LDtk's IntGrid values and their groups.
 #[derive(Clone, Debug, Default, Reflect)]
 pub struct MapSettings {
-    /// Default: the width of a cell.
+    /// How many of the map's pixels make a metre. Default: the width of a cell.
     #[reflect(range = 0.001..=1e6)]
     pub pixels_per_metre: Option<f32>,
     /// By class, the prefab to place for each object.
