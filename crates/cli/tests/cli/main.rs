@@ -12,6 +12,7 @@ mod inspect;
 mod installed;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod maps;
 mod merge;
 mod models;
@@ -30,4 +31,5 @@ mod sprite_materials;
 mod steady;
 mod templates;
 mod tiled_pictures;
+mod tour;
 mod watched;

@@ -12,7 +12,7 @@ use crate::sandbox::Sandbox;
 
 #[path = "../../templates/rust/src/lib.rs"]
 #[expect(unreachable_pub, reason = "in a game it is the root of a crate")]
-mod rust_game;
+pub(crate) mod rust_game;
 
 const TICKS: usize = 10_000;
 
