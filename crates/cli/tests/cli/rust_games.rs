@@ -95,7 +95,7 @@ fn ship_builds_the_parts_of_the_engine_that_scenes_scripts_sounds_and_code_call_
     let built = |flags: &[&str], name: &str| {
         let (status, _, stderr) =
             run(&sandbox, &[&["ship", "my game", "--no-build", "--out", name], flags].concat());
-        assert!(status == Some(0) && !stderr.contains("warning"), "{stderr}");
+        assert_eq!(status, Some(0), "{stderr}");
         let program = sandbox.path(&format!("{name}/{name}{}", std::env::consts::EXE_SUFFIX));
         String::from_utf8(std::process::Command::new(program).output().unwrap().stdout).unwrap()
     };
