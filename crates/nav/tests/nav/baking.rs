@@ -91,6 +91,39 @@ fn the_mesh_lies_on_the_ground_and_not_inside_solids() {
 }
 
 #[test]
+fn pillars_on_a_small_floor_are_holes_that_can_be_walked_round() {
+    let (mut rng, mut level) = (Rng::new(3), Level::new(""));
+    for case in 0..150 {
+        let (side, cell) = if case == 0 { (7.0, 0.3) } else { (rng.range(7.0..12.0), rng.range(0.12..0.4)) };
+        let mut entities = block("floor", Vec3::Y * -0.5, vec3(side, 1.0, side));
+        let mut pillars = Vec::new();
+        for number in 0..=case % 6 {
+            // A way stays open along the floor's edge.
+            let reach = if case == 0 { 1e-3 } else { side / 2.0 - 3.0 };
+            let center = vec2(rng.range(-reach..reach), rng.range(-reach..reach));
+            let size =
+                if case == 0 { vec2(1.0, 1.0) } else { vec2(rng.range(0.3..1.2), rng.range(0.3..1.2)) };
+            entities += &wall(&number.to_string(), center, size);
+            pillars.push(vec3(center.x, 0.0, center.y));
+        }
+        level.set_scene(&entities);
+        level.set_bake(&format!(r#""cell_size": {cell}, "slope": 20"#));
+        let (mesh, case) = (level.mesh(), format!("case {case}, cells of {cell}: {entities}"));
+        for pillar in pillars {
+            assert!(mesh.nearest(pillar).distance(pillar) > 0.1, "{case}");
+        }
+        let corner = |x: f32, z: f32| vec3(x, 0.0, z) * (side / 2.0 - 1.0);
+        for to in [corner(1.0, 1.0), corner(1.0, -1.0), corner(-1.0, 1.0)] {
+            let path = mesh.path(mesh.nearest(corner(-1.0, -1.0)), mesh.nearest(to));
+            assert!(
+                path.complete && path.length < side * 2.0 && mesh.nearest(to).distance(to) < 1.0,
+                "{case}"
+            );
+        }
+    }
+}
+
+#[test]
 fn steps_and_slopes_are_walked_up_to_their_limits() {
     let stairs = |rise: f32| -> String {
         let step = |n: f32| {

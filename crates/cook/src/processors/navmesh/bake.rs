@@ -2,15 +2,14 @@
 
 use std::fmt::Display;
 
-use rerecast::{
-    Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, Heightfield, HeightfieldBuilder, PolygonNavmesh,
-};
+use rerecast::{Aabb3d, AreaType, DetailNavmesh, Heightfield, HeightfieldBuilder, PolygonNavmesh};
 use wigeon_core::math::{Aabb, Vec3, cos};
 use wigeon_core::{Error, Result};
 use wigeon_nav::{NavMeshAsset, Polygon};
 
 use super::NavMeshFile;
 use super::ground::Ground;
+use super::outlines::trace;
 use super::settle::settle;
 
 const MAX_CELLS_ACROSS: f32 = 8192.0;
@@ -26,8 +25,6 @@ const MAX_HEIGHT_CELLS: f32 = 250.0;
 const LEAST_ISLAND: u16 = 64;
 /// Regions of fewer cells join a neighbour.
 const LEAST_REGION: u16 = 400;
-/// How far the mesh's edge may stray from the voxels', in cells.
-const EDGE_ERROR: f32 = 1.1;
 /// How far apart the ground's height is sampled, in cells.
 const SAMPLE_SPACING: f32 = 6.0;
 
@@ -85,8 +82,7 @@ pub(super) fn bake(ground: &Ground, file: &NavMeshFile) -> Result<(Vec<Polygon>,
     open.erode_walkable_area(walker.radius);
     open.build_distance_field();
     open.build_regions(0, LEAST_ISLAND, LEAST_REGION).map_err(too_intricate)?;
-    let contours = open.build_contours(EDGE_ERROR, 0, BuildContoursFlags::default());
-    let outlines = contours.into_polygon_mesh(Polygon::MAX_SIDES as u16).map_err(too_intricate)?;
+    let outlines = trace(&mut open).map_err(too_intricate)?;
     if outlines.polygon_count() == 0 {
         let fix = "check `radius`, `height`, `slope` and `bounds` against the size of the scene's floors";
         return Err(Error::new("there is nowhere to stand").with_fix(fix));

@@ -1,11 +1,13 @@
 //! Navigation meshes, baked from a scene's static colliders.
 //!
 //! `colliders` finds them in the scene, `ground` makes triangles of them, `bake` has Recast make
-//! polygons of those, and `settle` lays the polygons on the true ground.
+//! regions of those, `outlines` makes polygons of the regions, and
+//! `settle` lays the polygons on the true ground.
 
 mod bake;
 mod colliders;
 mod ground;
+mod outlines;
 mod settle;
 
 use wigeon_assets::{Cooked, Handle};
@@ -81,7 +83,7 @@ impl NavMeshFile {
 impl Processor for NavMeshProcessor {
     type Settings = NoSettings;
     const NAME: &'static str = "navmesh";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     fn endings(&self) -> &[&str] {
         &["navmesh.json"]
