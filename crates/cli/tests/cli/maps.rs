@@ -142,3 +142,49 @@ fn a_legend_overrides_its_prefab_as_a_scene_does() {
     let said = sandbox.write("assets/a.tilemap.json", map("disk")).expect(1, &["check", "--strict"]).stderr;
     assert!(said.contains("a.tilemap.json") && said.contains("disk"), "{said}");
 }
+
+/// A coin with a script, within a purse, which the scene and a map's legend each place with `overrides`.
+fn purses(overrides: &str) -> Sandbox {
+    let sandbox = game();
+    let placement = format!(r#""prefab": "purse.scene.json", "overrides": {{ "coin/disc": {overrides} }}"#);
+    let scene = |entity: &str| format!(r#"{{ "format": 1, "entities": [{{ {entity} }}] }}"#);
+    let disc = r#""id": "disc", "components": { "Sprite": {}, "Script": { "source": "coin.luau" } }"#;
+    sandbox.write("assets/coin.luau", "return { worth = 1, ring = field.asset() }");
+    sandbox.write("assets/coin.scene.json", scene(disc));
+    sandbox.write("assets/purse.scene.json", scene(r#""id": "coin", "prefab": "coin.scene.json""#));
+    sandbox.write("assets/main.scene.json", scene(&format!(r#""id": "purse", {placement}"#)));
+    let layers = r#""layers": [{ "name": "A", "rows": ["o"] }]"#;
+    sandbox
+        .write("assets/a.tilemap.json", format!(r#"{{ "legend": {{ "o": {{ {placement} }} }}, {layers} }}"#));
+    sandbox
+}
+
+#[test]
+fn moving_a_file_mends_the_overrides_in_a_legend() {
+    let sandbox = purses(
+        r#"{ "Sprite": { "texture": "art/red.svg", "normal_map": "art/red.svg" },
+             "Script": { "fields": { "ring": { "$asset": "art/red.svg" } } } }"#,
+    );
+    let before = sandbox.read("assets/a.tilemap.json");
+    sandbox.expect(0, &["mv", "assets/art/red.svg", "assets/ruby.svg"]);
+    assert_eq!(sandbox.read("assets/a.tilemap.json"), before.replace("art/red.svg", "ruby.svg"));
+    sandbox.expect(0, &["check", "--strict"]);
+}
+
+#[test]
+fn check_holds_overrides_against_the_script_that_the_prefab_names() {
+    let said = purses(r#"{ "Script": { "fields": { "wroth": 2 } } }"#).expect(1, &["check"]).stderr;
+    for file in ["a.tilemap.json:1:", "main.scene.json:1:"] {
+        assert!(said.lines().any(|it| it.contains(file) && it.contains("did you mean `worth`")), "{said}");
+    }
+    let said = purses(r#"{ "Sprite": { "texture": "coin.luau" } }"#).expect(1, &["check"]).stderr;
+    assert!(said.lines().any(|it| it.contains("a.tilemap.json:1:") && it.contains("not a")), "{said}");
+}
+
+#[test]
+fn check_finds_a_misspelt_layer_in_a_navigation_bake() {
+    let sandbox = project(&[entity("floor", 0.0, "Collider3d", serde_json::json!({}))]);
+    let bake = r#"{ "format": 1, "scene": "main.scene.json", "radius": 0.05, "ignore": ["defualt"] }"#;
+    let said = sandbox.write("assets/a.navmesh.json", bake).expect(1, &["check"]).stderr;
+    assert!(said.contains("a.navmesh.json:1:") && said.contains("did you mean `default`"), "{said}");
+}

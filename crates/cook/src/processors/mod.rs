@@ -7,6 +7,7 @@ pub mod font;
 pub mod material;
 pub mod model;
 pub mod navmesh;
+pub mod overrides;
 pub mod scene;
 pub mod script;
 pub mod shader;

@@ -1,5 +1,6 @@
 //! `wigeon check`
 
+mod prefabs;
 mod rigs;
 
 use std::collections::BTreeSet;
@@ -9,15 +10,17 @@ use std::process::ExitCode;
 use serde_json::json;
 use wigeon::physics::{Collider2d, Collider3d, Joint2d, Joint3d};
 use wigeon::script::{Module, Scripts};
-use wigeon_assets::kinds::Texture;
+use wigeon_assets::kinds::{PhysicsSettings, Texture};
 use wigeon_assets::{Asset, AssetPath, Assets, Vfs};
 use wigeon_cook::processors::material::check_material_textures;
+use wigeon_cook::processors::overrides::Override;
 use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::{Cook, CookDesc, PROJECT_FILE, Project, Report};
-use wigeon_core::data::{FieldPath, Value};
+use wigeon_core::data::{FieldPath, Value, parse_json};
 use wigeon_core::{Error, Errors, Result};
 use wigeon_scene::{Document, Scene, check_asset_references, check_components, is_scene};
 
+use self::prefabs::Prefabs;
 use self::rigs::Rigs;
 use crate::Tools;
 use crate::cooking::{cook_with_progress, open_project};
@@ -113,30 +116,57 @@ impl Findings {
         let mut scripts = Scripts::new(&tools.api, &tools.registry, &outcome.cooked);
         scripts.on_print(|_| {});
         let physics = &project.settings().physics;
-        for (path, file) in project.source_files(target)? {
-            let is_material = path.as_str().ends_with(".material.json");
-            let is_cooked = outcome.has_failed(&path) || outcome.cooked.vfs().find(path.id())?.is_some();
-            let read = || std::fs::read(&file).map_err(|error| Error::io(&file, &error));
-            let judge = |path: &AssetPath, kind: Option<&str>| outcome.judge(path, kind);
-            if is_material && is_cooked {
-                found.extend(check_material_textures(path.as_str(), &read()?, judge));
-            } else if is_scene(path.as_str()) && is_cooked {
+        let files = project.source_files(target)?;
+        for (path, file) in &files {
+            if !outcome.has_failed(path) && outcome.cooked.vfs().find(path.id())?.is_none() {
+                continue;
+            }
+            let name = path.as_str();
+            let read = || std::fs::read(file).map_err(|error| Error::io(file, &error));
+            let judge_asset = |path: &AssetPath, kind: Option<&str>| outcome.judge(path, kind);
+            let mut judge_component = |component: &str, data: &Value, is_override: bool| match component {
+                "Script" => outcome.judge_script_fields(data, &mut scripts),
+                "Environment" => outcome.judge_sky(data).into_iter().collect(),
+                "Collider2d" => Collider2d::faults_in(data, is_override, physics),
+                "Collider3d" => Collider3d::faults_in(data, is_override, physics),
+                "Joint2d" => Joint2d::faults_in(data, is_override),
+                "Joint3d" => Joint3d::faults_in(data, is_override),
+                _ => Vec::new(),
+            };
+            if name.ends_with(".material.json") {
+                found.extend(check_material_textures(name, &read()?, judge_asset));
+            } else if name.ends_with(".navmesh.json") {
+                found.extend(check_json(name, &read()?, |bake| judge_ignored_layers(bake, physics)));
+            } else if name.ends_with(".tilemap.json") {
+                let mut judge_override = |change: &Override| {
+                    let script = Prefabs(&files).complete_script(change);
+                    let faults =
+                        judge_component(change.component, script.as_ref().unwrap_or(change.data), true);
+                    let assets = change.assets(&tools.registry).into_iter().filter_map(|(at, path, kind)| {
+                        Some((at, AssetPath::new(&path).and_then(|path| judge_asset(&path, kind)).err()?))
+                    });
+                    within(&change.at, faults).chain(assets).collect::<Vec<_>>()
+                };
+                found.extend(check_json(name, &read()?, |map| {
+                    Override::all_in(map).iter().flat_map(&mut judge_override).collect()
+                }));
+            } else if is_scene(name) {
                 let bytes = read()?;
-                found.extend(check_asset_references(path.as_str(), &bytes, &tools.registry, judge));
-                let scene = Document::parse(path.as_str(), &bytes).unwrap_or_default();
+                found.extend(check_asset_references(name, &bytes, &tools.registry, judge_asset));
+                let scene = Document::parse(name, &bytes).unwrap_or_default();
                 let rigs = Rigs { scene, cooked: outcome.cooked.vfs() };
-                let judge = |component: &str, data: &Value, id: Option<&str>| match component {
+                found.extend(check_components(name, &bytes, |component, data, id| match component {
                     "Animator" => id.and_then(|id| rigs.judge_animator(id, data)).unwrap_or_default(),
                     "Attachment" => id.and_then(|id| rigs.judge_attachment(id, data)).unwrap_or_default(),
-                    "Script" => outcome.judge_script_fields(data, &mut scripts),
-                    "Environment" => outcome.judge_sky(data).into_iter().collect(),
-                    "Collider2d" => Collider2d::faults_in(data, id.is_none(), physics),
-                    "Collider3d" => Collider3d::faults_in(data, id.is_none(), physics),
-                    "Joint2d" => Joint2d::faults_in(data, id.is_none()),
-                    "Joint3d" => Joint3d::faults_in(data, id.is_none()),
-                    _ => Vec::new(),
+                    _ => judge_component(component, data, id.is_none()),
+                }));
+                let mut judge_script = |change: &Override| {
+                    let script = Prefabs(&files).complete_script(change)?;
+                    Some(within(&change.at, judge_component("Script", &script, true)).collect::<Vec<_>>())
                 };
-                found.extend(check_components(path.as_str(), &bytes, judge));
+                found.extend(check_json(name, &bytes, |scene| {
+                    Override::all_in(scene).iter().filter_map(&mut judge_script).flatten().collect()
+                }));
             }
         }
         found.retain(|error| !reported.contains(&(error.file(), error.place())));
@@ -160,6 +190,27 @@ impl Findings {
     }
 }
 
+type Fault = (FieldPath, Error);
+
+/// Gives each of `judge`'s complaints its file and line. A file that is not JSON has its own error.
+fn check_json(name: &str, bytes: &[u8], judge: impl FnOnce(&Value) -> Vec<Fault>) -> Vec<Error> {
+    let Ok(parsed) = parse_json(bytes) else { return Vec::new() };
+    let locate = |(at, error): Fault| error.about(&at).at(parsed.place(&at)).in_file(name);
+    judge(&parsed.value).into_iter().map(locate).collect()
+}
+
+fn within(part: &FieldPath, faults: Vec<Fault>) -> impl Iterator<Item = Fault> {
+    faults.into_iter().map(|(field, error)| (part.join(&field), error))
+}
+
+fn judge_ignored_layers(bake: &Value, physics: &PhysicsSettings) -> Vec<Fault> {
+    let layers = bake.get("ignore").and_then(Value::as_list).unwrap_or_default().iter().enumerate();
+    let judge = |(index, layer): (usize, &Value)| {
+        Some((FieldPath::from_iter(["ignore"]).child(index), physics.layer_bit(layer.as_str()?).err()?))
+    };
+    layers.filter_map(judge).collect()
+}
+
 /// What came of cooking one target.
 struct Outcome {
     report: Report,
@@ -174,7 +225,7 @@ impl Outcome {
     }
 
     /// Holds the `data` of a `Script` component against the fields that its scripts declare.
-    fn judge_script_fields(&self, data: &Value, scripts: &mut Scripts) -> Vec<(FieldPath, Error)> {
+    fn judge_script_fields(&self, data: &Value, scripts: &mut Scripts) -> Vec<Fault> {
         let attached: Vec<_> = match data.as_list() {
             Some(list) => (0..).map(|index: usize| FieldPath::from_iter([index])).zip(list).collect(),
             None => vec![(FieldPath::new(), data)],
@@ -195,7 +246,7 @@ impl Outcome {
     }
 
     /// Holds the `data` of an `Environment` against what the cook made of its panorama.
-    fn judge_sky(&self, data: &Value) -> Option<(FieldPath, Error)> {
+    fn judge_sky(&self, data: &Value) -> Option<Fault> {
         let sky = AssetPath::new(data.get("sky")?.as_str()?).ok()?;
         // One that is missing or no picture has its own error.
         self.judge(&sky, Some(Texture::KIND.name())).ok()?;

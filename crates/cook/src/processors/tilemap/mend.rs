@@ -5,23 +5,20 @@ use std::ops::Range;
 use wigeon_assets::AssetPath;
 use wigeon_core::Result;
 use wigeon_core::data::{FieldPath, Parsed, Step, Value, decode_text, edit_text, parse_json, to_json_line};
+use wigeon_scene::Registry;
 
 use super::tiled::xml;
 use super::{TileFile, ends_in};
 use crate::Mending;
+use crate::processors::overrides::Override;
 
 type Edits = Vec<(Range<usize>, String)>;
 
-pub(super) fn mend(file: &Mending) -> Result<Option<Vec<u8>>> {
+pub(super) fn mend(file: &Mending, registry: &Registry) -> Result<Option<Vec<u8>>> {
     let (bytes, name) = (file.source()?, file.path().as_str());
     let text = decode_text(&bytes)?;
     let edits = if TileFile::is_one(name) {
-        let from_top = |path: &str| Some(file.new_path(&AssetPath::new(path).ok()?)?.to_string());
-        in_json(
-            &parse_json(&bytes)?,
-            &|key, _| ["tilesets", "image", "normal_map", "prefab"].contains(&key),
-            &from_top,
-        )
+        in_own_json(&parse_json(&bytes)?, file, registry)
     } else if text.trim_start().starts_with('<') {
         in_xml(&text, file)?
     } else if text.trim_start().starts_with('{') || !ends_in(name, "tsx") {
@@ -39,7 +36,19 @@ pub(crate) fn mend_tiled_json(file: &Mending) -> Result<Option<Vec<u8>>> {
         return Ok(None);
     }
     let is_tiled = parse_json(&file.source()?).is_ok_and(|parsed| parsed.value.get("tilewidth").is_some());
-    if is_tiled { mend(file) } else { Ok(None) }
+    if is_tiled { mend(file, &Registry::new()) } else { Ok(None) }
+}
+
+fn in_own_json(parsed: &Parsed, file: &Mending, registry: &Registry) -> Edits {
+    let mended = |path: &str| Some(file.new_path(&AssetPath::new(path).ok()?)?.to_string());
+    let is_path = |key: &str, _: &Value| ["tilesets", "image", "normal_map", "prefab"].contains(&key);
+    let mut edits = in_json(parsed, &is_path, &mended);
+    for (at, path, _) in Override::all_in(&parsed.value).iter().flat_map(|it| it.assets(registry)) {
+        let edit = parsed.span(&at).zip(mended(&path).map(|new| to_json_line(&new.into())));
+        // A component's field may have the name of one of the map's own.
+        edits.extend(edit.filter(|edit| !edits.contains(edit)));
+    }
+    edits
 }
 
 fn in_xml(text: &str, file: &Mending) -> Result<Edits> {

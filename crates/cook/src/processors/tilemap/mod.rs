@@ -111,7 +111,7 @@ impl Processor for MapProcessor {
     }
 
     fn mend(&self, file: &Mending) -> Result<Option<Vec<u8>>> {
-        mend::mend(file)
+        mend::mend(file, &self.registry)
     }
 }
 
