@@ -242,7 +242,7 @@ impl Host {
         let mut calls = Vec::new();
         for wish in wishes {
             match wish {
-                Wish::Push(entity, field) => self.sampler.push(entity, field),
+                Wish::Push(entity, field) => self.sampler.push(entity, &field),
                 Wish::Call(only, call) => calls.push((only, WireCall { tick, ..call })),
                 Wish::Kick(player, reason) => {
                     self.peers
@@ -257,7 +257,6 @@ impl Host {
         if is_due {
             self.sampler.tally(traffic);
             self.sampler.sample(names, scripts, tick, game.step.as_secs_f64().recip());
-            self.sampler.check_pushes(names.world);
         }
 
         let roster = self.players();

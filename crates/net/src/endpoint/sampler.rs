@@ -76,8 +76,6 @@ pub(super) struct Sampler {
     /// The components whose coming or going may change a form.
     watched: Vec<ComponentType>,
     writes: WriteCursor,
-    /// Those since the last update.
-    pushes: Vec<(Entity, String)>,
     errors: Errors,
 }
 
@@ -123,28 +121,12 @@ impl Sampler {
     }
 
     /// Lets a field that waits for a request go in the next update.
-    pub(super) fn push(&mut self, entity: Entity, label: String) {
+    pub(super) fn push(&mut self, entity: Entity, label: &str) {
         if let Some(source) = self.slots.get(&entity).and_then(|&slot| self.sources[slot].as_mut()) {
             let fields = self.layouts[source.state.head.form].form.fields.iter().zip(&mut source.timings);
             fields
                 .filter(|(field, _)| field.label() == label)
                 .for_each(|(_, timing)| timing.is_pushed = true);
-        }
-        self.pushes.push((entity, label));
-    }
-
-    /// Reports the pushes that named no replicated field. Only after sampling is a new entity's form known.
-    pub(super) fn check_pushes(&mut self, world: &World) {
-        for (entity, label) in self.pushes.drain(..) {
-            let Some(source) = self.slots.get(&entity).and_then(|&slot| self.sources[slot].as_ref()) else {
-                continue;
-            };
-            let labels: Vec<_> =
-                self.layouts[source.state.head.form].form.fields.iter().map(|field| field.label()).collect();
-            if !labels.contains(&label) {
-                let error = Error::unknown("replicated field", &label, labels.iter().map(String::as_str));
-                self.errors.report(world, entity, error.about("push"));
-            }
         }
     }
 

@@ -15,6 +15,8 @@ mod replica;
 mod server;
 mod spawning;
 
+use std::collections::BTreeSet;
+
 use wigeon_assets::Assets;
 use wigeon_core::data::Value;
 use wigeon_core::input::Input;
@@ -117,6 +119,9 @@ pub struct Net {
     client: Option<Client>,
     #[reflect(skip)]
     passing: Passing,
+    /// The pushed fields that were reported as unknown.
+    #[reflect(skip)]
+    misspelt: BTreeSet<String>,
 }
 
 /// What lasts no longer than a step.
@@ -126,6 +131,7 @@ struct Passing {
     news: Vec<News>,
     errors: Vec<Error>,
     calls: Vec<(PlayerId, WireCall)>,
+    pushes: Vec<(Entity, String)>,
     /// Players who have gone before the game was told of them.
     unannounced: Vec<PlayerId>,
     has_begun_hosting: bool,
@@ -150,6 +156,7 @@ impl Default for Net {
             step_seconds: 0.0,
             client: None,
             passing: Passing::default(),
+            misspelt: BTreeSet::new(),
         }
     }
 }
@@ -317,6 +324,7 @@ impl Net {
             let is_connected = self.status != NetStatus::Disconnected;
             client.end_step(stage, &mut self.directory, self.me, is_connected, &mut self.passing);
         }
+        self.check_pushes(stage);
         std::mem::take(&mut self.passing.errors)
     }
 

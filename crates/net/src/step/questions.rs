@@ -141,6 +141,7 @@ impl Net {
 
     /// At the server, sends a field that is marked `on_request`, such as `Map.tiles` or a script's `score`.
     pub fn push(&mut self, entity: Entity, field: &str) {
+        self.passing.pushes.push((entity, field.into()));
         if self.status == NetStatus::Hosting {
             self.wish(Wish::Push(entity, field.into()));
         }

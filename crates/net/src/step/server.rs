@@ -1,6 +1,6 @@
 //! A server's side of the step: what it takes from its clients, and what it does not.
 
-use wigeon_core::Entity;
+use wigeon_core::{Entity, Error};
 use wigeon_scene::World;
 
 use super::spawning::despawn_with_holder;
@@ -52,6 +52,20 @@ impl Net {
                 reporting(spot, stage, &mut self.passing.news, |stage| {
                     spot.write(stage, &self.directory, cell)
                 });
+            }
+        }
+    }
+
+    /// Reports the pushes that named no replicated field. It does so offline too, where most testing is done.
+    pub(super) fn check_pushes(&mut self, stage: &mut Stage) {
+        for (entity, label) in self.passing.pushes.drain(..).filter(|_| self.client.is_none()) {
+            let Some(networked) = stage.world.get::<Networked>(entity) else { continue };
+            let form = describe(stage.world, stage.scripts, entity, networked, &mut drop);
+            let labels: Vec<_> = form.fields.iter().map(|field| field.label()).collect();
+            if !labels.contains(&label) && self.misspelt.insert(label.clone()) {
+                let error = Error::unknown("replicated field", &label, labels.iter().map(String::as_str));
+                let name = stage.world.name(entity).unwrap_or("without a name");
+                self.passing.errors.push(error.about("push").about(format_args!("entity `{name}`")));
             }
         }
     }

@@ -67,11 +67,15 @@ fn pushing_a_misspelt_field_is_reported_once() {
     let mut game = Game::new(&[("main.scene.json", DUCK)]);
     game.register = |app| {
         app.on_step(|tick| {
-            if tick.input.held("jump") {
+            if tick.input.held("jump") || tick.net.status() == wigeon::net::NetStatus::Offline {
                 tick.net.push(tick.world.find("duck").unwrap(), "Stats.scor");
             }
         });
     };
+    let mut alone = wigeon::Simulation::new(game.app()).unwrap();
+    (0..3).for_each(|_| alone.step(&wigeon::TickInput::default()).unwrap());
+    assert_eq!(alone.error_count(), 1);
+
     let mut party = Party::new(game, ROUGH, 1);
     party.host.hold("jump", 1.0);
     party.run(30);
