@@ -116,4 +116,14 @@ function Tests.the_camera_comes_in_front_of_a_pillar()
 	test.near(camera.main():world_position().z, -1, 0.2)
 end
 
+function Tests.the_whole_knight_shows_with_his_back_to_a_pillar()
+	local knight = knight_at(-5.2, -9)
+	test.hold("s")
+	test.wait(1)
+	for _, height in { 0, 1.8 } do
+		local way = camera.main():to_local(knight:to_world(vector.create(0, height, 0)))
+		assert(way.z < -2.5 and math.abs(way.y / way.z) < math.tan(math.rad(22)), `he is at {way} in the view`)
+	end
+end
+
 return Tests

@@ -32,11 +32,14 @@ pub struct AvoidWalls {
     /// The time in which it goes about two thirds of the way back out. Default: 0.4.
     #[reflect(range = 0.0.., unit = "s")]
     pub ease_out: f32,
+    /// Pulled in nearer than this, it rises by the difference and looks down. Default: 0.
+    #[reflect(range = 0.0.., unit = "m")]
+    pub rise_within: f32,
 }
 
 impl Default for AvoidWalls {
     fn default() -> Self {
-        Self { radius: 0.3, layers: Vec::new(), ease_out: 0.4 }
+        Self { radius: 0.3, layers: Vec::new(), ease_out: 0.4, rise_within: 0.0 }
     }
 }
 
@@ -194,11 +197,20 @@ impl CameraFollow {
         let Some(walls) = self.avoid_walls.as_ref().filter(|_| !is_flat && length > NEAREST) else {
             return (wanted, facing, (rest.filter(|_| orbits), 1.0));
         };
-        let free = surroundings.clearance(world, self.target, walls, [eye, wanted]).unwrap_or(length);
-        let free = free.max(NEAREST) / length;
+        let free_share = |to: Vec3| {
+            let free = surroundings.clearance(world, self.target, walls, [eye, to]);
+            free.map_or(1.0, |free| free.max(NEAREST) / eye.distance(to))
+        };
+        let free = free_share(wanted);
         let reach =
             if self.snap { free } else { free.min(self.reach.lerp(free, eased(seconds, walls.ease_out))) };
-        (eye.lerp(wanted, reach), facing, (rest, reach))
+        let mut position = eye.lerp(wanted, reach);
+        let rise = walls.rise_within.min(length) - length * reach;
+        if rise > 0.0 {
+            position.y += rise;
+            position = eye.lerp(position, free_share(position));
+        }
+        (position, facing, (rest, reach))
     }
 
     fn next_position(&self, now: Vec3, target: Affine, seconds: Option<f32>) -> Vec3 {

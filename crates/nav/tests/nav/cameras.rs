@@ -4,7 +4,7 @@ use wigeon::anim::CameraFollow;
 use wigeon::math::{Vec3, vec2, vec3};
 use wigeon::scene::Transform;
 
-use crate::support::{Game, Level, assert_near, floor, thing, wall};
+use crate::support::{Game, Level, assert_near, block, floor, thing, wall};
 
 /// A hero at the origin, whose camera wants to be 6 m behind its head.
 fn third_person(others: &str, walls: &str) -> Game {
@@ -70,4 +70,13 @@ fn a_wall_that_the_target_leans_on_does_not_hold_the_camera() {
     game.edit::<Transform>("hero").position.z = -2.9;
     game.run(120);
     assert_near(game.position("camera"), vec3(0.0, 1.5, 3.1), 0.01);
+}
+
+#[test]
+fn a_camera_with_no_room_behind_rises_as_far_as_the_ceiling_lets_it() {
+    let behind = wall("wall", vec2(0.0, 1.8), vec2(4.0, 1.0));
+    assert_near(third_person(&behind, r#""rise_within": 3"#).position("camera"), vec3(0.0, 3.5, 1.0), 0.02);
+    let roofed = behind + &block("roof", Vec3::Y * 3.3, vec3(8.0, 1.0, 8.0));
+    assert_near(third_person(&roofed, r#""rise_within": 3"#).position("camera"), vec3(0.0, 2.5, 0.5), 0.02);
+    assert_near(third_person("", r#""rise_within": 9"#).position("camera"), vec3(0.0, 1.5, 6.0), 1e-3);
 }

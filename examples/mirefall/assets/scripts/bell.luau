@@ -1,3 +1,4 @@
+--!strict
 -- Starts the fight when it is struck, so the players choose when they are ready. Then it sinks out of their way.
 
 local Bell = { has_rung = false }

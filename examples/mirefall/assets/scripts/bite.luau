@@ -1,3 +1,4 @@
+--!strict
 -- A foe's attack on what is just in front of it.
 
 local Combat = require("./combat")

@@ -1,3 +1,4 @@
+--!strict
 -- What all fighters share.
 
 local Combat = {}

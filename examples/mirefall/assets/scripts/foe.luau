@@ -1,3 +1,4 @@
+--!strict
 -- Hunts the nearest knight, and sends `attack` to the entity's other scripts when it is in range.
 -- Only the server gets `update`; the players see its place and its animation.
 

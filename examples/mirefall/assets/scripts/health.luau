@@ -1,3 +1,4 @@
+--!strict
 -- Takes blows at the server, and shows them on every machine. It sends `stagger` or `die` to the entity's other scripts.
 
 local Combat = require("./combat")

@@ -1,3 +1,4 @@
+--!strict
 -- Hangs over a fighter, and shows once it is wounded. One's own is on the HUD instead.
 
 local Health = require("./health")

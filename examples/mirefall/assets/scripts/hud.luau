@@ -1,3 +1,4 @@
+--!strict
 -- Shows how the game stands, and plays its music. Each machine runs its own.
 
 local Combat = require("./combat")

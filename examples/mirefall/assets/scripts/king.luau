@@ -1,3 +1,4 @@
+--!strict
 -- The boss's attacks. Each is marked on the ground before it lands.
 
 local Combat = require("./combat")

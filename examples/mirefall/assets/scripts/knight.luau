@@ -1,3 +1,4 @@
+--!strict
 -- A player's knight. It runs at the server and, ahead of it, on the owner's machine, so all that
 -- its movement depends on is replicated. knight.states.json chains the blows of the combo.
 

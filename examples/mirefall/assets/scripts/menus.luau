@@ -1,3 +1,4 @@
+--!strict
 -- The arena's pause menu, and the one at the end of a game.
 
 local Rules = require("./rules")

@@ -1,3 +1,4 @@
+--!strict
 -- The damage of a blow, which jumps up and fades. Each machine makes its own.
 
 local Number = {}

@@ -1,3 +1,4 @@
+--!strict
 -- Turns this machine's camera about its own knight, and tells that knight which way is ahead.
 
 local Combat = require("./combat")

@@ -1,3 +1,4 @@
+--!strict
 -- The course of a game, at the server: a knight for each player, the waves, and who has won.
 
 local Combat = require("./combat")

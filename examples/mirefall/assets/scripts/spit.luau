@@ -1,3 +1,4 @@
+--!strict
 -- A foe's attack from afar: a spore, lobbed at where a knight stands.
 
 local Combat = require("./combat")

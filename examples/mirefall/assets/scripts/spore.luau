@@ -1,3 +1,4 @@
+--!strict
 -- Flies in an arc, and lands as the warning beside it fills.
 
 local Warning = require("./warning")

@@ -1,3 +1,4 @@
+--!strict
 -- The knight's blows, timed by the events of their animations.
 
 local Combat = require("./combat")

@@ -1,3 +1,4 @@
+--!strict
 -- The title menu: play alone, host a game, or join one.
 
 local Title = {}

@@ -1,3 +1,4 @@
+--!strict
 -- A ring on the ground that fills, and then hurts the knights who are still in it.
 
 local Combat = require("./combat")

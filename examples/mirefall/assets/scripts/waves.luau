@@ -1,3 +1,4 @@
+--!strict
 -- Each wave's banner, and the foes that rise in it.
 
 local TOAD = "prefabs/toad.scene.json"
