@@ -64,9 +64,10 @@ impl Tick<'_> {
         self.scenes.change(self.assets, path, None);
     }
 
-    /// Like [`change_scene`](Self::change_scene), but the scene `loading_screen` plays meanwhile.
-    pub fn change_scene_behind(&mut self, path: &str, loading_screen: &str) {
-        self.scenes.change(self.assets, path, Some(loading_screen));
+    /// Like [`change_scene`](Self::change_scene), but the scene `loading_screen` plays meanwhile, for at
+    /// least `seconds`.
+    pub fn change_scene_behind(&mut self, path: &str, loading_screen: &str, seconds: f32) {
+        self.scenes.change(self.assets, path, Some((loading_screen, seconds)));
     }
 
     /// How far the next scene has loaded, from 0 to 1, while one is on its way.

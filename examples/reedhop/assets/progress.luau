@@ -2,6 +2,7 @@
 -- The journey from level to level, and the one saved game that keeps it.
 
 local SLOT = "journey"
+local LOADING_SECONDS = 0.6
 
 local Progress = {}
 
@@ -14,7 +15,7 @@ function Progress.tally(): Tally
 end
 
 function Progress.go_to(scene: string)
-	game.change_scene(scene, "menus/loading.scene.json")
+	game.change_scene(scene, "menus/loading.scene.json", LOADING_SECONDS)
 end
 
 function Progress.begin()

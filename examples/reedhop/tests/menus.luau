@@ -14,7 +14,7 @@ function Tests.a_gamepad_alone_works_the_menus_and_the_duck()
 	press("pad_down", "pad_south", "pad_down", "pad_left", "pad_east")
 	test.near(sound.bus_volume("music"), 0.7)
 	press("pad_up", "pad_south")
-	test.wait(0.2)
+	test.wait(0.8)
 
 	test.hold("left_stick_right")
 	test.wait(0.4)
@@ -62,9 +62,9 @@ end
 function Tests.a_loading_screen_comes_before_a_level()
 	test.step()
 	test.press("enter")
-	test.step(2)
-	assert(world.find("bar").ProgressBar and game.loading())
-	test.step()
+	test.wait(0.35)
+	test.near(test.read("bar"), 0.5, 0.1)
+	test.wait(0.35)
 	assert(world.find("hero"))
 end
 

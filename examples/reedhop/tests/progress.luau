@@ -54,6 +54,23 @@ function Tests.the_next_run_continues_from_the_last_lantern()
 	test.near(Pilot.place(), vector.create(47.5, 3), 0.05)
 end
 
+function Tests.a_new_game_asks_before_it_replaces_a_saved_one()
+	test.load("levels/hollow.scene.json")
+	test.step()
+	for _, answer in { { "keep", "Glowing Hollow" }, { "start_over", "Sunset Reeds" } } do
+		test.restart()
+		test.click("new_game")
+		test.step()
+		test.equal(ui.focused().name, "keep")
+		test.click(answer[1])
+		test.wait(1)
+		test.restart()
+		test.click("continue")
+		test.wait(1)
+		test.equal(test.read("banner"), answer[2])
+	end
+end
+
 function Tests.a_level_that_is_reached_is_kept()
 	test.load("levels/reeds.scene.json")
 	visit(106, 3)

@@ -68,7 +68,11 @@ impl Types {
             (Kind::Entity, _) => "Entity".into(),
             (Kind::Option(inner), _) => optional(self.name(inner(), usage)),
             (Kind::List(item) | Kind::Array(item, _), _) => format!("{{ {} }}", self.name(item(), usage)),
-            (Kind::Map(entry), _) => format!("{{ [string]: {} }}", self.name(entry(), usage)),
+            (Kind::Map(entry), _) => match self.name(entry(), usage).as_str() {
+                // Luau fits no table that has a type of its own to `{ [string]: any }`.
+                "any" => "({ [string]: any } | any)".into(),
+                entry => format!("{{ [string]: {entry} }}"),
+            },
             // A colour is read as a table, but mostly written as a string.
             (Kind::Color | Kind::Custom | Kind::Several(_), _) => "any".into(),
             (Kind::Struct(_) | Kind::Enum(_), _) => self.define(info, usage),

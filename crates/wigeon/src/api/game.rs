@@ -17,9 +17,18 @@ fn path(scene: &Handle<Scene>) -> Result<&str> {
         .ok_or_else(|| Error::new("no scene is named").with_fix("give its path"))
 }
 
-pub(crate) fn change_scene(host: &mut Host, scene: Handle<Scene>, screen: Option<Handle<Scene>>) -> Result {
+pub(crate) fn change_scene(
+    host: &mut Host,
+    scene: Handle<Scene>,
+    screen: Option<Handle<Scene>>,
+    seconds: Option<f32>,
+) -> Result {
     let (assets, screen) = (host.assets, screen.as_ref().map(path).transpose()?);
-    host.get_mut::<Scenes>()?.change(assets, path(&scene)?, screen);
+    host.get_mut::<Scenes>()?.change(
+        assets,
+        path(&scene)?,
+        screen.map(|screen| (screen, seconds.unwrap_or(0.0))),
+    );
     Ok(())
 }
 
@@ -30,9 +39,9 @@ fn for_slot(wish: SlotWish) -> impl Fn(&mut Host, String) -> Result {
 pub(super) fn register(api: &mut Api) {
     api.library("game", "Changing scene, saved games, and quitting.")
         .function(
-            "game.change_scene(scene, loading_screen)",
+            "game.change_scene(scene, loading_screen, seconds)",
             "Loads a scene in the background, then swaps it in. Meanwhile this scene plays on, or else the \
-             scene `loading_screen`.",
+             scene `loading_screen`, for at least `seconds` so that it does not flash by.",
             change_scene,
         )
         .function("game.loading()", "How far the next scene has loaded, from 0 to 1.", |host: &mut Host| {

@@ -232,8 +232,8 @@ impl Simulation {
             }
         }
         // If it cannot be loaded, the store has reported why, and the present scene plays on.
-        let due =
-            self.state.scenes.take_due(outside.unloaded).filter(|scene| self.assets.wait(scene).is_ok());
+        let due = self.state.scenes.take_due(outside.unloaded, self.state.time.step);
+        let due = due.filter(|scene| self.assets.wait(scene).is_ok());
         let due = due.filter(|scene| self.may_enter(scene.path().map(|path| path.as_str())));
         let Some(scene) = due else { return self.state.time.count == 0 };
         let (scripts, mut host) = self.stepping();

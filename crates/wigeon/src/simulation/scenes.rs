@@ -10,6 +10,9 @@ pub(crate) struct Scenes {
     next: Option<Handle<Scene>>,
     /// A scene to show meanwhile, until it has been swapped in.
     screen: Option<Handle<Scene>>,
+    /// How long the screen is to be shown at least, and how long it has been, in seconds.
+    least_seconds: f32,
+    shown_seconds: f32,
     /// What steps are told of the loading.
     progress: f32,
     #[reflect(skip)]
@@ -20,12 +23,15 @@ pub(crate) struct Scenes {
 }
 
 impl Scenes {
-    pub(crate) fn change(&mut self, assets: &Assets, path: &str, screen: Option<&str>) {
+    /// `screen` is a scene to show meanwhile, and the least seconds to show it for.
+    pub(crate) fn change(&mut self, assets: &Assets, path: &str, screen: Option<(&str, f32)>) {
         let mut loads = assets.group(Priority::High);
         // A loading screen for a scene that will never come would strand the player.
         let exists =
             AssetPath::new(path).is_ok_and(|path| matches!(assets.vfs().find(path.id()), Ok(Some(_))));
-        self.screen = screen.filter(|_| exists).map(|screen| assets.request_with(screen, Priority::High));
+        let (screen, seconds) = screen.filter(|_| exists).unzip();
+        self.screen = screen.map(|screen| assets.request_with(screen, Priority::High));
+        (self.least_seconds, self.shown_seconds) = (seconds.unwrap_or(0.0), 0.0);
         (self.next, self.progress) = (Some(loads.request(path)), 0.0);
         self.loads = Some(loads);
     }
@@ -46,7 +52,11 @@ impl Scenes {
     }
 
     /// The scene to swap in now: the loading screen, or else the next once nothing of it is `unloaded`.
-    pub(super) fn take_due(&mut self, unloaded: f32) -> Option<Handle<Scene>> {
+    pub(super) fn take_due(&mut self, mut unloaded: f32, step_seconds: f32) -> Option<Handle<Scene>> {
+        if self.shown_seconds < self.least_seconds {
+            unloaded = unloaded.max(1.0 - self.shown_seconds / self.least_seconds);
+            self.shown_seconds += step_seconds;
+        }
         // The fraction can fall as dependencies are found, but a progress bar should not.
         self.progress = self.progress.max(1.0 - unloaded);
         let due = self.screen.take().or_else(|| self.next.take_if(|_| unloaded <= 0.0));

@@ -85,7 +85,7 @@ fn time(api: &mut Api) {
         "Changes to a scene, and takes its first step.",
         |host: &mut Host, scene: Handle<Scene>| {
             order(host, Order::Step(1))?;
-            change_scene(host, scene, None)
+            change_scene(host, scene, None, None)
         },
     )
     .function("test.step(count)", "Takes one step, or `count`.", |host: &mut Host, count: Option<u32>| {

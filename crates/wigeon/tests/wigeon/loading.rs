@@ -63,9 +63,17 @@ fn a_scene_plays_on_until_the_next_one_is_on_the_gpu() {
 
 #[test]
 fn a_loading_screen_stands_between_two_scenes() {
-    let (mut steps, _) = play(game("menu"), |tick| tick.change_scene_behind("level", "wait"));
+    let (mut steps, _) = play(game("menu"), |tick| tick.change_scene_behind("level", "wait", 0.0));
     steps.dedup_by_key(|(entities, _)| *entities);
     assert_eq!(steps.iter().map(|(entities, _)| *entities).collect::<Vec<_>>(), [1, 2, TEXTURES]);
+}
+
+#[test]
+fn a_loading_screen_stays_for_the_time_that_is_asked_and_its_bar_fills_meanwhile() {
+    let (steps, _) = play(game("menu"), |tick| tick.change_scene_behind("menu", "wait", 0.5));
+    let shown: Vec<_> = steps.iter().filter(|(entities, _)| *entities == 2).collect();
+    assert!((30..=31).contains(&shown.len()), "{steps:?}");
+    assert!(shown[15].1.is_some_and(|progress| (progress - 0.5).abs() < 0.05), "{steps:?}");
 }
 
 #[test]

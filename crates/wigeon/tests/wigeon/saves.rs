@@ -208,7 +208,7 @@ fn no_loading_screen_comes_up_for_a_scene_that_is_missing() {
     let mut app = app_with(&content, Backend::Null);
     cook_scenes(&app, &content, &[("level", r#"{ "id": "door" }"#), ("wait", r#"{ "id": "bar" }"#)]);
     app.options.scene = Some("level".into());
-    app.on_start(|tick| tick.change_scene_behind("nowhere", "wait"));
+    app.on_start(|tick| tick.change_scene_behind("nowhere", "wait", 0.0));
     let mut game = Simulation::new(app).unwrap();
     (0..4).for_each(|_| game.step(&Default::default()).unwrap());
     assert_eq!((game.world.find_id("door").is_some(), game.error_count()), (true, 1));

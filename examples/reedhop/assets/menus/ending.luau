@@ -7,7 +7,7 @@ local Ending = { tally = field.entity() }
 type Ending = { tally: Entity }
 
 function Ending.start(self: Ending)
-	self.tally.Label.values = Progress.tally() :: { [string]: any }
+	self.tally.Label.values = Progress.tally()
 	sound.play_music("music/home.ogg", 2)
 	Progress.forget()
 end

@@ -4,9 +4,9 @@ local Preferences = require("./preferences")
 local Progress = require("../progress")
 local Settings = require("./settings")
 
-local Title = { resume = field.entity() }
+local Title = { resume = field.entity(), question = field.entity() }
 
-type Title = { entity: Entity, resume: Entity }
+type Title = { entity: Entity, resume: Entity, question: Entity }
 
 function Title.start(self: Title)
 	Preferences.apply()
@@ -20,6 +20,8 @@ end
 function Title.on_click(self: Title, event: UiClick)
 	if event.name == "continue" then
 		Progress.resume()
+	elseif event.name == "new_game" and Progress.can_resume() then
+		self.entity.enabled, self.question.enabled = false, true
 	elseif event.name == "new_game" then
 		Progress.begin()
 	elseif event.name == "open_settings" then
