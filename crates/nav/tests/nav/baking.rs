@@ -124,6 +124,13 @@ fn pillars_on_a_small_floor_are_holes_that_can_be_walked_round() {
 }
 
 #[test]
+fn large_cells_keep_a_small_platform() {
+    let mut level = Level::new(&block("raft", Vec3::ZERO, vec3(3.6, 1.0, 3.6)));
+    level.set_bake(r#""cell_size": 0.4, "slope": 20"#);
+    assert_eq!(level.mesh().island_areas().len(), 1);
+}
+
+#[test]
 fn steps_and_slopes_are_walked_up_to_their_limits() {
     let stairs = |rise: f32| -> String {
         let step = |n: f32| {

@@ -21,7 +21,7 @@ const MAX_COVERED_CELLS: f64 = 400_000_000.0;
 const MAX_RADIUS_CELLS: f32 = 100.0;
 const MAX_HEIGHT_CELLS: f32 = 250.0;
 
-/// Islands of fewer cells are dropped.
+/// Islands of fewer cells are dropped, unless the cells are so large that a walker fits on them.
 const LEAST_ISLAND: u16 = 64;
 /// Regions of fewer cells join a neighbour.
 const LEAST_REGION: u16 = 400;
@@ -81,7 +81,8 @@ pub(super) fn bake(ground: &Ground, file: &NavMeshFile) -> Result<(Vec<Polygon>,
     let mut open = voxels.into_compact(walker.height, walker.climb).map_err(too_intricate)?;
     open.erode_walkable_area(walker.radius);
     open.build_distance_field();
-    open.build_regions(0, LEAST_ISLAND, LEAST_REGION).map_err(too_intricate)?;
+    let least_island = LEAST_ISLAND.min((2 * walker.radius).pow(2));
+    open.build_regions(0, least_island, LEAST_REGION).map_err(too_intricate)?;
     let outlines = trace(&mut open).map_err(too_intricate)?;
     if outlines.polygon_count() == 0 {
         let fix = "check `radius`, `height`, `slope` and `bounds` against the size of the scene's floors";
