@@ -1,9 +1,10 @@
 //! Regions of cells to polygons.
 //!
-//! rerecast can fill only a simple outline. A region that surrounds a pillar has two, and the outline of
-//! a thin one can cross itself once it is simplified. Such a region is cut through the flaw and traced again.
+//! rerecast can fill only a simple outline. A region that surrounds a pillar has two, or one that touches
+//! itself, and that of a thin region can cross itself once it is simplified. Such a region is cut through
+//! the flaw and traced again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rerecast::{BuildContoursFlags, CompactHeightfield, Contour, ContourSet, PolygonNavmesh, RegionId};
 use wigeon_core::{Error, Result};
@@ -32,6 +33,9 @@ pub(super) fn trace(open: &mut CompactHeightfield) -> Result<PolygonNavmesh> {
         for flawed in contours.iter().filter(|&it| is_inside_out(it) || fill(vec![it.clone()]).is_err()) {
             cuts.entry(flawed.region).or_default().push(Cut::through(flawed));
         }
+        for (region, x, z) in pinches(&contours) {
+            cuts.entry(region).or_default().extend([Cut::AtX(x), Cut::AtZ(z)]);
+        }
         round += 1;
         if cuts.is_empty() || round > MOST_ROUNDS {
             return fill(contours).map_err(|error| Error::new(error.to_string()));
@@ -45,6 +49,13 @@ fn is_inside_out(contour: &Contour) -> bool {
     let points = || contour.vertices.iter().map(|(point, _)| point.as_i64vec3());
     let edges = points().zip(points().cycle().skip(1));
     edges.map(|(from, to)| to.x * from.z - from.x * to.z).sum::<i64>() < 0
+}
+
+/// Where a region touches itself. A neighbour's outline has no corner there, and would leave a gap.
+fn pinches(contours: &[Contour]) -> impl Iterator<Item = (RegionId, u16, u16)> {
+    let mut seen = BTreeSet::new();
+    let corners = contours.iter().flat_map(|it| it.vertices.iter().map(|(at, _)| (it.region, at.x, at.z)));
+    corners.filter(move |&corner| !seen.insert(corner))
 }
 
 impl Cut {
