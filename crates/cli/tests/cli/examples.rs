@@ -39,7 +39,7 @@ fn the_cavern_passes() {
 
 #[test]
 fn reedhop_passes_and_is_in_canonical_form() {
-    passes("reedhop", 16).expect(0, &["fmt", "--check"]);
+    passes("reedhop", 17).expect(0, &["fmt", "--check"]);
 }
 
 #[test]
@@ -49,5 +49,5 @@ fn two_players_pass_the_lanterns() {
 
 #[test]
 fn bots_win_and_lose_mirefall_alone_and_together() {
-    passes("mirefall", 15);
+    passes("mirefall", 16);
 }
