@@ -1,9 +1,12 @@
 //! Writing files so that a crash or a full disk leaves the old one whole.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
 use crate::{Error, Result};
 
@@ -16,7 +19,8 @@ pub fn write_atomic(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result {
 
 /// A file that is written aside, and takes its place only on [`commit`](Self::commit).
 ///
-/// The file aside is hidden, `.<name>.<process>-<count>.tmp`, and is removed on drop.
+/// The file aside is hidden, `.<name>.<process>-<count>.tmp`, and is removed on drop. One that a
+/// killed process left is removed by a later one that writes to the same folder.
 #[derive(Debug)]
 pub struct AtomicFile {
     // Declared before `aside`: some systems cannot remove or rename an open file.
@@ -55,6 +59,7 @@ impl AtomicFile {
         let aside = Aside(path.with_file_name(format!(".{name}.{}-{count}.tmp", std::process::id())));
 
         path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+        path.parent().into_iter().for_each(remove_abandoned);
         let file = File::create(&aside.0).map_err(failed)?;
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions())).map_err(failed)?;
         Ok(Self { writer: BufWriter::with_capacity(1 << 16, file), aside, path })
@@ -68,6 +73,26 @@ impl AtomicFile {
             .and_then(|()| fs::rename(&aside.0, &path))
             .map_err(|error| Error::io(&path, &error))
     }
+}
+
+/// Looks at each folder once, so that writing many files costs no more for each.
+fn remove_abandoned(folder: &Path) {
+    /// A file that has lain for this long has no writer.
+    const PATIENCE: Duration = Duration::from_secs(60 * 60);
+    static SEEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !SEEN.lock().is_ok_and(|mut seen| seen.insert(folder.into())) {
+        return;
+    }
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let is_abandoned = |entry: &fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let (_, writer) = name.strip_prefix('.')?.strip_suffix(".tmp")?.rsplit_once('.')?;
+        writer.split_once('-').filter(|(process, count)| is_number(process) && is_number(count))?;
+        Some(entry.metadata().ok()?.modified().ok()?.elapsed().ok()? > PATIENCE)
+    };
+    // The folder of a bare file name is empty.
+    let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+    entries.filter(|it| is_abandoned(it) == Some(true)).for_each(|it| _ = fs::remove_file(it.path()));
 }
 
 impl Write for AtomicFile {

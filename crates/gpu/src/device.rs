@@ -157,6 +157,15 @@ impl Gpu {
         self.device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC)
     }
 
+    /// How many buffers, textures, bindings, shaders and pipelines are held. If it keeps rising, some leak.
+    pub fn object_count(&self) -> usize {
+        let Some(hub) = self.instance.generate_report().map(|report| report.hub) else { return 0 };
+        let data = [hub.buffers, hub.textures, hub.texture_views, hub.samplers, hub.query_sets];
+        let bindings = [hub.bind_groups, hub.bind_group_layouts, hub.pipeline_layouts];
+        let programs = [hub.shader_modules, hub.render_pipelines, hub.compute_pipelines];
+        data.iter().chain(&bindings).chain(&programs).map(|kind| kind.num_kept_from_user).sum()
+    }
+
     /// Blocks until the device has finished all submitted work.
     pub fn wait(&self) {
         if let Err(error) = self.device.poll(wgpu::PollType::wait_indefinitely()) {

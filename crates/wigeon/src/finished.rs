@@ -48,6 +48,8 @@ pub struct Stats {
     pub assets: usize,
     /// GPU memory that held textures and glyphs in the last frame.
     pub texture_bytes: usize,
+    /// Buffers, textures, bindings, shaders and pipelines that were held at the end.
+    pub gpu_objects: usize,
     /// The median frame, without waiting for the GPU.
     pub cpu_ms: f64,
     /// The median frame, with waiting for the GPU.

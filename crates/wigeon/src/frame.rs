@@ -40,6 +40,7 @@ struct Ending {
     picture: Option<Picture>,
     backend: crate::Backend,
     errors: usize,
+    gpu_objects: usize,
     passes: Vec<PassStats>,
 }
 
@@ -95,6 +96,7 @@ impl Game {
             picture: picture.transpose()?,
             backend: screen.backend(),
             errors: screen.error_count(),
+            gpu_objects: screen.gpu_objects(),
             passes,
         })
     }
@@ -114,6 +116,7 @@ impl Game {
             passes: ending.passes,
             assets: simulation.assets.loaded_count(),
             texture_bytes: self.last_drawn.texture_bytes,
+            gpu_objects: ending.gpu_objects,
             cpu_ms,
             frame_ms,
             state_hash: format!("{:016x}", simulation.state_hash()),
@@ -132,6 +135,7 @@ impl Application for Game {
                 picture: None,
                 backend: crate::Backend::Null,
                 errors: 0,
+                gpu_objects: 0,
                 passes: Vec::new(),
             }));
             return Ok(());
@@ -195,6 +199,7 @@ impl Application for Game {
     }
 
     fn stop(&mut self) {
+        self.session.close_files();
         self.session.connection.close(&mut self.session.simulation);
         if let Some(screen) = self.screen.take() {
             self.ending = Some(self.end(screen));

@@ -91,6 +91,10 @@ impl Screen {
         self.gpu.backend()
     }
 
+    pub(crate) fn gpu_objects(&self) -> usize {
+        self.gpu.object_count()
+    }
+
     /// Whether frames need no other brake: the display paces them, or the player asked for none.
     pub(crate) fn sets_the_pace(&self) -> bool {
         !self.vsync || matches!(self.output, Output::Window(_))

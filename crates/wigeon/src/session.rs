@@ -20,6 +20,8 @@ pub(crate) struct Session {
     pub(crate) input: TickInput,
     pub(crate) connection: Connection,
     files: PlayerFiles,
+    /// Whether the stored values could not be written. The next saved game tries again, and so does the end.
+    owes_values: bool,
     recorder: Option<Recorder>,
     playback: Option<Playback>,
     /// Then the replay is to take today's outcome, not to be held against the old one.
@@ -56,6 +58,9 @@ impl Session {
         snapshot.iter().try_for_each(|snapshot| simulation.restore(snapshot))?;
 
         let assets = &simulation.assets;
+        // Read once now, or a reload in the very first frame would pass unseen.
+        let mut reloads = EventCursor::default();
+        assets.events(&mut reloads).for_each(drop);
         let record =
             |path| Recorder::create(path, &Start::new(assets, seed, scene.clone())?, snapshot.as_ref());
         // A replay brings its own copy of the player's files, and must not change the real ones.
@@ -64,6 +69,7 @@ impl Session {
             input: TickInput { storage: Some(storage), ..TickInput::new(files.rebinds()) },
             connection,
             files,
+            owes_values: false,
             recorder: options.record.as_deref().map(record).transpose()?,
             playback,
             records_over_playback: options.record == options.replay,
@@ -71,7 +77,7 @@ impl Session {
             seed,
             scene,
             loads_at_once: options.headless,
-            reloads: EventCursor::default(),
+            reloads,
             revision: assets.vfs().revision(),
             filed_settings: GameSettings::read(assets.vfs())?,
             simulation,
@@ -157,10 +163,12 @@ impl Session {
         }
 
         let mut failure = None;
-        if std::mem::take(&mut self.simulation.state.storage.unsaved) {
-            failure = self.files.remember_values(&self.simulation.state.storage).err();
-        }
         let slots = std::mem::take(&mut self.simulation.wishes.saved_games);
+        if std::mem::take(&mut self.simulation.state.storage.unsaved) || self.owes_values && !slots.is_empty()
+        {
+            failure = self.files.remember_values(&self.simulation.state.storage).err();
+            self.owes_values = failure.is_some();
+        }
         for (wish, slot) in &slots {
             failure = self.grant(*wish, slot).err().or(failure);
         }
@@ -168,6 +176,13 @@ impl Session {
             failure.iter().for_each(|error| self.simulation.report(error));
             let (saves, error) = (self.files.slots(), failure.as_ref().map(Error::to_string));
             self.input.storage = Some(Storage { saves, error, ..self.simulation.state.storage.clone() });
+        }
+    }
+
+    /// A second failure would only repeat the error of the first.
+    pub(crate) fn close_files(&mut self) {
+        if std::mem::take(&mut self.owes_values) {
+            _ = self.files.remember_values(&self.simulation.state.storage);
         }
     }
 

@@ -40,7 +40,8 @@ fn take_to_write(home: &Path, folder: &Path) -> io::Result<File> {
     // The folder may refuse new files although the lock opened.
     tempfile::tempfile_in(folder)?;
     let ignore = home.join(".gitignore");
-    if !ignore.exists() {
+    // A kill or a full disk may have left it empty.
+    if !ignore.metadata().is_ok_and(|file| file.len() > 0) {
         fs::write(ignore, "*\n")?;
     }
     Ok(file)

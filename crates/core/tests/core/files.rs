@@ -1,5 +1,6 @@
 use std::fs;
 use std::io::Write;
+use std::time::SystemTime;
 
 use wigeon_core::fs::{AtomicFile, write_atomic};
 
@@ -18,6 +19,20 @@ fn a_write_that_is_abandoned_leaves_the_old_file_and_no_litter() {
     assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
     write_atomic(&path, "new").unwrap();
     assert_eq!(fs::read(&path).unwrap(), b"new");
+}
+
+#[test]
+fn what_a_killed_writer_left_long_ago_is_cleared_away_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let leave = |name: &str, when| fs::File::create(folder.path().join(name)).unwrap().set_modified(when);
+    let kept = [".notes.my-own.tmp", "slot.json.7-0.tmp"];
+    kept.iter().chain(&[".slot.json.7-0.tmp"]).for_each(|name| leave(name, SystemTime::UNIX_EPOCH).unwrap());
+    leave(".slot.json.8-0.tmp", SystemTime::now()).unwrap();
+
+    write_atomic(folder.path().join("other.json"), "").unwrap();
+    let mut names: Vec<_> = folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, [kept[0], ".slot.json.8-0.tmp", "other.json", kept[1]]);
 }
 
 #[test]

@@ -30,6 +30,8 @@ pub(crate) struct Journal {
     copying: Option<JoinHandle<Result>>,
     unwritten: Vec<EntryState>,
     since: Option<Instant>,
+    /// Whether the latest write failed, and the user has been told.
+    pub(crate) is_failing: bool,
 }
 
 impl Journal {
@@ -38,7 +40,7 @@ impl Journal {
 
     pub(super) fn new(own_folder: PathBuf) -> Self {
         let path = folder(&own_folder).join(format!("{:016x}", fresh_seed()));
-        Self { path, list: None, copying: None, unwritten: Vec::new(), since: None }
+        Self { path, list: None, copying: None, unwritten: Vec::new(), since: None, is_failing: false }
     }
 
     /// A drag sends the same entities in the same places again and again. Only its latest turn is kept.
@@ -62,11 +64,10 @@ impl Journal {
         self.since.map(|since| since.elapsed())
     }
 
-    /// `base` is the scene's text as it was at the last [`clear`](Self::clear).
+    /// `base` is the scene's text as it was at the last [`clear`](Self::clear). What cannot be written goes on waiting.
     pub(crate) fn write(&mut self, scene: Option<&AssetPath>, base: &Arc<[u8]>) -> Result {
         let file = self.path.with_extension(LIST);
         let failed = |error| Error::io(&file, &error);
-        self.since = None;
         let list = match &mut self.list {
             Some(list) => list,
             None => {
@@ -87,6 +88,7 @@ impl Journal {
         // It starts with the line's end, so that one which a full disk cut short spoils no other.
         list.write_all(format!("\n{}", to_json_line(&line)).as_bytes()).map_err(failed)?;
         self.unwritten.clear();
+        self.since = None;
         self.copying.take_if(|it| it.is_finished()).and_then(|it| it.join().ok()).unwrap_or(Ok(()))
     }
 

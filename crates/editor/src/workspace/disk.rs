@@ -125,9 +125,16 @@ impl Workspace {
                 scene.journal.clear();
             } else if is_dragging && waited < Journal::PATIENCE {
                 self.ctx.request_repaint_after(Journal::PATIENCE - waited);
-            } else if let Err(error) = scene.journal.write(scene.path.as_ref(), &scene.filed) {
-                self.console
-                    .announce(Severity::Warning, error.about("unsaved edits would not outlive a crash"));
+            } else {
+                let failure = scene.journal.write(scene.path.as_ref(), &scene.filed).err();
+                let was_failing = std::mem::replace(&mut scene.journal.is_failing, failure.is_some());
+                let Some(error) = failure else { continue };
+                // A full disk may have room again by then.
+                self.ctx.request_repaint_after(Journal::PATIENCE);
+                if !was_failing {
+                    let error = error.about("unsaved edits would not outlive a crash");
+                    self.console.announce(Severity::Warning, error);
+                }
             }
         }
     }
@@ -163,6 +170,13 @@ impl Workspace {
         let mut scene = OpenScene::new(path.clone(), document, &self.project);
         scene.follow_all(&mut self.project);
         scene.apply("Recover unsaved edits", Edit::Restore(leftover.states.clone()), &mut self.project)?;
+        // An editor that is killed right here leaves the same edits twice.
+        let text = scene.document().to_text();
+        if self.scenes.iter().any(|it| it.is_unsaved() && it.path == path && it.document().to_text() == text)
+        {
+            leftover.discard();
+            return Ok(());
+        }
         scene.journal.write(path.as_ref(), &scene.filed)?;
         scene.journal.finish_copy();
         leftover.discard();

@@ -103,6 +103,22 @@ fn a_kill_in_mid_drag_or_mid_line_loses_only_the_last_moment() {
 }
 
 #[test]
+fn edits_that_a_kill_in_mid_recovery_left_twice_come_back_once() {
+    let rig = edited();
+    let folder = rig.folder.clone();
+    drop(rig);
+    let unsaved: Vec<_> = folder.path().join("game/.wigeon/editor/unsaved").read_dir().unwrap().collect();
+    for file in unsaved.into_iter().map(|entry| entry.unwrap().path()) {
+        fs::copy(&file, file.with_file_name("again").with_extension(file.extension().unwrap())).unwrap();
+    }
+    let mut rig = Rig::open(folder);
+    (0..2).for_each(|_| rig.click("Recover"));
+    assert!(rig.has("Scene main (unsaved)") && rig.workspace().scene().title() == "main");
+    save(&mut rig);
+    assert!(rig.read(MAIN).contains("\"layer\": 5") && !rig.reopen().has("Recover"));
+}
+
+#[test]
 fn a_scene_that_never_had_a_file_is_recovered_too() {
     let mut rig = Rig::with_scene(DUCK);
     rig.click("New scene");

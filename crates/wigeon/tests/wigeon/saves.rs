@@ -187,6 +187,24 @@ fn a_slot_cannot_name_another_file_and_storage_has_a_limit() {
 }
 
 #[test]
+fn values_that_could_not_be_stored_are_written_at_the_end_if_they_can_be_then() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut first, file) = (app(Backend::Null), folder.path().join("storage.json"));
+    first.on_step(move |tick| match tick.storage.get("best") {
+        None => {
+            fs::create_dir(&file).unwrap();
+            tick.storage.set("best", 7).unwrap();
+        }
+        Some(_) => _ = fs::remove_dir(&file),
+    });
+    assert_eq!(play(first, folder.path(), Vec::new()).errors, 1);
+
+    let mut second = app(Backend::Null);
+    second.on_start(|tick| _ = tick.storage.get("best").map(|_| tick.world.spawn(())));
+    assert_eq!(play(second, folder.path(), Vec::new()).world.len(), 1);
+}
+
+#[test]
 fn a_rebind_holds_in_later_runs_until_it_is_reset() {
     let folder = tempfile::tempdir().unwrap();
     let jumps_with_j = |change: fn(&mut Tick)| {
