@@ -99,6 +99,16 @@ fn a_glyph_past_the_limits_is_an_error_to_bake_and_a_box_to_draw() {
 }
 
 #[test]
+fn a_glyph_that_has_only_coloured_layers_is_a_box_and_not_a_blank() {
+    // After the header: `A` has one layer, and that is `B` in the first colour.
+    let layers = made_font::words(&[0, 1, 0, 14, 0, 20, 1, 1, 0, 1, 2, 0]);
+    let glyphs = [vec![], vec![rectangle(0, 0, 500, 500)]];
+    let font = open(&made_font::truetype_with(&glyphs, vec![(b"COLR", layers)]));
+    assert!(font.generate(GlyphId(1)).unwrap_err().to_string().contains("only in colour"));
+    assert_eq!(font.field(GlyphId(1)).unwrap().texels, font.field(GlyphId::MISSING).unwrap().texels);
+}
+
+#[test]
 fn a_specimen_shows_the_characters_a_font_has() {
     let ink = |file: &[u8]| {
         Picture::specimen(&open(file)).coverage.iter().filter(|&&covered| covered > 127).count()
