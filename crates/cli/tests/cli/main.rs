@@ -6,6 +6,7 @@ mod content;
 mod cook;
 mod corpus;
 mod editor;
+mod endure;
 mod examples;
 mod fmt;
 mod inspect;

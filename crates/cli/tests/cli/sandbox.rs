@@ -1,16 +1,11 @@
 //! A scratch folder to run `wigeon` in.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
-
-/// Not through `eprintln!`, which the test harness hides when a test passes.
-pub(crate) fn say_skipped(what: &str) {
-    std::io::stderr().write_all(format!("SKIPPED: {what}\n").as_bytes()).unwrap();
-}
+pub(crate) use wigeon_endure::say_skipped;
 
 pub(crate) struct Sandbox(TempDir);
 

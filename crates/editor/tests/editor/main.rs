@@ -2,10 +2,12 @@
 
 mod assets;
 mod clipboard;
+mod endure;
 mod gizmos;
 mod hierarchy;
 mod inspector;
 mod looks;
+mod monkey;
 mod play;
 mod prefabs;
 mod preview;

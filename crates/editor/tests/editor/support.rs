@@ -25,6 +25,7 @@ const SHOTS: &str = "WIGEON_SCREENSHOTS";
 pub(crate) struct Rig {
     pub(crate) ui: Harness<'static, Editor>,
     graphics: Graphics,
+    pub(crate) gpu: Gpu,
     /// Shared with the editors that are [opened again](Self::reopen) on it.
     pub(crate) folder: Rc<TempDir>,
 }
@@ -57,8 +58,13 @@ impl Rig {
     /// A copy of a project of the repository, such as `examples/playground`.
     pub(crate) fn with_copy_of(project: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(project), &folder.path().join("game"));
+        copy(&in_repository(project), &folder.path().join("game"));
         Self::open(Rc::new(folder))
+    }
+
+    /// Puts back the files of the project that this is [a copy of](Self::with_copy_of).
+    pub(crate) fn restore(&self, project: &str) {
+        copy(&in_repository(project), &self.folder.path().join("game"));
     }
 
     /// Ends this editor with no goodbye, as `kill -9` would, and starts another.
@@ -80,7 +86,8 @@ impl Rig {
         thread_local!(static GPU: RefCell<Option<Gpu>> = const { RefCell::new(None) });
         let backend = std::env::var_os(SHOTS).is_none().then_some(Backend::Null);
         let open = || Gpu::headless(GpuDesc { backend, ..GpuDesc::default() }).unwrap();
-        let graphics = Graphics::headless(GPU.with_borrow_mut(|gpu| gpu.get_or_insert_with(open).clone()));
+        let gpu = GPU.with_borrow_mut(|gpu| gpu.get_or_insert_with(open).clone());
+        let graphics = Graphics::headless(gpu.clone());
         let content = Some(Box::new(wigeon::assets::Memory::new("nothing")) as _);
         let registry = App::new(AppDesc { content, ..AppDesc::default() }).unwrap().world.registry().clone();
         let processors = Processors::standard()
@@ -98,7 +105,7 @@ impl Rig {
             .with_context_setup(install_theme)
             .renderer(Textures(graphics.clone()))
             .build_ui_state(fill_window, Editor::new(desc, graphics.clone()));
-        Self { ui, graphics, folder }
+        Self { ui, graphics, gpu, folder }
     }
 
     pub(crate) fn workspace(&self) -> &Workspace {
@@ -250,6 +257,10 @@ pub(crate) fn scene(entities: &str) -> String {
 
 pub(crate) fn write(file: &Path, bytes: &[u8]) {
     wigeon_core::fs::write_atomic(file, bytes).unwrap();
+}
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
 fn copy(from: &Path, to: &Path) {

@@ -1,10 +1,11 @@
-//! Cooks that are killed, and cooks that run at once.
+//! Cooks that are killed, fill the disk, or run at once.
 
 use std::fs::{self, File};
 use std::process::Stdio;
 use std::time::{Duration, Instant, SystemTime};
 
 use wigeon_core::math::Rng;
+use wigeon_endure::{SmallDisk, size};
 
 use super::*;
 
@@ -65,35 +66,63 @@ fn kill_a_cook(project: &Sandbox, rng: &mut Rng, usual: Duration) -> bool {
     !cook.has_ended()
 }
 
+/// Any pack that is there is whole, and the next cook gives the pack and the errors of a clean one.
+/// Returns how long that took.
+fn assert_heals(project: &Sandbox, rng: &mut Rng, round: usize) -> Duration {
+    let errors = |project: &Sandbox, jobs: usize| {
+        let printed =
+            project.command(&["cook", "--json", "--jobs", &jobs.to_string()]).output().unwrap().stdout;
+        serde_json::from_slice::<Value>(&printed).unwrap()["errors"].take()
+    };
+    if project.path(PACK).exists() {
+        project.expect(0, &["pak", "verify", PACK]);
+    }
+    if rng.chance(0.5) {
+        edit(project, rng);
+    }
+    let (clean, start) = (checkout(project), Instant::now());
+    let (expected, took) = (errors(&clean, 1), start.elapsed());
+    assert_eq!(errors(project, 1 + rng.below(4)), expected, "round {round}");
+    assert!(pack(project) == pack(&clean), "round {round}");
+    assert_eq!(listing(project, "build").len(), 1, "half-written packs are cleared away");
+    assert_eq!(project.read(".wigeon/.gitignore"), "*\n");
+    took
+}
+
 #[test]
 fn random_edits_and_kills_end_in_the_pack_and_errors_of_a_clean_cook() {
     let (project, rng) = (project(), &mut Rng::new(4));
-    let report = |project: &Sandbox, jobs: usize| {
-        let printed =
-            project.command(&["cook", "--json", "--jobs", &jobs.to_string()]).output().unwrap().stdout;
-        serde_json::from_slice::<Value>(&printed).unwrap()
-    };
-    let (mut kills, mut usual) = (0, Duration::ZERO);
-    for round in 0..24 {
+    let (wanted, mut kills, mut usual) = (size(12, 200), 0, Duration::ZERO);
+    for round in 0..10 * wanted {
         (0..1 + rng.below(3)).for_each(|_| edit(&project, rng));
         // Enough to write that a kill finds the cook at it.
-        project.write("assets/bulk.bin", noise(round, 1 << 20));
+        project.write("assets/bulk.bin", noise(round as u64, 1 << 20));
         kills += usize::from(kill_a_cook(&project, rng, usual));
-        if project.path(PACK).exists() {
-            project.expect(0, &["pak", "verify", PACK]);
+        usual = assert_heals(&project, rng, round);
+        if kills == wanted {
+            return;
         }
-        if rng.chance(0.5) {
-            edit(&project, rng);
-        }
-
-        let (clean, start) = (checkout(&project), Instant::now());
-        let expected = report(&clean, 1);
-        usual = start.elapsed();
-        assert_eq!(report(&project, 1 + rng.below(4))["errors"], expected["errors"], "round {round}");
-        assert!(pack(&project) == pack(&clean), "round {round}");
     }
-    assert!(kills > 0, "every cook ended before its kill");
-    assert_eq!(listing(&project, "build").len(), 1, "half-written packs are cleared away");
+    panic!("nearly every cook ended before its kill");
+}
+
+#[test]
+fn a_cook_that_fills_the_disk_says_so_and_the_next_equals_a_clean_one() {
+    let (sources, project, rng, mut refusals) = (project(), Sandbox::new(), &mut Rng::new(5), 0);
+    let Some(disk) = SmallDisk::mount(project.path("")) else { return };
+    project.copy_in(&sources.path(""), &["wigeon.toml", "assets"]);
+    for round in 0..size(8, 200) {
+        edit(&project, rng);
+        project.write("assets/bulk.bin", noise(round as u64, 32 << 10));
+        disk.fill(if round == 0 { 0 } else { rng.below(192 << 10) });
+        let output = project.command(&["cook"]).output().unwrap();
+        let logged = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(0 | 1)), "round {round}: {logged}");
+        refusals += usize::from(logged.contains("free space") || logged.contains("disk is full"));
+        disk.free();
+        assert_heals(&project, rng, round);
+    }
+    assert!(refusals > 0);
 }
 
 #[test]
