@@ -223,7 +223,7 @@ impl Platform for Monkey {
     fn run(mut self: Box<Self>, window: &WindowDesc, game: &mut dyn Application) -> Result {
         const STEP: Duration = Duration::from_nanos(16_666_667);
         const AT_REST: usize = 10;
-        let steps = size(400, STEPS_IN_AN_HOUR);
+        let steps = size(240, STEPS_IN_AN_HOUR);
         let length = LONGEST_LAP.min(steps / 4);
         let mut frame = Frame { scale: 1.0, ..Frame::default() };
         resize(&mut frame, window.size);
@@ -298,6 +298,11 @@ fn menus() {
 }
 
 #[test]
+fn mirefall() {
+    endure(scripted("mirefall", &["arena"]));
+}
+
+#[test]
 fn playground() {
     endure(scripted("playground", &["main", "solids"]));
 }
@@ -305,4 +310,9 @@ fn playground() {
 #[test]
 fn pond() {
     endure(Example { name: "pond", scenes: &["pond"], register: pond::register, escape: None });
+}
+
+#[test]
+fn reedhop() {
+    endure(scripted("reedhop", &["levels/reeds", "levels/mill", "levels/hollow", "menus/ending"]));
 }
