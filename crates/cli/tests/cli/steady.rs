@@ -15,10 +15,7 @@ use wigeon::{App, AppDesc, Backend, Finished, Result, RunOptions, Tick};
 
 use crate::allocations::Tally;
 use crate::sandbox::Sandbox;
-
-#[path = "../../templates/rust/src/lib.rs"]
-#[expect(unreachable_pub, reason = "it is the root of a crate elsewhere")]
-mod template;
+use crate::templates::rust_game as template;
 
 /// The player walks a square and jumps, in this many frames.
 const ROUND: usize = 120;

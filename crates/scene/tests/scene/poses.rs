@@ -137,7 +137,7 @@ fn the_quick_local_position_is_always_the_transforms() {
     let (mut world, mut rng) = (World::new(), Rng::new(3));
     let mut entities: Vec<_> = (0..8).map(|_| world.spawn(())).collect();
     for turn in 0..2000 {
-        let [at, other] = [(); 2].map(|()| rng.below(8) as usize);
+        let [at, other] = [(); 2].map(|()| rng.below(8));
         let (entity, x) = (entities[at], turn as f32);
         match rng.below(6) {
             0 => world.begin_step(),

@@ -70,7 +70,7 @@ impl Studio {
             .with(SceneProcessor::new(registry.clone()))
             .with(ClipProcessor::new(registry.clone()))
             .with(MapProcessor::new(registry.clone()));
-        let cook = Cook::new(Project::open(&sandbox.path("")).unwrap(), &processors, CookDesc::default());
+        let cook = Cook::new(Project::open(sandbox.path("")).unwrap(), &processors, CookDesc::default());
         Self { example, sandbox, cook, sources }
     }
 
