@@ -21,13 +21,15 @@ impl Links for AnyEntity {
 impl Collider {
     /// The faults in a collider's `data` from a scene, by field. Data that cannot be read has none:
     /// the reader tells of that.
+    #[doc(hidden)]
     pub fn faults_in(data: &Value, is_override: bool, settings: &PhysicsSettings) -> Vec<(FieldPath, Error)> {
         let Ok(collider) = from_value::<Self>(data, &AnyEntity) else { return Vec::new() };
         let layers =
             collider.ignore.iter().map(|layer| ("ignore", layer)).chain([("layer", &collider.layer)]);
         let unknown =
             layers.filter_map(|(field, layer)| Some(Fault::of(&[field], settings.layer_bit(layer).err()?)));
-        let is_whole = !(collider.shape.needs_assets() || is_override && lacks_a_list(&collider.shape));
+        let comes_from_elsewhere = collider.shape.needs_assets() || collider.shape.is_tiles();
+        let is_whole = !(comes_from_elsewhere || is_override && lacks_a_list(&collider.shape));
         let misshapen = is_whole.then(|| shapes::build(&collider.shape, Stretch::NONE, None).err()).flatten();
         unknown.chain(misshapen).map(Fault::placed).collect()
     }
@@ -43,6 +45,7 @@ fn lacks_a_list(shape: &Shape) -> bool {
 impl Joint {
     /// The faults in a joint's `data` from a scene, as for a collider. What a joint may have depends
     /// on its kind, so an override that gives none is passed over.
+    #[doc(hidden)]
     pub fn faults_in(data: &Value, is_override: bool) -> Vec<(FieldPath, Error)> {
         let joint = from_value::<Self>(data, &AnyEntity).ok();
         let judged = joint.filter(|_| !is_override || data.get("kind").is_some());
