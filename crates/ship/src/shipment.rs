@@ -137,9 +137,9 @@ impl Shipment {
         let was_shipped =
             fs::read_to_string(resources.join(LICENCES)).is_ok_and(|text| text.starts_with(HEADING));
         let is_update = !self.files.contains_key(&format!("{}{PACK}", self.resources));
-        let cause = match fs::read_dir(folder).map(|mut entries| entries.next()) {
+        let cause = match holds_files(folder) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(Error::io(folder, &error)),
-            Ok(Some(_)) if !was_shipped => "this folder holds other files than a shipped game",
+            Ok(true) if !was_shipped => "this folder holds other files than a shipped game",
             _ if is_update && resources.join(PACK).exists() => {
                 "this folder holds a whole game, not an update"
             }
@@ -167,6 +167,19 @@ impl Shipment {
         }
         zip.finish().map_err(|error| failed(error.into()))?.commit()
     }
+}
+
+/// Empty folders and half-written licences do not count, as a ship that was killed at once leaves those.
+fn holds_files(folder: &Path) -> io::Result<bool> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let is_left_over = entry.file_name().to_string_lossy().starts_with(&format!(".{LICENCES}."));
+        let counts = if entry.file_type()?.is_dir() { holds_files(&entry.path())? } else { !is_left_over };
+        if counts {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 impl Content {

@@ -234,6 +234,9 @@ fn only_an_empty_folder_or_an_earlier_shipment_is_written_to() {
     sandbox.write("mine/icon.png", "mine");
     assert!(ship_for(&sandbox, 1, "linux", &["--out", "mine"]).stderr.contains("other files"));
     assert_eq!(sandbox.read("mine/icon.png"), "mine");
+    // As a ship that was killed at once leaves it.
+    sandbox.write("killed/game.app/Contents/.LICENSES.txt.7-0.tmp", "");
+    ship_for(&sandbox, 0, "linux", &["--out", "killed"]);
     assert!(
         ship_for(&sandbox, 1, "linux", &["--out", "game/assets/out"])
             .stderr
