@@ -4,10 +4,10 @@
 //! pace and its rate of turning, up to 180° a second, at random about once a second.
 
 use wigeon::assets::Memory;
-use wigeon::net::Endpoint;
 use wigeon::net::transport::{Access, Conditions, MemoryNetwork, Network, Udp};
 use wigeon::prelude::*;
 use wigeon::{Result, Simulation, TickInput};
+use wigeon_net::Endpoint;
 
 use crate::table::{Figure, Table, Target};
 use crate::timing::{median, seconds};
@@ -160,7 +160,7 @@ fn lossy_match() -> Result<Match> {
 
 /// Who has joined and left is no result.
 fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    wigeon::capture_log(work).0
+    wigeon::tools::capture_log(work).0
 }
 
 fn bytes_per_body() -> Result<(f64, f64)> {

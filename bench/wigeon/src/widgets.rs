@@ -6,11 +6,11 @@ use std::rc::Rc;
 use wigeon::assets::Memory;
 use wigeon::prelude::*;
 use wigeon::scene::Component;
-use wigeon::ui::{
+use wigeon::{Backend, Result, Stats};
+use wigeon_ui::{
     Button, Dropdown, Image, Label, Layout, Menu, Panel, ProgressBar, ScrollList, Slider, TextField, Toggle,
     UiStats,
 };
-use wigeon::{Backend, Result, Stats};
 
 use crate::frames;
 use crate::table::{Figure, Table, Target};

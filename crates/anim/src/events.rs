@@ -34,6 +34,7 @@ pub struct AnimationEvents {
 
 impl AnimationEvents {
     /// Tells the scripts of each entity.
+    #[doc(hidden)]
     pub fn send(&self, scripts: &mut Events) {
         self.passed.iter().for_each(|event| scripts.send(event.entity, event.clone()));
         self.finished.iter().for_each(|event| scripts.send(event.entity, event.clone()));

@@ -31,6 +31,7 @@ impl SheetHandle {
     }
 
     /// Whether the file at `path` is an Aseprite file, and so both a texture and a sheet.
+    #[doc(hidden)]
     pub fn is_aseprite(path: &str) -> bool {
         let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
         ending.eq_ignore_ascii_case("aseprite") || ending.eq_ignore_ascii_case("ase")
@@ -81,6 +82,7 @@ pub struct Flipbook {
     /// Shows only this slice of each frame, with its pivot and nine-slice border. Default: none.
     pub slice: String,
     /// How far it has played. The engine keeps it.
+    #[doc(hidden)]
     pub playback: FlipbookPlayback,
 }
 

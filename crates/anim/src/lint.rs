@@ -10,6 +10,7 @@ use crate::{Animator, Attachment, StateMachine};
 
 impl Animator {
     /// The clips and bones that `model` lacks, of those that an animator's `data` and its `machine` name.
+    #[doc(hidden)]
     pub fn faults_in(
         data: &Value,
         model: &ModelAsset,
@@ -38,6 +39,7 @@ impl Animator {
 
 impl Attachment {
     /// The fault in an attachment's `data`, if `model` lacks its bone.
+    #[doc(hidden)]
     pub fn fault_in(data: &Value, model: &ModelAsset) -> Option<(FieldPath, Error)> {
         Some(placed("bone", find_bone(&model.skeleton, name_in(data, "bone")?).err()?))
     }

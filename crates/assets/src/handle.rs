@@ -83,6 +83,7 @@ impl AnyHandle {
     /// A small number that no other asset in the store has while this handle lives, for tables kept
     /// beside the store. It depends on load order, so keep it out of the simulation and of sort keys.
     #[inline]
+    #[doc(hidden)]
     pub fn index(&self) -> u32 {
         self.link.as_ref().map_or(Self::EMPTY_INDEX, |link| link.index)
     }

@@ -139,6 +139,7 @@ impl Vfs {
     }
 
     /// A number that rises whenever a source is mounted, unmounted or changed.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         let stack = self.stack.read();
         stack.changes + stack.mounts.iter().map(|mount| mount.source.revision()).sum::<u64>()
@@ -171,7 +172,7 @@ impl Vfs {
     }
 
     /// Each source's own asset at the path with this id, highest first, hidden ones included.
-    pub fn versions(&self, id: AssetId) -> Result<Vec<Found>> {
+    pub(crate) fn versions(&self, id: AssetId) -> Result<Vec<Found>> {
         let mut versions = Vec::new();
         for mount in self.mounts().iter() {
             if let Some(Entry { path, content: Content::Asset { kind, fingerprint } }) =
@@ -224,6 +225,7 @@ impl Vfs {
 
     /// A warning for each asset that overrides nothing because a lower source has moved the one it
     /// was made to replace. It lists only the sources that lie over the game.
+    #[doc(hidden)]
     pub fn left_behind(&self) -> Result<Vec<Error>> {
         let mounts = self.mounts();
         let mounts = &mounts[..mounts.partition_point(|mount| mount.priority > Self::ENGINE)];

@@ -51,6 +51,7 @@ impl Audio {
     pub const MAX_PLAYING: usize = 4096;
 
     /// Replaces the buses and the voice limit. Voices play on. On error nothing changes.
+    #[doc(hidden)]
     pub fn configure(&mut self, settings: &AudioSettings) -> Result {
         let buses = settings.buses_in_order()?;
         let bus = |(name, bus): &(String, crate::BusSettings)| Bus {

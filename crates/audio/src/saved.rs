@@ -31,6 +31,7 @@ struct SavedLoop {
 
 impl Audio {
     /// The music and the other loops that play on by themselves.
+    #[doc(hidden)]
     pub fn save(&self) -> SavedSounds {
         let loops = self.voices.iter().filter(|it| it.source.looping && !it.of_component && !it.stopping);
         let save = |&Voice { id, ref source, position, entity, fade, time, .. }| SavedLoop {
@@ -45,6 +46,7 @@ impl Audio {
     }
 
     /// Plays those and nothing else, under the ids they had. One that is still playing is not disturbed.
+    #[doc(hidden)]
     pub fn load(&mut self, saved: SavedSounds) {
         let load = |SavedLoop { id, source, position, entity, level, time }| {
             let playing = self.voice(id).filter(|it| it.source.sound == source.sound && !it.stopping);

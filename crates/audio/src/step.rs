@@ -11,6 +11,7 @@ impl Audio {
     ///
     /// `ears` hears if no entity has an [`AudioListener`]: pass the camera, or `Entity::NONE` for
     /// the origin. A sound that is still loading is waited for, so that no run depends on the disk.
+    #[doc(hidden)]
     pub fn step(&mut self, world: &mut World, assets: &Assets, ears: Entity, seconds: f32) {
         self.step_seconds = seconds;
         self.finished.clear();

@@ -22,3 +22,8 @@ mod rust_game;
 mod tools;
 
 pub use tools::Tools;
+
+/// What a game's own importer needs, which [`Tools::processor`] adds to the cook.
+pub mod cook {
+    pub use wigeon_cook::{Context, Mending, NoSettings, Processor};
+}

@@ -79,7 +79,7 @@ impl Tools {
     /// All that a game's scripts and its play tests can call.
     pub(crate) fn api_with_tests(&self) -> Api {
         let mut api = self.api.clone();
-        wigeon::testing::register_api(&mut api);
+        wigeon::tools::register_test_api(&mut api);
         api
     }
 

@@ -110,6 +110,7 @@ impl Processors {
     }
 
     /// Lets workers serve a copy of this list in which `processor` has replaced its namesake.
+    #[doc(hidden)]
     pub fn expect_variant(&mut self, processor: impl Processor) {
         self.variants.push(Arc::new(Erased(processor)));
     }
@@ -117,6 +118,7 @@ impl Processors {
     /// Lets steps [isolate](Context::isolate) themselves in copies of this program, which are
     /// started with `arguments`. In such a copy, this serves the cook and never returns; so call it
     /// at the start of `main`, once the list is complete.
+    #[doc(hidden)]
     pub fn enable_workers(&mut self, arguments: &[&str]) {
         worker::serve_if_asked(self);
         self.worker_command = Some(WorkerCommand::this_program(arguments));

@@ -42,7 +42,7 @@ impl Default for EditorDesc {
             processors: Processors::standard(),
             register: |_| {},
             templates: Vec::new(),
-            data_folder: wigeon::platform::user_data_folder("wigeon-editor"),
+            data_folder: wigeon_platform::user_data_folder("wigeon-editor"),
             backend: None,
             size: None,
             hand_over: Box::new(|_| false),

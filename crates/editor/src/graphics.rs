@@ -6,9 +6,9 @@ use std::rc::Rc;
 use egui::epaint::ClippedShape;
 use egui::{TextureId, TexturesDelta};
 use wigeon::assets::Assets;
-use wigeon::render::Renderer;
 use wigeon::{Picture, Result};
 use wigeon_gpu::{Gpu, Offscreen, Target};
+use wigeon_render::Renderer;
 
 /// egui blends and samples in sRGB, as a designer's tools do, so it wants no conversions.
 const PLAIN: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

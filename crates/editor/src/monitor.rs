@@ -2,8 +2,8 @@
 
 use egui::{Painter, Rect, emath::GuiRounding};
 use wigeon::assets::Assets;
-use wigeon::render::Renderer;
 use wigeon_gpu::Target;
+use wigeon_render::Renderer;
 
 use crate::Workspace;
 use crate::graphics::{Film, Graphics};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use wigeon::data::{KeptFile, Value};
 use wigeon::reflect::Reflect;
+use wigeon_core::data::{KeptFile, Value};
 
 const FORMAT: u32 = 1;
 const MOST_RECENT: usize = 12;

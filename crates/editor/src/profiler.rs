@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, Rect, Sense, Stroke, Ui, UiBuilder, pos2};
 use lucide_icons::Icon;
-use wigeon::Lap;
-use wigeon::render::PassStats;
+use wigeon::tools::Lap;
+use wigeon_render::PassStats;
 
 use crate::panels::{Home, Panel, PanelInfo};
 use crate::widgets::table::{Line, table};

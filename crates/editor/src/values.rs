@@ -1,7 +1,9 @@
 //! Work on plain data, as files hold it.
 
 use wigeon::Result;
-use wigeon::data::{Comment, FieldPath, Map, Step, Value, decode_text, parse_json, to_json_with_comments};
+use wigeon_core::data::{
+    Comment, FieldPath, Map, Step, Value, decode_text, parse_json, to_json_with_comments,
+};
 
 /// The part at `steps`. Objects gain the keys that they lack, and `x` to `w` lead into lists.
 pub(crate) fn slot<'v>(whole: &'v mut Value, steps: &[Step]) -> Option<&'v mut Value> {

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use egui::{CursorGrab, Event, Key, OutputCommand, ViewportCommand, ViewportEvent, ViewportId, ViewportInfo};
 use egui_winit::{ActionRequested, winit};
-use wigeon::platform::Clipboard;
 use wigeon::{Error, Result};
 use wigeon_gpu::{Gpu, GpuDesc, Surface, SurfaceDesc};
+use wigeon_platform::Clipboard;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -20,7 +20,7 @@ use crate::{Editor, EditorDesc, Graphics, install_theme};
 
 /// Opens the editor in a window, and returns when that is closed.
 pub fn run(desc: EditorDesc) -> Result {
-    if !wigeon::platform::has_display() {
+    if !wigeon_platform::has_display() {
         return Err(no_window("there is no display"));
     }
     let event_loop = EventLoop::<Instant>::with_user_event().build().map_err(no_window)?;
@@ -80,12 +80,13 @@ impl Open {
         let graphics = Graphics::new(gpu, surface.format());
         let editor = Editor::new(desc, graphics.clone());
         let console = editor.console.clone();
-        wigeon::listen_to_log(move |level, message| console.print(level.into(), message));
+        wigeon::tools::listen_to_log(move |level, message| console.print(level.into(), message));
         let (info, clipboard) = Default::default();
         Ok(Self { editor, graphics, surface, input, info, clipboard, labels: Labels::if_asked(ctx), window })
     }
 
     fn frame(&mut self, ctx: &egui::Context) -> Result {
+        self.graphics.gpu.check()?;
         egui_winit::update_viewport_info(&mut self.info, ctx, &self.window, false);
         let mut input = self.input.take_egui_input(&self.window);
         input.viewports.insert(ViewportId::ROOT, self.info.take());

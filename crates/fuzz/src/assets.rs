@@ -3,7 +3,6 @@
 use std::fs;
 
 use wigeon::anim::{SpriteSheet, StateMachine};
-use wigeon::assets::kinds::{Blob, Data, GameSettings, Shader, Sound, Texture};
 use wigeon::assets::{Asset, AssetPath, Cooked, Vfs};
 use wigeon::data::{Value, to_json};
 use wigeon::model::{Clip, Material, Mesh, ModelAsset, Skeleton};
@@ -14,6 +13,7 @@ use wigeon::text::{Font, Strings};
 use wigeon::tiles::MapAsset;
 use wigeon::ui::Theme;
 use wigeon::{Error, Result};
+use wigeon_assets::kinds::{Blob, Data, GameSettings, Shader, Sound, Texture};
 use wigeon_cook::{DEFAULT_TARGET, ImportSettings, PROJECT_FILE, Project, cook_file};
 
 use crate::game::{Game, SAMPLE};

@@ -5,7 +5,7 @@ use std::fs;
 
 use wigeon::data::{Map, Value, to_json};
 use wigeon::reflect::{NoLinks, to_value};
-use wigeon::scene::{Document, is_scene};
+use wigeon_scene::{Document, is_scene};
 
 use crate::Seed;
 use crate::game::{Game, SAMPLE};

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use wigeon::assets::AssetPath;
 use wigeon::data::{parse_json, to_json};
 use wigeon::reflect::{NoLinks, to_value};
-use wigeon::scene::{Document, Edit, EntryState, Files, Library, is_scene, merge};
 use wigeon::{Error, Result};
+use wigeon_scene::{Document, Edit, EntryState, Files, Library, is_scene, merge};
 
 use crate::Seed;
 use crate::game::Game;

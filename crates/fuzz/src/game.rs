@@ -9,14 +9,15 @@ use wigeon::assets::{Asset, AssetPath, Assets, Cooked, Handle, Memory, Vfs};
 use wigeon::input::{InputEvent, Key};
 use wigeon::math::vec2;
 use wigeon::net::transport::{Conditions, MemoryNetwork};
-use wigeon::render::Renderer;
 use wigeon::scene::{Registry, Scene};
-use wigeon::{App, AppDesc, Backend, Embedded, Result};
+use wigeon::tools::Embedded;
+use wigeon::{App, AppDesc, Backend, Result};
 use wigeon_cook::processors::animation::ClipProcessor;
 use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::processors::tilemap::MapProcessor;
 use wigeon_cook::{Cook, CookDesc, DEFAULT_TARGET, Processors, Project};
 use wigeon_gpu::{Gpu, GpuDesc, Offscreen};
+use wigeon_render::Renderer;
 
 /// The one with a file of every kind.
 pub(crate) const SAMPLE: &str = "sample";

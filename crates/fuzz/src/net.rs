@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use wigeon::net::NetStatus;
 use wigeon::net::transport::{Event, Network, PeerKey, Place, Transport};
-use wigeon::{Embedded, Error, Result};
+use wigeon::tools::Embedded;
+use wigeon::{Error, Result};
 
 use crate::game::{Game, SAMPLE, busy_player};
 use crate::{SEPARATOR, Seed, pieces};

@@ -3,7 +3,7 @@
 use std::fs;
 
 use wigeon::Result;
-use wigeon::assets::{AssetPath, Folder, Pack, PackWriter, Patch, Source, Stored, Vfs};
+use wigeon_assets::{AssetPath, Folder, Pack, PackWriter, Patch, Source, Stored, Vfs};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Seed;

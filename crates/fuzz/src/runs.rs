@@ -49,7 +49,7 @@ pub(crate) fn replay(game: &mut Game, _: &str, bytes: &[u8]) -> Result {
     let (mut app, file) = (game.app(), game.folder.path().join("input.replay"));
     fs::write(&file, recording).unwrap();
     app.options.replay = Some(file);
-    let mut run = wigeon::Embedded::new(app)?;
+    let mut run = wigeon::tools::Embedded::new(app)?;
     while !run.has_quit() {
         run.step()?;
     }

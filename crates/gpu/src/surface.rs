@@ -124,11 +124,6 @@ impl Surface {
         self.wanted.size = size;
     }
 
-    /// Sets whether presenting waits for the display.
-    pub fn set_vsync(&mut self, vsync: bool) {
-        self.wanted.vsync = vsync;
-    }
-
     /// The next picture to draw, or `None` when this frame should be skipped: the window has no area,
     /// is hidden, or the system is busy. An error means that nothing can be drawn any more.
     pub fn acquire(&mut self) -> Result<Option<Frame>> {

@@ -67,6 +67,7 @@ impl ModelAsset {
     }
 
     /// Whether a pose of this model has every joint and morph weight that `mesh` reads as `part`.
+    #[doc(hidden)]
     pub fn fits(&self, part: &Part, mesh: &Mesh) -> bool {
         let matrices = if part.skinned { mesh.joint_count() } else { 1 };
         matrices > 0
@@ -75,6 +76,7 @@ impl ModelAsset {
     }
 
     /// Where each vertex of `mesh`, drawn as `part`, is in the model at rest.
+    #[doc(hidden)]
     pub fn rest_positions<'a>(&'a self, part: &Part, mesh: &'a Mesh) -> impl Iterator<Item = Vec3> + use<'a> {
         let (vertices, fits) = (mesh.vertices(), self.fits(part, mesh));
         let palette = &self.skeleton.rest_palette()[part.binding as usize..];

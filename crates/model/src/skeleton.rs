@@ -97,6 +97,7 @@ pub struct Skeleton {
 impl Skeleton {
     /// Refuses a parent that comes after its child, an index that names no node, and numbers that
     /// are not finite. The morphs of one node must be adjacent, in the order of its mesh's targets.
+    #[doc(hidden)]
     pub fn new(nodes: Vec<Node>, bindings: Vec<Binding>, morphs: Vec<Morph>) -> Result<Self> {
         let mut skeleton = Self { bindings, morphs, ..Self::default() };
         for (index, Node { name, parent, rest }) in nodes.into_iter().enumerate() {
@@ -138,6 +139,7 @@ impl Skeleton {
     }
 
     /// Each node's pose when nothing animates it.
+    #[doc(hidden)]
     pub fn rest(&self) -> &[LocalPose] {
         &self.rest
     }
@@ -148,21 +150,25 @@ impl Skeleton {
     }
 
     /// What each matrix of the palette follows.
+    #[doc(hidden)]
     pub fn bindings(&self) -> &[Binding] {
         &self.bindings
     }
 
     /// The morph targets of all the model's meshes. A pose has a weight for each.
+    #[doc(hidden)]
     pub fn morphs(&self) -> &[Morph] {
         &self.morphs
     }
 
     /// The palette when nothing animates the model.
+    #[doc(hidden)]
     pub fn rest_palette(&self) -> &[Affine] {
         &self.rest_palette
     }
 
     /// Replaces `model_space` with where each node is in the model, given where it is in its parent.
+    #[doc(hidden)]
     pub fn to_model_space(&self, locals: &[LocalPose], model_space: &mut Vec<Affine>) {
         model_space.clear();
         for (local, &parent) in locals.iter().zip(&self.parents) {
@@ -175,12 +181,14 @@ impl Skeleton {
     ///
     /// # Panics
     /// If `model_space` has fewer nodes than the skeleton.
+    #[doc(hidden)]
     pub fn fill_palette(&self, model_space: &[Affine], palette: &mut Vec<Affine>) {
         palette.clear();
         palette.extend(self.bindings.iter().map(|it| model_space[it.node as usize] * it.inverse_bind));
     }
 
     /// A box around the model in the pose `palette`.
+    #[doc(hidden)]
     pub fn posed_bounds(&self, palette: &[Affine]) -> Aabb {
         let moved = |(binding, matrix): (&Binding, &Affine)| Some(binding.bounds?.transformed(matrix));
         self.bindings.iter().zip(palette).filter_map(moved).reduce(Aabb::union).unwrap_or_default()

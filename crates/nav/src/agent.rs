@@ -62,6 +62,7 @@ pub struct NavAgent {
     #[reflect(unit = "m")]
     pub remaining: f32,
     /// The way that it has planned. The engine keeps it.
+    #[doc(hidden)]
     pub route: NavRoute,
 }
 

@@ -54,6 +54,7 @@ impl NavMesh {
     }
 
     /// Gives the edges of the mesh on `entity`, if it has loaded, and the paths of the agents on it.
+    #[doc(hidden)]
     pub fn outline(world: &World, assets: &Assets, entity: Entity, mut line: impl FnMut(NavLine)) {
         let Some(mesh) = world.get::<Self>(entity).and_then(|it| assets.get(&it.source)) else { return };
         for (number, polygon) in mesh.polygons().iter().enumerate() {

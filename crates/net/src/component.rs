@@ -60,7 +60,7 @@ impl Networked {
     }
 
     /// Who owns the nearest networked entity at or above `entity`.
-    pub fn owner_of(world: &World, entity: Entity) -> PlayerId {
+    pub(crate) fn owner_of(world: &World, entity: Entity) -> PlayerId {
         Self::nearest(world, entity).map_or(NOBODY, |(_, networked)| networked.owner)
     }
 }

@@ -35,7 +35,7 @@ pub struct Touch {
 
 impl Touch {
     /// The same touch, as the other side sees it.
-    pub fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         let Self { collider, body, other, other_body, normal, .. } = self;
         Self { collider: other, body: other_body, other: collider, other_body: body, normal: -normal, ..self }
     }

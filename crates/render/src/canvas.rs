@@ -44,6 +44,7 @@ pub struct Canvas {
 
 impl Canvas {
     /// Sets the seconds that shaders find in `view.time`.
+    #[doc(hidden)]
     pub fn set_time(&mut self, seconds: f32) {
         self.time = seconds;
     }
@@ -80,16 +81,19 @@ impl Canvas {
 
     /// Shows the world through `camera` at `pose`, in place of the cameras that it has for the screen, until
     /// the canvas is cleared. The sky and the effects are still the main camera's. This is how an editor looks.
+    #[doc(hidden)]
     pub fn look_through(&mut self, camera: Camera, pose: Affine) {
         self.own_camera = Some((camera, pose));
     }
 
     /// Fits the widgets into these pixels, and not the whole target, until the canvas is cleared.
+    #[doc(hidden)]
     pub fn set_ui_area(&mut self, area: Rect) {
         self.ui_area = Some(area);
     }
 
     /// Draws as if the world had no 2D lights, until the canvas is cleared.
+    #[doc(hidden)]
     pub fn leave_out_2d_lights(&mut self) {
         self.is_unlit = true;
     }

@@ -167,6 +167,10 @@ impl Renderer {
     /// [`World::update_poses`]. The target must have the format given to [`new`](Self::new).
     pub fn draw(&mut self, world: &World, canvas: &Canvas, blend: f32, target: Target<'_>) -> FrameStats {
         let mut stats = FrameStats::default();
+        // A lost device has no buffers to write into. Whoever presents the picture reports it.
+        if self.gpu.check().is_err() {
+            return stats;
+        }
         self.timer.begin_frame();
         self.hear_of_assets();
         self.find_cameras(world, canvas, blend, target.size);

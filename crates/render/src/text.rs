@@ -109,6 +109,7 @@ impl Text {
     }
 
     /// Its glyphs and carets, in ems from its [`corner`](Self::corner). It waits for its fonts.
+    #[doc(hidden)]
     pub fn lay_out(&self, assets: &Assets, locale: &Locale) -> Block {
         let mut block = Block::default();
         self.words().wait(assets);
@@ -117,6 +118,7 @@ impl Text {
     }
 
     /// The top left corner of its box, from its entity.
+    #[doc(hidden)]
     pub fn corner(&self, block: &Block) -> Vec2 {
         Vec2::new(-self.pivot.x, 1.0 - self.pivot.y) * block.layout().size() * self.size
     }

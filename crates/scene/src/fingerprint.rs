@@ -10,6 +10,7 @@ use crate::Registry;
 impl Registry {
     /// Changes when the names, types or limits of any component's parts do: with all that decides
     /// which data it takes. It is the same in every build, whatever the order of registration.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| {
             let mut shapes = Shapes::default();

@@ -232,6 +232,7 @@ impl Registry {
     }
 
     /// Splits a path such as `Sprite.color` into its component and the path within that.
+    #[doc(hidden)]
     pub fn split_path(&self, path: &FieldPath) -> Result<(ComponentType, FieldPath)> {
         match path.steps() {
             [Step::Key(name), rest @ ..] => Ok((self.find(name)?, rest.iter().cloned().collect())),

@@ -68,6 +68,7 @@ enum Warning {
 
 impl Font {
     /// Opens the bytes of a `.ttf` or `.otf` file, with nothing baked.
+    #[doc(hidden)]
     pub fn new(file: impl Into<Bytes>, settings: FieldSettings) -> Result<Self> {
         Self::open(file.into(), settings, Vec::new())
     }
@@ -97,31 +98,37 @@ impl Font {
     }
 
     /// How many glyphs have a baked field.
+    #[doc(hidden)]
     pub fn baked_glyphs(&self) -> usize {
         self.baked.len()
     }
 
     /// The size of the grid that the font was drawn on.
+    #[doc(hidden)]
     pub fn units_per_em(&self) -> u16 {
         self.face.units_per_em()
     }
 
     /// Ascent, descent and line height.
+    #[doc(hidden)]
     pub fn metrics(&self) -> Metrics {
         self.metrics
     }
 
     /// Texels to the em in this font's fields.
+    #[doc(hidden)]
     pub fn resolution(&self) -> u32 {
         self.settings.resolution
     }
 
     /// Texels of distance that a field's alpha channel spans on each side of the outline.
+    #[doc(hidden)]
     pub fn range_texels(&self) -> f32 {
         self.settings.range_texels()
     }
 
     /// The glyph for a character on its own, or `None` if the font lacks it.
+    #[doc(hidden)]
     pub fn glyph(&self, character: char) -> Option<GlyphId> {
         self.tables()
             .charmap()
@@ -140,6 +147,7 @@ impl Font {
     ///
     /// One that was not baked is generated on every call, so keep it. A broken glyph gives the
     /// placeholder's field and warns once.
+    #[doc(hidden)]
     pub fn field(&self, id: GlyphId) -> Option<Field> {
         if let Ok(index) = self.baked.binary_search_by_key(&id, |field| field.id) {
             return Some(self.baked[index].clone());
@@ -153,6 +161,7 @@ impl Font {
     }
 
     /// Makes a glyph's field from its outline, or `None` if it is blank like a space.
+    #[doc(hidden)]
     pub fn generate(&self, id: GlyphId) -> Result<Option<Field>> {
         if id == GlyphId::MISSING {
             return self.placeholder(id);
@@ -171,6 +180,7 @@ impl Font {
     }
 
     /// Reads every outline, and says what is wrong with each broken one.
+    #[doc(hidden)]
     pub fn broken_glyphs(&self) -> impl Iterator<Item = Error> {
         (1..self.glyphs()).filter_map(|id| self.draw(GlyphId(id), &mut NullPen).err())
     }

@@ -124,6 +124,7 @@ impl Locale {
     }
 
     /// Blocks until all that it names has loaded or failed, as after a snapshot is restored.
+    #[doc(hidden)]
     pub fn wait(&self, assets: &Assets) {
         let fonts = self.fallback_fonts.iter().chain([&self.font, &self.bold_font]);
         fonts.for_each(|font| wait_for(font, assets));

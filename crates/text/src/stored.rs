@@ -27,6 +27,7 @@ struct Entry {
 impl Font {
     /// The cooked form of this font with the given fields baked in, in whatever order they come.
     /// They must be this font's own, from [`generate`](Self::generate).
+    #[doc(hidden)]
     pub fn encode(&self, fields: &[Field]) -> Cooked {
         let mut fields: Vec<_> = fields.iter().collect();
         fields.sort_by_key(|field| field.id);
@@ -46,6 +47,7 @@ impl Font {
     }
 
     /// The cooked form of an [instance](Self::instance), which borrows the file of the font at `whole`.
+    #[doc(hidden)]
     pub fn encode_instance(&self, whole: &AssetPath) -> Cooked {
         Cooked::new::<Self>(self.write_head(whole.as_str()).finish())
     }

@@ -26,6 +26,7 @@ pub type Instance = BTreeMap<String, f32>;
 
 impl Font {
     /// Its axes. Only a variable font has any.
+    #[doc(hidden)]
     pub fn axes(&self) -> Vec<Axis> {
         let described = |axis: skrifa::Axis| Axis {
             tag: axis.tag().to_string(),
@@ -37,6 +38,7 @@ impl Font {
     }
 
     /// The instances that its designer has named, such as `Bold`.
+    #[doc(hidden)]
     pub fn named_instances(&self) -> impl Iterator<Item = (String, Instance)> {
         let (tables, axes) = (self.tables(), self.axes());
         tables.named_instances().iter().filter_map(move |named| {
@@ -51,6 +53,7 @@ impl Font {
     ///
     /// # Errors
     /// If it lacks one of the axes, or a value lies outside its axis.
+    #[doc(hidden)]
     pub fn instance(&self, instance: &Instance) -> Result<Self> {
         let (axes, tags) = (self.axes(), self.tables().axes());
         let mut variation = Vec::new();

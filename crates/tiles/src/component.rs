@@ -140,6 +140,7 @@ impl Tilemap {
 
     /// Whether all of a layer's tiles are solid, or none; `None` leaves it to each tile. A layer
     /// with parallax is not where it seems, so by default it has none.
+    #[doc(hidden)]
     pub fn solidity(&self, layer: &Layer) -> Option<bool> {
         self.style(layer).solid.or(layer.solid).or((layer.parallax != Vec2::ONE).then_some(false))
     }

@@ -33,6 +33,7 @@ impl Area {
     pub const ALL: Self = Self { min: IVec2::splat(-REACH), end: IVec2::splat(REACH) };
 
     /// The error for a cell outside [`ALL`](Self::ALL).
+    #[doc(hidden)]
     pub fn out_of_reach() -> Error {
         Error::new("a cell is too far out").with_fix(format!("keep x and y from -{REACH} to {}", REACH - 1))
     }
@@ -92,6 +93,7 @@ impl Area {
 
     /// The blocks of `size` cells that it reaches into.
     #[must_use]
+    #[doc(hidden)]
     pub fn in_blocks(self, size: IVec2) -> Self {
         if self.is_empty() {
             Self::default()
@@ -175,6 +177,7 @@ impl Grid {
     }
 
     /// How many cells it keeps in memory.
+    #[doc(hidden)]
     pub fn capacity(&self) -> usize {
         self.chunks.len() * CHUNK_CELLS
     }

@@ -89,6 +89,7 @@ impl Layout {
     }
 
     /// The usual `hex_side`: half of a cell from point to point, or 0 if cells are no hexagons.
+    #[doc(hidden)]
     pub fn half_side(&self) -> u32 {
         let across = if self.stagger == Axis::Rows { self.cell_size.y } else { self.cell_size.x };
         if self.is_hexagonal() { across / 2 } else { 0 }
@@ -118,6 +119,7 @@ impl Layout {
 
     /// The slot of a cell.
     #[inline]
+    #[doc(hidden)]
     pub fn slot(&self, cell: IVec2) -> IVec2 {
         match (self.kind, self.stagger) {
             (LayoutKind::Orthogonal, _) => cell,
@@ -129,6 +131,7 @@ impl Layout {
 
     /// The cell in a slot, or one beside it if the slot is no cell.
     #[inline]
+    #[doc(hidden)]
     pub fn cell_in(&self, slot: IVec2) -> IVec2 {
         match (self.kind, self.stagger) {
             (LayoutKind::Orthogonal, _) => slot,
@@ -140,11 +143,13 @@ impl Layout {
 
     /// Whether a slot is a cell.
     #[inline]
+    #[doc(hidden)]
     pub fn is_cell(&self, slot: IVec2) -> bool {
         self.slot(self.cell_in(slot)) == slot
     }
 
     /// The slots that hold an area of cells.
+    #[doc(hidden)]
     pub fn slots_of(&self, cells: Area) -> Area {
         if cells.is_empty() || self.is_orthogonal() {
             return cells;
@@ -155,6 +160,7 @@ impl Layout {
 
     /// From one slot to the next, in pixels.
     #[inline]
+    #[doc(hidden)]
     pub fn pitch(&self) -> Vec2 {
         match self.kind {
             LayoutKind::Orthogonal => self.cell_size.as_vec2(),
@@ -165,6 +171,7 @@ impl Layout {
 
     /// The box around the cell in a slot, in pixels.
     #[inline]
+    #[doc(hidden)]
     pub fn slot_bounds(&self, slot: IVec2) -> Rect {
         let slot = if self.kind == LayoutKind::Isometric { slot - IVec2::X } else { slot };
         let min = slot.as_vec2() * self.pitch();

@@ -121,6 +121,7 @@ impl Default for Layer {
 impl Layer {
     /// The pictures on top of a cell's own tile.
     #[inline]
+    #[doc(hidden)]
     pub fn stacked_on(&self, cell: IVec2) -> &[Stacked] {
         let rest =
             &self.stacked[self.stacked.partition_point(|it| (it.cell.y, it.cell.x) < (cell.y, cell.x))..];

@@ -106,6 +106,7 @@ impl Tile {
 
     /// The position of its tileset in the map, and its id there.
     #[inline]
+    #[doc(hidden)]
     pub fn address(self) -> Option<(usize, u32)> {
         self.number().map(|number| ((number / MAX_TILES) as usize, number % MAX_TILES))
     }

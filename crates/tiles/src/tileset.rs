@@ -134,7 +134,7 @@ impl Default for Tileset {
 
 impl TileInfo {
     /// Whether it stops anything.
-    pub fn collides(&self) -> bool {
+    pub(crate) fn collides(&self) -> bool {
         self.solid || self.one_way || !self.shapes.is_empty()
     }
 
@@ -200,6 +200,7 @@ impl Tileset {
 
     /// What a tile looks like, unless it is unseen.
     #[inline]
+    #[doc(hidden)]
     pub fn picture(&self, id: u32) -> Option<TilePicture<'_>> {
         let info = self.info(id);
         let own_image = info.map(|info| &info.image).filter(|image| !image.is_empty());
@@ -219,6 +220,7 @@ impl Tileset {
 
     /// The bottom left corner and the size of a picture of `size`, in a cell whose box is `cell`.
     #[inline]
+    #[doc(hidden)]
     pub fn stand(&self, size: Vec2, cell: Rect) -> (Vec2, Vec2) {
         let foot = Vec2::new(cell.min.x, cell.max.y);
         let drawn = match self.fit {
@@ -230,13 +232,14 @@ impl Tileset {
     }
 
     /// Every texture that it shows.
+    #[doc(hidden)]
     pub fn textures(&self) -> impl Iterator<Item = &Handle<Texture>> {
         let own = self.tiles.iter().map(|info| &info.image);
         [&self.image, &self.normal_map].into_iter().chain(own).filter(|texture| !texture.is_empty())
     }
 
     /// The error for an id that it lacks.
-    pub fn no_such_tile(&self, id: u32) -> Error {
+    pub(crate) fn no_such_tile(&self, id: u32) -> Error {
         let last = self.count.checked_sub(1).max(self.tiles.last().map(|info| info.id));
         let fix =
             last.map_or("add tiles to it".into(), |last| format!("use one of its ids, which end at {last}"));

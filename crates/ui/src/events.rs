@@ -79,6 +79,7 @@ script_events! {
 
 impl UiEvent {
     /// Sends it to the scripts of its widget and of each entity above that.
+    #[doc(hidden)]
     pub fn send(&self, world: &World, events: &mut Events) {
         let widget = self.widget;
         for to in std::iter::successors(Some(widget), |&entity| world.parent(entity)) {

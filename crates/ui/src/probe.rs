@@ -78,6 +78,7 @@ impl Ui {
 
     /// What a widget shows: a label's or button's words, a field's text, a drop-down's choice, a toggle's
     /// flag, or the number of a slider or bar.
+    #[doc(hidden)]
     pub fn read(&self, world: &World, widget: Entity) -> Value {
         let Some(node) = self.tree.id(widget).map(|id| &self.tree[id]) else { return Value::Null };
         let number = |value: Option<f32>| to_value(&value, &NoLinks);
@@ -100,6 +101,7 @@ impl Ui {
     ///
     /// # Errors
     /// If no player could click it now.
+    #[doc(hidden)]
     pub fn aim(&self, world: &World, widget: Entity) -> Result<Aim> {
         let (tree, name) = (&self.tree, called(world, widget));
         let refusal = |cause: &str, fix: &str| Error::new(format_args!("{name} {cause}")).with_fix(fix);
@@ -155,6 +157,7 @@ impl Ui {
     ///
     /// # Errors
     /// If none is open, or it has no such option.
+    #[doc(hidden)]
     pub fn aim_at_option(&mut self, text: &str, assets: &Assets, locale: &Locale) -> Result<Aim> {
         let sheet = self.tree.sheet(assets, locale).filter(|sheet| !self.tree[sheet.owner].is_field());
         let sheet = sheet.ok_or_else(|| {

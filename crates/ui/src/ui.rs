@@ -41,6 +41,7 @@ pub struct Ui {
 
 impl Ui {
     /// Takes the project's settings, and its theme.
+    #[doc(hidden)]
     pub fn configure(&mut self, settings: &UiSettings, assets: &Assets) {
         self.state.settings = settings.clone();
         self.state.theme = settings.theme.as_ref().map(|path| assets.request(path)).unwrap_or_default();
@@ -48,6 +49,7 @@ impl Ui {
 
     /// Lets the widgets take this step's input, and consumes what they use. `seconds` is real time, so
     /// they work in a pause. `to_screen` gives the pixel at which a point of the world is seen.
+    #[doc(hidden)]
     pub fn begin_step(
         &mut self,
         world: &mut World,
@@ -67,6 +69,7 @@ impl Ui {
     }
 
     /// Follows what the game has changed, and gives what the widgets ask of the platform.
+    #[doc(hidden)]
     pub fn end_step(
         &mut self,
         world: &mut World,
@@ -84,17 +87,20 @@ impl Ui {
 
     /// Brings the layout up to date between steps. Before the first step, the window is taken to have
     /// this `size` and `scale`.
+    #[doc(hidden)]
     pub fn lay_out(&mut self, world: &World, assets: &Assets, locale: &Locale, size: Vec2, scale: f32) {
         let window = self.state.window.unwrap_or(Window { size, scale });
         self.tree.sync(Sources { world, assets, locale }, &self.state, window);
     }
 
     /// Brings the drawings up to date with the layout. A game that nobody sees need never call it.
+    #[doc(hidden)]
     pub fn paint(&mut self, assets: &Assets, locale: &Locale) {
         self.tree.paint(assets, locale);
     }
 
     /// What is to be drawn.
+    #[doc(hidden)]
     pub fn drawings(&self) -> &Drawings {
         &self.tree.drawings
     }
@@ -162,26 +168,31 @@ impl Ui {
     }
 
     /// Says whether the cursor is captured for mouse-look. It then points at no widget.
+    #[doc(hidden)]
     pub fn set_pointer_captured(&mut self, captured: bool) {
         self.state.hands.pointer_is_captured = captured;
     }
 
     /// Whether the layout depends on the size of the texture whose handle has this index.
+    #[doc(hidden)]
     pub fn is_sized_by(&self, texture: u32) -> bool {
         self.tree.shows_image(texture)
     }
 
     /// Counts of the work done so far.
+    #[doc(hidden)]
     pub fn stats(&self) -> UiStats {
         self.tree.stats
     }
 
     /// What a snapshot must hold.
+    #[doc(hidden)]
     pub fn state(&self) -> &UiState {
         &self.state
     }
 
     /// Goes on from a snapshot's state, in the world of that snapshot.
+    #[doc(hidden)]
     pub fn restore(&mut self, state: UiState, world: &World, assets: &Assets, locale: &Locale) {
         self.state = state;
         self.events.clear();

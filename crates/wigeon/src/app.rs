@@ -10,8 +10,9 @@ use wigeon_scene::api::Api;
 
 use crate::clock::Clock;
 use crate::frame::Game;
+use crate::overlay::Notice;
 use crate::systems::{StepSystem, Systems};
-use crate::{Draw, Finished, Notice, Outcome, RunOptions, Tick, content};
+use crate::{Draw, Finished, Outcome, RunOptions, Tick, content};
 
 /// What to make an [`App`] from.
 #[derive(Default)]
@@ -40,6 +41,7 @@ pub struct App {
     /// What flags set.
     pub options: RunOptions,
     /// Shown over the game.
+    #[doc(hidden)]
     pub notice: Notice,
     /// What the game hosts and joins on. Default: Steam's if it runs under Steam, and otherwise UDP.
     pub network: Option<Box<dyn Network>>,

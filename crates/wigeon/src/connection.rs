@@ -9,6 +9,7 @@ use crate::{RunOptions, Simulation};
 impl Simulation {
     /// A door to `network` for this game. Give each step what it [receives](Self::receive), and then
     /// [`send`](Self::send).
+    #[doc(hidden)]
     pub fn endpoint(&self, network: Box<dyn Network>) -> Endpoint {
         Endpoint::new(EndpointDesc {
             network,
@@ -19,11 +20,13 @@ impl Simulation {
     }
 
     /// What has arrived for the next step.
+    #[doc(hidden)]
     pub fn receive(&mut self, endpoint: &mut Endpoint) -> Vec<Arrival> {
         endpoint.receive(&mut self.state.net)
     }
 
     /// Sends what the latest step has for other machines.
+    #[doc(hidden)]
     pub fn send(&mut self, endpoint: &mut Endpoint) {
         endpoint
             .send(&mut self.state.net, &self.world, &mut self.scripts)

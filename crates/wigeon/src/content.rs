@@ -46,6 +46,7 @@ impl App {
     /// [`open_source`](wigeon_assets::open_source), or something that can cook too.
     ///
     /// A patch among them may bring [new settings](GameSettings::read), which replace the app's.
+    #[doc(hidden)]
     pub fn mount_mods(
         &mut self,
         mods: &Path,

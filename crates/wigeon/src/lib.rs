@@ -13,6 +13,8 @@
 //!
 //! The Cargo features `3d`, `audio`, `net`, `physics` and `scripts` are those parts of the engine, and `tools` is what
 //! the editor and play tests need besides all five. They are all on by default.
+//!
+//! What these pages show keeps working in later releases. The crates below this one, and hidden items, may change.
 
 #![cfg_attr(not(feature = "tools"), allow(unused, reason = "some of the crate serves only its tools"))]
 
@@ -25,6 +27,7 @@ mod connection;
 mod content;
 #[cfg(feature = "tools")]
 mod embedded;
+mod exports;
 mod finished;
 mod frame;
 mod logging;
@@ -41,35 +44,35 @@ mod simulation;
 mod stats_overlay;
 mod systems;
 #[cfg(feature = "tools")]
-pub mod testing;
+mod testing;
 mod wishes;
 
 pub use app::{App, AppDesc};
-#[cfg(feature = "tools")]
-pub use embedded::{Embedded, Still};
-pub use finished::{Finished, Stats, save_png};
-pub use logging::{capture_log, init_logging, listen_to_log};
-pub use options::{RunOptions, parse_size};
-pub use overlay::Notice;
+pub use exports::*;
+pub use finished::{Finished, Stats};
+pub use logging::init_logging;
+pub use options::RunOptions;
 pub use player::play;
-pub use replay::is_recording;
-pub use simulation::{Lap, Simulation, Snapshot, Storage, TickInput};
+pub use simulation::{Simulation, Snapshot, Storage, TickInput};
 pub use systems::{Draw, Outcome, Tick};
-pub use wigeon_core::{Error, Result, data, input, math, reflect};
+pub use wigeon_core::{Buffer, Error, Errors, Place, Result, Scratch, math, reflect};
 pub use wigeon_gpu::{Backend, Picture};
-#[cfg(feature = "3d")]
-pub use wigeon_nav as nav;
-#[cfg(feature = "physics")]
-pub use wigeon_physics as physics;
-#[cfg(feature = "scripts")]
-pub use wigeon_script as script;
-pub use {
-    wigeon_anim as anim, wigeon_assets as assets, wigeon_audio as audio, wigeon_model as model,
-    wigeon_net as net, wigeon_particles as particles, wigeon_platform as platform, wigeon_render as render,
-    wigeon_scene as scene, wigeon_text as text, wigeon_tiles as tiles, wigeon_ui as ui,
-};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What the editor and the `wigeon` program use. Any release may change it.
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod tools {
+    pub use crate::embedded::{Embedded, Still};
+    pub use crate::finished::save_png;
+    pub use crate::logging::{capture_log, listen_to_log};
+    pub use crate::options::parse_size;
+    pub use crate::overlay::Notice;
+    pub use crate::replay::is_recording;
+    pub use crate::simulation::Lap;
+    pub use crate::testing::{PlayTest, register_api as register_test_api};
+}
 
 /// What most games use.
 pub mod prelude {

@@ -46,7 +46,7 @@ fn scene() -> Result<Cooked> {
     let sprite = |(number, (path, _)): (usize, (String, _))| json!({ "id": format!("sprite{number}"), "components": { "Sprite": { "texture": path, "size": [0.05, 0.05] } } });
     let text = json!({ "format": 1, "entities": textures().enumerate().map(sprite).collect::<Vec<_>>() });
     let mut world = World::new();
-    wigeon::render::register(&mut world);
+    wigeon_render::register(&mut world);
     let (cooked, _) = Library::new(world.registry(), NoPrefabs).cook(SCENE, text.to_string().as_bytes());
     cooked.ok_or_else(|| Error::new("the level does not cook"))
 }

@@ -20,9 +20,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use wigeon::assets::kinds::Blob;
-use wigeon::assets::{AssetPath, Cooked, Pack, PackWriter, Stored};
 use wigeon::prelude::*;
 use wigeon::{Backend, Error, Result, RunOptions};
+use wigeon_assets::{AssetPath, Cooked, Pack, PackWriter, Stored};
 
 use self::paced::Paced;
 use crate::table::{Figure, Table, Target};

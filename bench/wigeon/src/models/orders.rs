@@ -1,9 +1,9 @@
 //! The moving meshes, drawn in each order. Only the renderer is timed, with the wait for the GPU.
 
 use wigeon::assets::Memory;
-use wigeon::render::{Canvas, DrawOrder, Renderer};
 use wigeon::{App, Backend, Result};
 use wigeon_gpu::{Gpu, GpuDesc, Offscreen};
+use wigeon_render::{Canvas, DrawOrder, Renderer};
 
 use super::game::{move_meshes, set_stage, spawn_meshes};
 use crate::table::{Figure, Table, Target};

@@ -93,6 +93,7 @@ impl Cue {
 
 impl Animator {
     /// Plays what `cues` says, in place of its state machine's own choices, until it gives cues itself.
+    #[doc(hidden)]
     pub fn follow_cues(&mut self) {
         let cues = std::mem::take(&mut self.cues);
         self.playback.0.is_following = true;

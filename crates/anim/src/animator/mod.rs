@@ -63,9 +63,11 @@ pub struct Animator {
     pub root_bone: String,
     /// What is playing and fading. The engine keeps it.
     #[reflect(replicate(for_prediction))]
+    #[doc(hidden)]
     pub playback: Playback,
     /// What other machines are told to play, if it is networked. The engine keeps it.
     #[reflect(replicate)]
+    #[doc(hidden)]
     pub cues: Cues,
 }
 

@@ -134,6 +134,7 @@ impl CameraFollow {
     }
 
     /// Moves every following camera on by `seconds`. With none, cuts are shown but remain to be made.
+    #[doc(hidden)]
     pub fn step_all(world: &mut World, seconds: Option<f32>, surroundings: &impl Surroundings) {
         let mut last = None;
         // There are few, and finding each in turn needs no list.

@@ -55,6 +55,7 @@ impl CameraShake {
     }
 
     /// Puts every shaken entity back at rest. Call it as a step begins.
+    #[doc(hidden)]
     pub fn undo_all(world: &mut World) {
         for (mut shake, mut transform) in world.query::<(&mut Self, &mut Transform)>().including_disabled() {
             let Some(rest) = shake.rest else { continue };
@@ -68,6 +69,7 @@ impl CameraShake {
     }
 
     /// Lets `seconds` of every shake pass, and adds it to its entity. Call it as a step ends.
+    #[doc(hidden)]
     pub fn step_all(world: &mut World, seconds: f32) {
         for (mut shake, mut transform) in world.query::<(&mut Self, &mut Transform)>() {
             if shake.amount > 0.0 {

@@ -43,11 +43,13 @@ pub struct Poser {
 impl Poser {
     /// An entity's pose at `blend`, from 0 (the step before) to 1 (the latest). `None` unless it has a
     /// `Model` and an [`Animator`] that a step or [`settle`](crate::Animation::settle) has seen.
+    #[doc(hidden)]
     pub fn pose(&mut self, world: &World, entity: Entity, blend: f32) -> Option<Pose<'_>> {
         self.pose_of(animator_of(world, model_of(world, entity)?.0)?, blend)
     }
 
     /// Like [`pose`](Self::pose), for a loop that has the component at hand.
+    #[doc(hidden)]
     pub fn pose_of(&mut self, animator: &Animator, blend: f32) -> Option<Pose<'_>> {
         let rig = animator.playback.0.rig.as_deref().filter(|rig| !rig.rest.is_empty())?;
         self.find_joints(rig, Some(animator), blend);

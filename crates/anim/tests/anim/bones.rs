@@ -51,7 +51,7 @@ fn an_attachment_is_drawn_on_its_bone_without_lag() {
     }
     stage.world.get_mut::<Attachment>(sword).unwrap().bone = "Hnad".into();
     stage.step(0.1);
-    assert_says(&stage.errors(), &["unknown bone `Hnad`", "did you mean `Hand`"]);
+    assert_says(stage.errors(), &["unknown bone `Hnad`", "did you mean `Hand`"]);
 }
 
 #[test]

@@ -84,9 +84,9 @@ fn baked_tracks_shrink_and_stay_within_the_stated_error() {
 #[test]
 fn broken_keys_are_refused_with_their_bone() {
     let refusal = |keys| ClipBuilder::new().translation("Tail", keys).unwrap_err().to_string();
-    assert_says(&refusal(Keys::Linear(&[1.0, 0.0], &[Vec3::X; 2])), &["`Tail`", "not in order"]);
-    assert_says(&refusal(Keys::Linear(&[0.0], &[Vec3::NAN])), &["`Tail`", "not a finite number"]);
-    assert_says(&refusal(Keys::Cubic(&[0.0], &[Vec3::X])), &["1 values for 1 times"]);
+    assert_says(refusal(Keys::Linear(&[1.0, 0.0], &[Vec3::X; 2])), &["`Tail`", "not in order"]);
+    assert_says(refusal(Keys::Linear(&[0.0], &[Vec3::NAN])), &["`Tail`", "not a finite number"]);
+    assert_says(refusal(Keys::Cubic(&[0.0], &[Vec3::X])), &["1 values for 1 times"]);
 }
 
 #[test]

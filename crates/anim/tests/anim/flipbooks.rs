@@ -70,7 +70,7 @@ fn writing_the_frame_jumps_and_writing_the_tag_starts_it() {
     assert_eq!(trace(&mut stage, duck, 1), "32");
     stage.world.get_mut::<Flipbook>(duck).unwrap().tag = "twise".into();
     stage.step(0.1);
-    assert_says(&stage.errors(), &["sheet `duck.aseprite`", "did you mean `twice`"]);
+    assert_says(stage.errors(), &["sheet `duck.aseprite`", "did you mean `twice`"]);
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn a_misspelt_parameter_or_trigger_is_reported() {
     stage.animator(puppet).set("sped", 1.0_f32);
     stage.animator(puppet).trigger("jmup");
     stage.step(0.1);
-    assert_says(&stage.errors(), &["entity `puppet`", "did you mean `speed`", "did you mean `jump`"]);
+    assert_says(stage.errors(), &["entity `puppet`", "did you mean `speed`", "did you mean `jump`"]);
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn a_clip_from_another_file_finds_its_bones_by_name() {
     assert_at(stage.bone(puppet, "Hand"), [0.0, 0.0, 0.5]);
     assert_eq!(stage.errors(), "");
     stage.puppet(Animator::new("fish.fbx#Swim"));
-    assert_says(&stage.errors(), &["entity `puppet`", "puppet.glb", "fish.fbx#Swim", "`Fin`"]);
+    assert_says(stage.errors(), &["entity `puppet`", "puppet.glb", "fish.fbx#Swim", "`Fin`"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use wigeon_model::{
     Binding, Clip, ClipBuilder, Keys, LocalPose, Model, ModelAsset, Morph, NO_PARENT, Node, Skeleton,
 };
 use wigeon_scene::World;
+pub(crate) use wigeon_testing::assert_says;
 
 pub(crate) const PUPPET: &str = "puppet.glb";
 
@@ -156,9 +157,4 @@ pub(crate) fn fading(seconds: f32) -> PlayOptions {
 #[track_caller]
 pub(crate) fn assert_at(found: Vec3, wanted: [f32; 3]) {
     assert!(found.abs_diff_eq(wanted.into(), 2e-3), "{found} is not near {wanted:?}");
-}
-
-#[track_caller]
-pub(crate) fn assert_says(message: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} are not all in: {message}");
 }

@@ -115,6 +115,7 @@ impl AudioSettings {
     pub const MAX_BUSES: usize = 64;
 
     /// Every bus with its settings, `master` first and each after its parent.
+    #[doc(hidden)]
     pub fn buses_in_order(&self) -> Result<Vec<(String, BusSettings)>, Problem> {
         let problem = |steps: &[&str], error| {
             let path = steps.iter().fold(FieldPath::new().child("buses"), |path, step| path.child(*step));

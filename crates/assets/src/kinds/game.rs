@@ -111,6 +111,7 @@ impl GameSettings {
     }
 
     /// Their cooked form.
+    #[doc(hidden)]
     pub fn to_cooked(&self) -> Cooked {
         Cooked::new::<Self>(to_value(self, &NoLinks).to_string().into_bytes())
     }

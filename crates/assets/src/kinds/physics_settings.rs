@@ -33,6 +33,7 @@ impl PhysicsSettings {
     pub const MAX_LAYERS: usize = 32;
 
     /// Refuses too many layers, and one that is listed twice.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Problem> {
         let problem =
             |error| Problem { path: FieldPath::new().child("layers"), error, is_unknown_field: false };
@@ -51,6 +52,7 @@ impl PhysicsSettings {
     }
 
     /// A mask with the one bit of the layer `name`.
+    #[doc(hidden)]
     pub fn layer_bit(&self, name: &str) -> Result<u32> {
         let index = self.layer_names().take(Self::MAX_LAYERS).position(|layer| layer == name);
         index.map(|index| 1 << index).ok_or_else(|| {

@@ -58,6 +58,7 @@ impl Shader {
     }
 
     /// The name of the function to use for `stage`, if one is listed.
+    #[doc(hidden)]
     pub fn entry_point(&self, stage: ShaderStage) -> Option<&str> {
         self.entry_points.iter().find(|entry| entry.stage == stage).map(|entry| entry.name.as_str())
     }

@@ -50,6 +50,7 @@ pub enum UiScaling {
 
 impl GameSettings {
     /// The assets that `[text]` and `[ui]` name: each one's place in the file, its path, and its kind.
+    #[doc(hidden)]
     pub fn named_assets(&self) -> Vec<(FieldPath, &str, &'static str)> {
         let mut named = Vec::new();
         let lists = [

@@ -164,6 +164,7 @@ impl Pack {
     }
 
     /// The stored form of one of this pack's assets, checked against its checksum.
+    #[doc(hidden)]
     pub fn stored(&self, entry: &PackEntry) -> Result<Stored> {
         if !entry.is_asset() {
             return Err(not_in(self, &entry.path));

@@ -32,11 +32,13 @@ enum Step {
 impl Pack {
     /// What the patch that applies to this pack is called, where it lies beside it. A patch that is
     /// left over from another pack has another name, and so does no harm.
+    #[doc(hidden)]
     pub fn patch_name(&self) -> String {
         format!("patch-{:016x}.pak", self.content_hash())
     }
 
     /// Whether `file_name` is some pack's [`patch_name`](Self::patch_name).
+    #[doc(hidden)]
     pub fn is_patch_name(file_name: &str) -> bool {
         let hash = file_name.strip_prefix("patch-").and_then(|rest| rest.strip_suffix(".pak"));
         hash.is_some_and(|hash| hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok())

@@ -181,6 +181,7 @@ impl Assets {
     }
 
     /// The asset at an [`AssetEvent::index`], if it is ready and a `T`.
+    #[doc(hidden)]
     pub fn get_at<T: Asset>(&self, index: u32) -> Option<Arc<T>> {
         self.loader().table().slot(index)?.value.clone()?.downcast().ok()
     }

@@ -9,6 +9,7 @@ use wigeon_assets::{
 };
 use wigeon_core::math::Rng;
 use wigeon_core::{Error, Result};
+pub(crate) use wigeon_testing::assert_says;
 
 /// Text whose words `+path` are dependencies, and `?path` preloads.
 #[derive(Debug, Default)]
@@ -81,12 +82,6 @@ pub(crate) fn read(vfs: &Vfs, at: &str) -> Option<String> {
 
 pub(crate) fn text(assets: &Assets, handle: &Handle<Note>) -> Option<String> {
     assets.get(handle).map(|note| note.text.clone())
-}
-
-#[track_caller]
-pub(crate) fn assert_says(error: impl std::fmt::Display, parts: &[&str]) {
-    let message = error.to_string();
-    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
 }
 
 /// A source that notes each read, and holds up reads of paths that start with `slow` until let go.

@@ -46,7 +46,7 @@ pub(super) fn descriptions(tools: &Tools) -> [(&'static str, String); 3] {
     let (api, registry) = (tools.api_with_tests(), &tools.registry);
     [
         ("scene.schema.json", to_json(&scene_schema(registry))),
-        ("wigeon.d.luau", wigeon::script::definitions(&api, registry)),
-        ("wigeon-api.md", wigeon::script::reference(&api) + "\n" + &reference::components(registry)),
+        ("wigeon.d.luau", wigeon_script::definitions(&api, registry)),
+        ("wigeon-api.md", wigeon_script::reference(&api) + "\n" + &reference::components(registry)),
     ]
 }

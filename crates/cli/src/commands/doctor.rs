@@ -3,10 +3,10 @@
 use std::process::{Command, ExitCode};
 
 use serde_json::json;
-use wigeon::audio::Speakers;
-use wigeon::platform::{gamepad_names, has_display, missing_libraries, user_data_folder};
+use wigeon_audio::Speakers;
 use wigeon_core::Result;
 use wigeon_gpu::{Backend, Gpu};
+use wigeon_platform::{gamepad_names, has_display, missing_libraries, user_data_folder};
 use wigeon_ship::{Program, System};
 
 use crate::output::{print, status};

@@ -27,7 +27,7 @@ pub(crate) struct Edit {
     #[arg(long, value_name = "NAME")]
     backend: Option<Backend>,
     /// The size of the window, such as 1440x900 [default: as it was last]
-    #[arg(long, value_name = "WxH", value_parser = wigeon::parse_size)]
+    #[arg(long, value_name = "WxH", value_parser = wigeon::tools::parse_size)]
     size: Option<UVec2>,
 }
 

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use log::Level;
-use wigeon::{App, AppDesc, Notice, RunOptions};
+use wigeon::tools::Notice;
+use wigeon::{App, AppDesc, RunOptions};
 use wigeon_assets::{Folder, Pack, Source, Vfs, open_source};
 use wigeon_cook::{Cook, CookDesc, Project, Report, Update, Watcher};
 use wigeon_core::{Error, Result};

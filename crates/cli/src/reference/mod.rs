@@ -17,7 +17,7 @@ pub(crate) fn pages(tools: &Tools) -> [(&'static str, String); 4] {
         ("commands.md", commands::page()),
         ("components.md", components(&tools.registry)),
         ("import-settings.md", import_settings(&tools.processors)),
-        ("script-api.md", wigeon::script::reference(&tools.api_with_tests())),
+        ("script-api.md", wigeon_script::reference(&tools.api_with_tests())),
     ]
 }
 

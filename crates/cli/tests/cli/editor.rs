@@ -1,56 +1,39 @@
 //! The editor in a real window on a virtual screen, with the real mouse and keys.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use wigeon_testing::{Process, VirtualScreen};
 
 use crate::sandbox::Sandbox;
-
-/// Ends with the test, however that ends.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
 
 /// Someone at the editor, who reads its labels to see where things are.
 struct Designer<'a> {
     sandbox: &'a Sandbox,
-    display: String,
     editor: Process,
-    screen: Rc<Process>,
+    screen: Rc<VirtualScreen>,
 }
 
 type Point = [i32; 2];
 
 impl<'a> Designer<'a> {
     fn open(sandbox: &'a Sandbox) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1200x760x24"]);
-        let mut screen =
-            Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb, which scripts/test installs"));
-        let number = BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self::on(format!(":{number}"), screen.into(), sandbox)
+        Self::on(VirtualScreen::start([1200, 760]).into(), sandbox)
     }
 
     /// Another editor, in front of this one.
     fn open_beside<'b>(&self, sandbox: &'b Sandbox) -> Designer<'b> {
-        Designer::on(self.display.clone(), self.screen.clone(), sandbox)
+        Designer::on(self.screen.clone(), sandbox)
     }
 
-    fn on(display: String, screen: Rc<Process>, sandbox: &'a Sandbox) -> Self {
+    fn on(screen: Rc<VirtualScreen>, sandbox: &'a Sandbox) -> Self {
         _ = std::fs::remove_file(sandbox.path(".labels"));
         let mut editor = sandbox.command(&["edit", "--size", "1200x760"]);
-        editor.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
+        screen.show(&mut editor);
         let editor = Process(editor.env("WIGEON_EDITOR_LABELS", sandbox.path(".labels")).spawn().unwrap());
-        let designer = Self { sandbox, display, editor, screen };
+        let designer = Self { sandbox, editor, screen };
         designer.find("Viewport");
         // There is no window manager to give it the keyboard.
         let process = designer.editor.0.id().to_string();
@@ -103,21 +86,11 @@ impl<'a> Designer<'a> {
 
     /// Waits for two frames that began afterwards, so that the editor has answered.
     fn xdotool(&self, arguments: &[&str]) {
-        let run = |arguments: &[&str]| {
-            assert!(
-                Command::new("xdotool")
-                    .env("DISPLAY", &self.display)
-                    .args(arguments)
-                    .status()
-                    .unwrap()
-                    .success()
-            );
-        };
         let frame = |labels: &str| labels.lines().next()?.parse::<u64>().ok();
-        run(arguments);
+        self.screen.xdotool(arguments);
         let before = frame(&self.labels());
         self.wait_for("new frames", |labels| {
-            run(&["mousemove_relative", "1", "0", "mousemove_relative", "--", "-1", "0"]);
+            self.screen.xdotool(&["mousemove_relative", "1", "0", "mousemove_relative", "--", "-1", "0"]);
             (frame(labels)? > before? + 2).then_some(())
         });
     }
@@ -188,7 +161,7 @@ fn a_level_is_built_with_the_mouse_and_keys_and_then_runs() {
     designer.expect_count("Scene main (unsaved)", 1);
     designer.press("ctrl+s");
     designer.expect_count("Scene main (unsaved)", 0);
-    Command::new("xdotool").env("DISPLAY", &designer.display).args(["key", "ctrl+q"]).status().unwrap();
+    designer.screen.xdotool(&["key", "ctrl+q"]);
     assert!(designer.editor.0.wait().unwrap().success());
 
     let ran = sandbox

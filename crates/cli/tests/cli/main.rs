@@ -1,5 +1,6 @@
 //! Tests that run the real `wigeon` program.
 
+#[cfg(unix)]
 mod allocations;
 mod check;
 mod content;
@@ -23,12 +24,14 @@ mod new;
 mod pak;
 mod particles;
 mod play_tests;
+mod released;
 mod reloading;
 mod run;
 mod rust_games;
 mod sandbox;
 mod ship;
 mod sprite_materials;
+#[cfg(unix)]
 mod steady;
 mod templates;
 mod tiled_pictures;

@@ -1,8 +1,11 @@
 //! Mods and patches, as `wigeon run` shows them.
 
+use std::collections::HashSet;
 use std::fs;
+use std::path::Path;
 
 use serde_json::json;
+use wigeon::assets::{Pack, Vfs};
 
 use crate::content::*;
 use crate::run::{play, screenshot};
@@ -78,6 +81,24 @@ fn a_game_overrides_an_engine_asset_and_a_mod_overrides_the_game() {
     assert_eq!(squares(&sandbox, &[]), [BLACK, GREEN, BLACK]);
     sandbox.write("mods/blue/engine/sprite.wgsl", shader_that_adds("vec3(0.0, 0.0, 1.0)"));
     assert_eq!(squares(&sandbox, &[]), [BLACK, BLUE, BLACK]);
+}
+
+#[test]
+fn a_mod_wins_for_every_kind_of_asset_by_path_and_by_id() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released"), &["ferry"]);
+    sandbox.expect(0, &["cook", "ferry", "--out", "all.pak"]);
+    let vfs = Vfs::new();
+    for priority in [Vfs::MODS, Vfs::GAME] {
+        vfs.mount(Pack::open(sandbox.path("all.pak")).unwrap(), priority);
+    }
+    let mut kinds = HashSet::new();
+    for asset in vfs.list().unwrap() {
+        let found = [vfs.locate(&asset.path).unwrap(), vfs.find(asset.path.id()).unwrap().unwrap()];
+        assert_eq!(found.map(|it| it.priority), [Vfs::MODS; 2], "{}", asset.path);
+        kinds.insert(asset.kind);
+    }
+    assert!(kinds.len() >= 20, "{kinds:?}");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 use std::fs;
 
+use wigeon_testing::assert_says;
+
 use crate::sandbox::Sandbox;
 
 /// The project that `wigeon new` makes, in the sandbox's own folder, with a small window.
@@ -14,11 +16,6 @@ fn without_tests() -> Sandbox {
     let sandbox = template();
     fs::remove_dir_all(sandbox.path("tests")).unwrap();
     sandbox
-}
-
-#[track_caller]
-fn assert_says(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
 }
 
 #[test]
@@ -52,7 +49,7 @@ fn a_failure_has_its_line_its_output_and_a_place_in_the_junit_file() {
     );
     assert!(!ran.stdout.contains("unheard"));
     assert_says(
-        &sandbox.read("out.xml"),
+        sandbox.read("out.xml"),
         &[r#"tests="3" failures="2""#, r#"name="sums""#, "&lt;a &amp; b&gt;"],
     );
 }

@@ -1,9 +1,11 @@
 use std::fs::{self, File};
 use std::io::BufReader;
 
+use serde_json::json;
 use wigeon::Picture;
 use wigeon_core::data::{Value, parse_json};
 
+use crate::content;
 use crate::sandbox::Sandbox;
 
 const RED: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><path d="M0 0H8V8H0Z" fill="red"/></svg>"#;
@@ -54,6 +56,36 @@ fn a_project_and_its_pack_give_the_same_picture_on_each_back_end() {
             [[255, 0, 0, 255], [0x10, 0x20, 0x30, 255]]
         );
     }
+}
+
+#[test]
+fn compressed_pictures_of_awkward_sizes_fill_their_sprites() {
+    let fills = json!({ "texture": "halves.png", "size": [10, 10] });
+    let sandbox = content::project(&[content::entity("sprite", 0.0, "Sprite", fills)]);
+    sandbox.write("assets/halves.png.meta", r#"{ "compression": "bc7", "mipmaps": true }"#);
+    for (width, height) in [(1, 1), (250, 250), (745, 3)] {
+        let color = |x| if 2 * x < width { content::RED } else { content::GREEN };
+        let picture = image::RgbaImage::from_fn(width, height, |x, _| color(x).into());
+        picture.save(sandbox.path("assets/halves.png")).unwrap();
+        for backend in ["vulkan", "gl"] {
+            play(&sandbox, 0, &["--backend", backend]);
+            let shown = screenshot(&sandbox);
+            for (x, y) in [(0, 0), (46, 50), (54, 50), (99, 99)] {
+                let (seen, wanted) = (shown.pixel(x, y), color(x * width / 100));
+                let is_alike = seen.iter().zip(wanted).all(|(seen, wanted)| seen.abs_diff(wanted) < 9);
+                assert!(is_alike, "{width}x{height} on {backend} has {seen:?} at {x}, {y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_picture_of_numbers_that_a_material_reads_as_colour_gets_one_warning() {
+    let cube = json!({ "source": "engine/cube", "material": "red.material.json" });
+    let sandbox = content::project(&[content::entity("cube", 0.0, "Model", cube)]);
+    sandbox.write("assets/red.svg", RED).write("assets/red.svg.meta", r#"{ "color_space": "linear" }"#);
+    sandbox.write("assets/red.material.json", r#"{ "textures": { "color": "red.svg" } }"#);
+    assert_eq!(play(&sandbox, 0, &[]).matches("reads it as sRGB colour").count(), 1);
 }
 
 #[test]

@@ -93,10 +93,11 @@ fn ship_builds_the_parts_of_the_engine_that_scenes_scripts_sounds_and_code_call_
     let sandbox = game();
     sandbox.write("my game/src/bin/player.rs", r#"fn main() { print!("{}", wigeon::FEATURES.join(" ")) }"#);
     let built = |flags: &[&str], name: &str| {
+        let out = format!("out/{name}");
         let (status, _, stderr) =
-            run(&sandbox, &[&["ship", "my game", "--no-build", "--out", name], flags].concat());
+            run(&sandbox, &[&["ship", "my game", "--no-build", "--out", &out], flags].concat());
         assert_eq!(status, Some(0), "{stderr}");
-        let program = sandbox.path(&format!("{name}/{name}{}", std::env::consts::EXE_SUFFIX));
+        let program = sandbox.path(&format!("{out}/{name}{}", std::env::consts::EXE_SUFFIX));
         String::from_utf8(std::process::Command::new(program).output().unwrap().stdout).unwrap()
     };
     let scene = |components: &str| {

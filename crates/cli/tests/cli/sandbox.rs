@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
-pub(crate) use wigeon_endure::say_skipped;
+pub(crate) use wigeon_testing::say_skipped;
 
 pub(crate) struct Sandbox(TempDir);
 

@@ -4,7 +4,7 @@ use wigeon::assets::Pack;
 use wigeon::input::InputEvent;
 use wigeon::platform::Headless;
 use wigeon::prelude::*;
-use wigeon::testing::PlayTest;
+use wigeon::tools::PlayTest;
 use wigeon::{Backend, RunOptions, Simulation, TickInput};
 use wigeon_core::data::parse_toml;
 

@@ -2,44 +2,27 @@
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
+
+use wigeon_testing::{Process, VirtualScreen};
 
 use crate::content::{Rgba, pixel_at};
 use crate::sandbox::Sandbox;
 
 const SIDE: usize = 100;
 
-/// Ends with the test, however that ends.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
-
 pub(crate) struct Watched {
     _game: Process,
-    _server: Process,
+    screen: VirtualScreen,
     pub(crate) sandbox: Sandbox,
 }
 
 impl Watched {
     pub(crate) fn start(sandbox: Sandbox) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "100x100x24", "-fbdir"]);
-        let server = server.arg(sandbox.path("")).stdout(Stdio::piped()).spawn();
-        let mut server = Process(server.expect("Xvfb, which scripts/test installs"));
-        let display = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-
+        let screen = VirtualScreen::start([SIDE; 2]);
         let mut game = sandbox.command(&["run", "--size", "100x100"]);
-        game.env("DISPLAY", format!(":{display}"))
-            .env("WINIT_X11_SCALE_FACTOR", "1")
-            .env_remove("WAYLAND_DISPLAY");
-        game.stderr(File::create(sandbox.path("log.txt")).unwrap());
-        Self { _game: Process(game.spawn().unwrap()), _server: server, sandbox }
+        screen.show(&mut game).stderr(File::create(sandbox.path("log.txt")).unwrap());
+        Self { _game: Process(game.spawn().unwrap()), screen, sandbox }
     }
 
     /// Saves as most editors do: aside, and then by renaming.
@@ -51,9 +34,7 @@ impl Watched {
 
     /// Row by row, from the top.
     pub(crate) fn pixels(&self) -> Vec<Rgba> {
-        let dump = fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
-        let pixels = dump[dump.len() - 4 * SIDE * SIDE..].as_chunks().0;
-        pixels.iter().map(|&[b, g, r, _]| [r, g, b, 255]).collect()
+        self.screen.pixels()
     }
 
     pub(crate) fn square(&self, x: f32) -> Rgba {

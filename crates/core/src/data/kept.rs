@@ -51,6 +51,7 @@ fn read<T: Reflect + Default>(path: &Path, format: u32) -> Result<T, Errors> {
 
 impl Parsed {
     /// Like [`read`](Self::read), but refuses a file whose `format` field is not `format`.
+    #[doc(hidden)]
     pub fn read_format<T: Reflect + Default>(&self, format: u32) -> Result<T, Errors> {
         match self.value.get("format").and_then(|found| found.as_i64()) {
             Some(found) if found != i64::from(format) => {

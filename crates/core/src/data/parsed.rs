@@ -53,11 +53,13 @@ impl Parsed {
     }
 
     /// The bytes of [`text`](Self::text) that spell the value at `path`, for changing just those.
+    #[doc(hidden)]
     pub fn span(&self, path: &FieldPath) -> Option<Range<usize>> {
         self.find(path).ok().map(|span| span.value.start as usize..span.value.end as usize)
     }
 
     /// The comments of a JSON file, in order, for [`to_json_with_comments`](super::to_json_with_comments).
+    #[doc(hidden)]
     pub fn comments(&self) -> impl Iterator<Item = Comment> {
         self.comments.iter().map(|range| Comment::find(range.clone(), &self.text, &self.value, &self.spans))
     }

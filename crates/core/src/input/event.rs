@@ -99,6 +99,7 @@ pub enum InputEvent {
 
 impl InputEvent {
     /// The event for a clipboard that holds `text`, of which it takes the first 64 KiB.
+    #[doc(hidden)]
     pub fn pasting(text: &str) -> Option<Self> {
         (!text.is_empty()).then(|| Self::Paste(text[..text.floor_char_boundary(64 << 10)].into()))
     }

@@ -136,11 +136,13 @@ impl Input {
     }
 
     /// Hides this step's [`text`](Self::text).
+    #[doc(hidden)]
     pub fn consume_text(&mut self) {
         self.text.clear();
     }
 
     /// Hides this step's turn of the wheel.
+    #[doc(hidden)]
     pub fn consume_wheel(&mut self) {
         self.wheel = Vec2::ZERO;
         for key in [Key::WheelLeft, Key::WheelRight, Key::WheelDown, Key::WheelUp] {

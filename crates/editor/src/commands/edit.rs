@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, ViewportCommand};
 use lucide_icons::Icon;
-use wigeon::scene::{Edit, fresh_seed};
+use wigeon_scene::{Edit, fresh_seed};
 
 use super::{Command, Menu, ctrl, ctrl_shift, key};
 use crate::Workspace;

@@ -1,10 +1,10 @@
 //! Makes a part of a panel seem a window to the game.
 
 use egui::{Event, EventFilter, ImeEvent, MouseWheelUnit, PointerButton, Response};
-use wigeon::Embedded;
 use wigeon::input::{CursorMode, InputEvent, Key, PlatformRequest};
 use wigeon::math::{UVec2, Vec2, vec2};
-use wigeon::platform::Gamepads;
+use wigeon::tools::Embedded;
+use wigeon_platform::Gamepads;
 
 /// Those of the Play menu.
 const EDITORS_KEYS: [Key; 5] = [Key::F5, Key::F6, Key::F7, Key::F8, Key::F10];

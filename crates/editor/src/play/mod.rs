@@ -15,9 +15,10 @@ use std::time::Duration;
 
 use wigeon::assets::{AssetPath, Assets, Cooked, Memory, Vfs};
 use wigeon::net::transport::MemoryNetwork;
-use wigeon::platform::Gamepads;
 use wigeon::scene::{Severity as Gravity, World};
-use wigeon::{App, Backend, Embedded, Error, Result, RunOptions};
+use wigeon::tools::Embedded;
+use wigeon::{App, Backend, Error, Result, RunOptions};
+use wigeon_platform::Gamepads;
 
 use self::input::Window;
 pub(crate) use self::network::NetworkPanel;

@@ -3,7 +3,7 @@
 use egui::{Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use wigeon::net::transport::Conditions;
-use wigeon::net::{FieldTraffic, Traffic};
+use wigeon_net::{FieldTraffic, Traffic};
 
 use super::current;
 use crate::panels::{Home, Panel, PanelInfo};

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use foldhash::HashMap;
 use wigeon::assets::{AssetKind, AssetPath, Content, Source};
-use wigeon::scene::{Files, Scene, is_scene};
 use wigeon::{Error, Result};
 use wigeon_cook::{CookedAssets, DEFAULT_TARGET, Failure, Project};
+use wigeon_scene::{Files, Scene, is_scene};
 
 /// One source file.
 #[derive(Clone)]
@@ -203,7 +203,7 @@ fn name_of(kind: AssetKind) -> &'static str {
 }
 
 fn built_in() -> Result<Arc<[(AssetPath, &'static str)]>> {
-    let entries = wigeon::render::engine_pack()?.entries()?.into_iter();
+    let entries = wigeon_render::engine_pack()?.entries()?.into_iter();
     let named = entries.filter_map(|entry| match entry.content {
         Content::Asset { kind, .. } if kind.name() != "shader" => Some((entry.path, name_of(kind))),
         _ => None,

@@ -9,8 +9,8 @@ use wigeon::assets::{AssetPath, Assets, AssetsDesc, Vfs};
 use wigeon::data::Value;
 use wigeon::scene::Registry;
 use wigeon::scene::api::Api;
-use wigeon::script::Scripts;
 use wigeon_cook::CookedAssets;
+use wigeon_script::Scripts;
 
 /// Each field's name and default.
 type Declared = Result<Rc<[(String, Value)]>>;

@@ -2,7 +2,7 @@
 
 use wigeon::assets::AssetPath;
 use wigeon::data::{Value, decode_text};
-use wigeon::scene::{Document, is_scene};
+use wigeon_scene::{Document, is_scene};
 
 use super::{AssetIndex, stem};
 

@@ -15,9 +15,9 @@ use std::time::{Duration, Instant};
 use wigeon::assets::AssetPath;
 use wigeon::data::{Value, parse_json, to_json_line};
 use wigeon::reflect::{NoLinks, from_value, to_value};
-use wigeon::scene::{EntryState, fresh_seed};
 use wigeon::{Error, Result};
 use wigeon_core::fs::write_atomic;
+use wigeon_scene::{EntryState, fresh_seed};
 
 const FORMAT: i64 = 1;
 const LIST: &str = "edits";
@@ -28,7 +28,10 @@ pub(crate) struct Journal {
     path: PathBuf,
     list: Option<File>,
     copying: Option<JoinHandle<Result>>,
+    has_base: bool,
     unwritten: Vec<EntryState>,
+    /// Whether the list has all that was noted.
+    is_listed: bool,
     since: Option<Instant>,
     /// Whether the latest write failed, and the user has been told.
     pub(crate) is_failing: bool,
@@ -40,12 +43,22 @@ impl Journal {
 
     pub(super) fn new(own_folder: PathBuf) -> Self {
         let path = folder(&own_folder).join(format!("{:016x}", fresh_seed()));
-        Self { path, list: None, copying: None, unwritten: Vec::new(), since: None, is_failing: false }
+        Self {
+            path,
+            list: None,
+            copying: None,
+            has_base: false,
+            unwritten: Vec::new(),
+            is_listed: false,
+            since: None,
+            is_failing: false,
+        }
     }
 
     /// A drag sends the same entities in the same places again and again. Only its latest turn is kept.
     pub(crate) fn note(&mut self, trail: Vec<EntryState>) {
         self.since.get_or_insert_with(Instant::now);
+        self.is_listed = false;
         let is_alike = |(old, new): (&EntryState, &EntryState)| {
             (&old.id, &old.under, &old.before) == (&new.id, &new.under, &new.before)
                 && old.entry.is_some()
@@ -80,30 +93,46 @@ impl Journal {
                 self.list.insert(list)
             }
         };
-        let line = Value::map([
-            ("format", FORMAT.into()),
-            ("scene", scene.map_or(Value::Null, |path| path.as_str().into())),
-            ("states", to_value(&self.unwritten, &NoLinks)),
-        ]);
-        // It starts with the line's end, so that one which a full disk cut short spoils no other.
-        list.write_all(format!("\n{}", to_json_line(&line)).as_bytes()).map_err(failed)?;
-        self.unwritten.clear();
-        self.since = None;
-        self.copying.take_if(|it| it.is_finished()).and_then(|it| it.join().ok()).unwrap_or(Ok(()))
+        if !self.is_listed {
+            let line = Value::map([
+                ("format", FORMAT.into()),
+                ("scene", scene.map_or(Value::Null, |path| path.as_str().into())),
+                ("states", to_value(&self.unwritten, &NoLinks)),
+            ]);
+            // It starts with the line's end, so that one which a full disk cut short spoils no other.
+            list.write_all(format!("\n{}", to_json_line(&line)).as_bytes()).map_err(failed)?;
+            self.unwritten.clear();
+            self.is_listed = true;
+        }
+        if self.copying.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.secure_base(base)?;
+        }
+        self.since = (!self.has_base).then(Instant::now);
+        Ok(())
+    }
+
+    /// Waits for the copy of the scene, and makes it again if it has failed.
+    pub(crate) fn secure_base(&mut self, base: &[u8]) -> Result {
+        self.finish_copy();
+        if !self.has_base {
+            write_atomic(self.path.with_extension(BASE), base)?;
+            self.has_base = true;
+        }
+        Ok(())
     }
 
     /// Call it when the document is as its file has it.
     pub(crate) fn clear(&mut self) {
         self.finish_copy();
         self.unwritten.clear();
-        self.since = None;
+        (self.since, self.has_base, self.is_listed) = (None, false, false);
         if self.list.take().is_some() {
             remove(&self.path);
         }
     }
 
-    pub(crate) fn finish_copy(&mut self) {
-        _ = self.copying.take().map(JoinHandle::join);
+    fn finish_copy(&mut self) {
+        self.has_base |= self.copying.take().is_some_and(|copy| matches!(copy.join(), Ok(Ok(()))));
     }
 }
 

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use wigeon::Result;
 use wigeon::assets::AssetPath;
-use wigeon::platform::FileStamp;
-use wigeon::scene::{Applied, Document, Edit, History, rewrite_asset_references};
+use wigeon_platform::FileStamp;
+use wigeon_scene::{Applied, Document, Edit, History, rewrite_asset_references};
 
 pub(crate) use self::journal::{Journal, Leftover};
 pub(crate) use self::preview::{Node, Preview};

@@ -24,7 +24,7 @@ impl Selection {
     }
 
     /// What a click with Ctrl does.
-    pub fn toggle(&mut self, entity: Entity) {
+    pub(crate) fn toggle(&mut self, entity: Entity) {
         let was_selected = self.entities.shift_remove(&entity);
         self.add((!was_selected).then_some(entity));
     }
@@ -50,7 +50,7 @@ impl Selection {
     }
 
     /// Those that lie under no other selected entity: what a move, a copy or a deletion works on.
-    pub fn tops(&self, world: &World) -> Vec<Entity> {
+    pub(crate) fn tops(&self, world: &World) -> Vec<Entity> {
         let above = |entity| std::iter::successors(world.parent(entity), |&it| world.parent(it));
         self.iter().filter(|&entity| !above(entity).any(|it| self.contains(it))).collect()
     }

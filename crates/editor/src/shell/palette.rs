@@ -41,7 +41,7 @@ pub(super) fn show(ctx: &egui::Context, workspace: &mut Workspace, panels: &[Pan
     match shown.inner {
         Some(Pick::Command(command)) => command.invoke(workspace),
         Some(Pick::Panel(title)) => workspace.requests.show_panel(title),
-        Some(Pick::File(path)) if wigeon::scene::is_scene(path.as_str()) => _ = workspace.open_scene(&path),
+        Some(Pick::File(path)) if wigeon_scene::is_scene(path.as_str()) => _ = workspace.open_scene(&path),
         Some(Pick::File(path)) => workspace.show_asset(&path, None),
         None => {}
     }

@@ -30,7 +30,7 @@ impl Image {
 pub(super) fn make(cooked: &CookedAssets, path: &AssetPath, longest: usize) -> Option<Image> {
     let cooked = cooked.read(path).ok()?;
     if cooked.kind == Font::KIND {
-        let specimen = wigeon::text::Picture::specimen(&cooked.decode().ok()?);
+        let specimen = wigeon_text::Picture::specimen(&cooked.decode().ok()?);
         let inked = specimen.coverage.iter().map(|&ink| Color32::from_white_alpha(ink)).collect();
         let pixels = ColorImage::new([specimen.width as usize, specimen.height as usize], inked);
         return Some(Image { size: pixels.source_size, pixels: shrunk(pixels, longest), is_sharp: false });

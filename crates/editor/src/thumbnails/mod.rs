@@ -92,7 +92,7 @@ impl Thumbnails {
     pub(crate) fn new(ctx: &egui::Context, project: &OpenProject) -> Self {
         let ((jobs, inbox), (outbox, done), cooked) = (channel::<Key>(), channel(), project.cooked.clone());
         std::thread::spawn(move || {
-            wigeon::platform::yield_to_frames();
+            wigeon_platform::yield_to_frames();
             inbox
                 .iter()
                 .try_for_each(|key| outbox.send((key.clone(), flat::make(&cooked, &key.0, key.1 as usize))))

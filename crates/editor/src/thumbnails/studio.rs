@@ -1,13 +1,13 @@
 //! A small world in which one model, material or prefab poses for the game's renderer.
 
 use wigeon::Result;
-use wigeon::anim::{Animation, AnimationEvents, Animator};
 use wigeon::assets::{AssetPath, Assets, EventCursor, Handle};
 use wigeon::math::{Aabb, Quat, Vec3};
 use wigeon::model::Model;
-use wigeon::render::{Camera, Canvas, Circle, Environment, Light, LightKind, Rectangle, Renderer, Sprite};
 use wigeon::scene::{Entity, Scene, Transform, World};
+use wigeon_anim::{Animation, AnimationEvents, Animator};
 use wigeon_core::Color;
+use wigeon_render::{Camera, Canvas, Circle, Environment, Light, LightKind, Rectangle, Renderer, Sprite};
 
 use crate::graphics::{Film, Graphics};
 use crate::project::{AssetInfo, OpenProject};

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 use wigeon::math::{IVec2, ivec2};
-use wigeon::tiles::{Area, Brush, Flips, Layout, MapAsset, Tile};
 use wigeon::{Error, Result};
 use wigeon_cook::processors::tilemap::Stroke;
+use wigeon_tiles::{Area, Brush, Flips, Layout, MapAsset, Tile};
 
 /// One gesture changes no more cells than this.
 const MOST_CELLS: usize = 1 << 18;
@@ -115,7 +115,7 @@ pub(super) fn flood(
     // The edges and corners of one terrain are different tiles, but one patch.
     let likeness = |tile: Tile| {
         let terrain = map.tileset_of(tile).and_then(|(tileset, id)| {
-            let named = |set: &wigeon::tiles::TerrainSet| {
+            let named = |set: &wigeon_tiles::TerrainSet| {
                 set.tiles.iter().find(|it| it.tile == id)?.marks.0.into_iter().max()
             };
             tileset.terrains.iter().enumerate().find_map(|(at, set)| Some((at, named(set)?)))

@@ -6,10 +6,10 @@ use egui::{Color32, Key, Painter, Response, Stroke as Pen};
 use indexmap::IndexSet;
 use wigeon::Result;
 use wigeon::math::{Affine, IVec2, Vec2, Vec3};
-use wigeon::platform::FileStamp;
 use wigeon::scene::Entity;
-use wigeon::tiles::{Area, Edits, Layer, MapAsset, Tile, Tilemap, Tiles};
 use wigeon_cook::processors::tilemap::Stroke;
+use wigeon_platform::FileStamp;
+use wigeon_tiles::{Area, Edits, Layer, MapAsset, Tile, Tilemap, Tiles};
 
 use super::brush::{self, Ink, Stamp};
 use super::{Target, TileTool, choose_ink, rewrite};

@@ -218,7 +218,7 @@ fn add_tileset(workspace: &mut Workspace, target: &Target, source: &AssetPath) {
 fn parse_size(text: &str) -> Result<[u32; 2]> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |digits: &str| {
-        digits.trim().parse().ok().filter(|side| (1..=wigeon::tiles::limits::MAX_SIDE).contains(side))
+        digits.trim().parse().ok().filter(|side| (1..=wigeon_tiles::limits::MAX_SIDE).contains(side))
     };
     side(width)
         .zip(side(height))

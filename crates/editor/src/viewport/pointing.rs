@@ -4,9 +4,9 @@ use egui::{
     Color32, CursorIcon, Key, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui,
     vec2,
 };
-use wigeon::Still;
 use wigeon::math::Vec3;
 use wigeon::scene::Entity;
+use wigeon::tools::Still;
 
 use super::gizmo::Grip;
 use super::knobs::Knob;

@@ -1,7 +1,6 @@
 //! Where entities are seen, and how large they are.
 
 use lucide_icons::Icon;
-use wigeon::Still;
 use wigeon::assets::Assets;
 use wigeon::audio::AudioSource;
 use wigeon::math::{Aabb, Affine, Mat3, Rect, Vec2, Vec3, vec3};
@@ -13,6 +12,7 @@ use wigeon::render::{
 };
 use wigeon::scene::{Component, Entity, World};
 use wigeon::tiles::Tilemap;
+use wigeon::tools::Still;
 
 use super::{Sight, Tool};
 use crate::Workspace;

@@ -1,10 +1,10 @@
 //! What a panel keeps for each world that it shows.
 
 use foldhash::HashMap;
-use wigeon::Still;
 use wigeon::assets::EventCursor;
 use wigeon::assets::kinds::GameSettings;
 use wigeon::render::Canvas;
+use wigeon::tools::Still;
 
 use crate::console::Severity;
 use crate::monitor::Monitor;

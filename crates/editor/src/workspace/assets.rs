@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use wigeon::assets::AssetPath;
-use wigeon::scene::fresh_seed;
 use wigeon::{Error, Result};
 use wigeon_cook::{ImportSettings, move_asset};
 use wigeon_core::fs::{AtomicFile, write_atomic};
+use wigeon_scene::fresh_seed;
 
 use super::Workspace;
 use super::disk::Edits;
@@ -279,7 +279,7 @@ impl Workspace {
     pub(crate) fn open_outside(&self, file: &Path, line: Option<usize>) {
         let template = std::env::var(TEXT_EDITOR).ok().filter(|it| line.is_some() && !it.trim().is_empty());
         let mut words: Vec<_> =
-            template.as_deref().unwrap_or(wigeon::platform::opener()).split_whitespace().collect();
+            template.as_deref().unwrap_or(wigeon_platform::opener()).split_whitespace().collect();
         words.extend((!words.iter().any(|word| word.contains("{file}"))).then_some("{file}"));
         let fill = |word: &&str| {
             word.replace("{line}", &line.unwrap_or(1).to_string()).replace("{file}", &file.to_string_lossy())

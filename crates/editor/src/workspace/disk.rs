@@ -4,9 +4,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use wigeon::assets::AssetPath;
-use wigeon::platform::FileStamp;
 use wigeon::scene::{Document, Edit, merge};
 use wigeon::{Error, Result};
+use wigeon_platform::FileStamp;
 
 use super::Workspace;
 use crate::console::Severity;
@@ -178,7 +178,7 @@ impl Workspace {
             return Ok(());
         }
         scene.journal.write(path.as_ref(), &scene.filed)?;
-        scene.journal.finish_copy();
+        scene.journal.secure_base(&scene.filed)?;
         leftover.discard();
 
         let twin = self

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use wigeon::assets::AssetPath;
-use wigeon::data::KeptFile;
 use wigeon::reflect::Reflect;
-use wigeon::scene::{Document, is_scene};
 use wigeon::{Error, Result};
+use wigeon_core::data::KeptFile;
+use wigeon_scene::{Document, is_scene};
 
 use super::Workspace;
 use super::disk::read_stamped;

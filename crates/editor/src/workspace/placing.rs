@@ -7,8 +7,8 @@ use wigeon::data::{FieldPath, Map, Value};
 use wigeon::math::{Vec2, Vec3};
 use wigeon::reflect::{ExactLinks, Kind, NoLinks, to_value};
 use wigeon::render::{Camera, Sprite};
-use wigeon::scene::{ComponentType, Edit, Entity, Entry, fresh_seed};
 use wigeon::script::Script;
+use wigeon_scene::{ComponentType, Edit, Entity, Entry, fresh_seed};
 
 use super::Workspace;
 use crate::project::stem;

@@ -1,9 +1,9 @@
 //! Making prefabs, and sending a placement's changes back to its prefab.
 
 use wigeon::assets::AssetPath;
-use wigeon::scene::{Edit, Entity, is_scene};
 use wigeon::{Error, Result};
 use wigeon_core::fs::write_atomic;
+use wigeon_scene::{Edit, Entity, is_scene};
 
 use super::Workspace;
 use super::opening::scene_name;

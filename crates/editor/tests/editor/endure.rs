@@ -12,7 +12,7 @@ use wigeon::data::Value;
 use wigeon::math::Rng;
 use wigeon::scene::Document;
 use wigeon_editor::EditorDesc;
-use wigeon_endure::{SmallDisk, kill_at_random, size, tell, this_test};
+use wigeon_testing::{SmallDisk, kill_at_random, size, tell, this_test};
 
 use crate::support::{Rig, scene, write};
 
@@ -85,6 +85,24 @@ fn a_killed_editor_loses_no_save_and_no_edit() {
         assert!(filed(folder.path()) >= known[1], "kill {kill} lost a save");
     }
     assert!(shown(&open(folder.path())) >= known[0]);
+}
+
+#[test]
+fn on_a_full_disk_the_journal_s_copy_of_the_scene_is_made_once_there_is_room() {
+    let scratch = TempDir::new().unwrap();
+    let folder = scratch.path();
+    let Some(disk) = SmallDisk::mount(folder.into()) else { return };
+    make_project(folder);
+    let mut rig = open(folder);
+    // Room for the edit, but not for the scene.
+    disk.fill(8 << 10);
+    edit(&mut rig);
+    rig.wait_until("it warns", |rig| rig.says("would not outlive a crash"));
+    disk.free();
+    rig.ui.step();
+    let journal = folder.join("game/.wigeon/editor/unsaved").read_dir().unwrap();
+    let base = journal.map(|entry| entry.unwrap().path()).find(|file| file.extension().unwrap() == "base");
+    assert_eq!(fs::read(base.unwrap()).unwrap(), fs::read(folder.join(MAIN)).unwrap());
 }
 
 #[test]

@@ -111,6 +111,8 @@ fn under_a_scale_of_zero_the_other_axes_still_work() {
     assert_eq!(rig.field("parent", "Transform.scale"), "[2, 1, 0]");
     rig.tap(rig.seen(2.6, -0.3));
     assert_eq!(rig.picked(), ["child"]);
+    rig.click("Show the console");
+    assert!(rig.has("No messages"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhas
 use egui_kittest::kittest::Queryable;
 use wigeon::math::Rng;
 use wigeon::scene::Document;
-use wigeon_endure::{alone, assert_level, heap_bytes, size};
+use wigeon_testing::{alone, assert_level, heap_bytes, size};
 
 use crate::support::Rig;
 

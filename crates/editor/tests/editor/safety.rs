@@ -1,6 +1,7 @@
 //! Nothing is lost.
 
 use std::fs;
+use std::rc::Rc;
 
 use egui::{Key, Modifiers, ViewportEvent, ViewportId, vec2};
 
@@ -116,6 +117,26 @@ fn edits_that_a_kill_in_mid_recovery_left_twice_come_back_once() {
     assert!(rig.has("Scene main (unsaved)") && rig.workspace().scene().title() == "main");
     save(&mut rig);
     assert!(rig.read(MAIN).contains("\"layer\": 5") && !rig.reopen().has("Recover"));
+}
+
+#[test]
+fn edits_outlive_a_lost_graphics_device() {
+    let mut rig = edited();
+    rig.gpu.device().destroy();
+    rig.gpu.wait();
+    assert!(rig.gpu.check().is_err());
+    rig.enter("Layer", "6");
+    let folder = rig.folder.clone();
+    drop(rig);
+
+    // Each thread has a device of its own.
+    let folder = Rc::into_inner(folder).unwrap();
+    let recover = move || {
+        let mut rig = Rig::open(folder.into());
+        rig.click("Recover");
+        rig.field("duck", "Sprite.layer")
+    };
+    assert_eq!(std::thread::spawn(recover).join().unwrap(), "6");
 }
 
 #[test]

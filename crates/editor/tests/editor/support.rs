@@ -239,7 +239,7 @@ impl Rig {
         let Some(folder) = std::env::var_os(SHOTS) else { return };
         self.wait_until("all is loaded", |rig| !rig.ui.state().is_loading());
         let picture = self.graphics.picture(&self.ui.ctx, self.ui.output().shapes.clone()).unwrap();
-        wigeon::save_png(&Path::new(&folder).join(name).with_extension("png"), &picture).unwrap();
+        wigeon::tools::save_png(&Path::new(&folder).join(name).with_extension("png"), &picture).unwrap();
     }
 }
 

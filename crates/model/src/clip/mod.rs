@@ -82,31 +82,37 @@ impl Clip {
     }
 
     /// The node and channel of each track.
+    #[doc(hidden)]
     pub fn targets(&self) -> &[(String, ClipChannel)] {
         &self.targets
     }
 
     /// Whether the track at this place in [`targets`](Self::targets) ever changes.
+    #[doc(hidden)]
     pub fn moves(&self, track: usize) -> bool {
         self.tracks.get(track).is_some_and(|track| track.keys > 1)
     }
 
     /// How many keys the tracks have in all.
+    #[doc(hidden)]
     pub fn key_count(&self) -> usize {
         self.times.len()
     }
 
     /// Its events, in order of time.
+    #[doc(hidden)]
     pub fn events(&self) -> &[ClipEvent] {
         &self.extras.events
     }
 
     /// Its tracks on the fields of components.
+    #[doc(hidden)]
     pub fn fields(&self) -> &[FieldTrack] {
         &self.extras.fields
     }
 
     /// Writes each track's value at `time` to its slot of `out`. A slot outside `out` is passed over.
+    #[doc(hidden)]
     pub fn sample(&self, time: f32, slots: &[u32], out: &mut [f32x4]) {
         let (times, values, mut first) = (&*self.times, &*self.values, 0);
         for (track, &slot) in self.tracks.iter().zip(slots) {
@@ -122,6 +128,7 @@ impl Clip {
     ///
     /// # Panics
     /// If there is no such track.
+    #[doc(hidden)]
     pub fn sample_track(&self, track: usize, time: f32) -> [f32; 4] {
         let first: usize = self.tracks[..track].iter().map(|track| track.keys as usize).sum();
         let keys = first..first + self.tracks[track].keys as usize;

@@ -85,16 +85,19 @@ impl Mesh {
     pub const MAX_MORPHS: usize = 256;
 
     /// Never empty.
+    #[doc(hidden)]
     pub fn vertices(&self) -> &[Vertex] {
         &self.vertices
     }
 
     /// Those of every level of detail. Each names a vertex.
+    #[doc(hidden)]
     pub fn indices(&self) -> &Indices {
         &self.indices
     }
 
     /// The full mesh, then ever coarser ones. None is empty.
+    #[doc(hidden)]
     pub fn lods(&self) -> &[Lod] {
         &self.lods
     }
@@ -107,6 +110,7 @@ impl Mesh {
     }
 
     /// How many triangles with no area the cook took out.
+    #[doc(hidden)]
     pub fn degenerate_triangles(&self) -> u32 {
         self.degenerate_triangles
     }
@@ -132,6 +136,7 @@ impl Mesh {
     }
 
     /// For each morph target in turn, one for each vertex.
+    #[doc(hidden)]
     pub fn morph_deltas(&self) -> &[MorphDelta] {
         &self.morph_deltas
     }
@@ -142,6 +147,7 @@ impl Mesh {
     }
 
     /// A box around each vertex in turn, under any morph weights from 0 to 1.
+    #[doc(hidden)]
     pub fn vertex_bounds(&self) -> impl Iterator<Item = Aabb> {
         let (vertices, deltas) = (self.vertices(), self.morph_deltas());
         vertices.iter().enumerate().map(move |(index, vertex)| {

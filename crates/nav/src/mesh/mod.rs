@@ -45,6 +45,7 @@ impl NavMeshAsset {
     pub const MAX_REACH: f32 = 10_000.0;
 
     /// The cooked form of a mesh for walkers of `radius` and `height`, which [`Asset::decode`] checks.
+    #[doc(hidden)]
     pub fn encode(radius: f32, height: f32, polygons: &[Polygon], triangles: &[[Vec3; 3]]) -> Cooked {
         let mut writer = Writer::new();
         writer.f32(radius);
@@ -55,6 +56,7 @@ impl NavMeshAsset {
     }
 
     /// Its polygons. There is at least one.
+    #[doc(hidden)]
     pub fn polygons(&self) -> &[Polygon] {
         &self.polygons
     }
@@ -65,6 +67,7 @@ impl NavMeshAsset {
     }
 
     /// The area of each part that cannot be walked to from the others, in m² as seen from above.
+    #[doc(hidden)]
     pub fn island_areas(&self) -> &[f32] {
         &self.island_areas
     }

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wigeon::math::{Rng, Vec3, Vec3Swizzles, vec2, vec3};
-use wigeon::nav::{NavAgent, NavStatus, Navigation};
 use wigeon::scene::Transform;
 use wigeon::scene::api::Events;
 use wigeon::{Simulation, TickInput};
+use wigeon_nav::{NavAgent, NavStatus, Navigation};
 
 use crate::counting::allocations_in;
 use crate::paths::{distance_to, two_floors};

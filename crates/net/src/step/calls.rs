@@ -110,6 +110,7 @@ impl Net {
     }
 
     /// Says whose call is about to run, or with [`NOBODY`] that it has ended.
+    #[doc(hidden)]
     pub fn set_caller(&mut self, caller: PlayerId) {
         self.passing.caller = caller;
     }

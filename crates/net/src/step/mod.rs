@@ -163,6 +163,7 @@ impl Default for Net {
 
 impl Net {
     /// Takes in what has arrived for this step, before any scene starts in it.
+    #[doc(hidden)]
     pub fn hear(&mut self, arrivals: &[Arrival], settings: &NetSettings, time: &Time) {
         // In a replay nobody has taken them.
         self.passing.wishes.clear();
@@ -242,16 +243,19 @@ impl Net {
     }
 
     /// The scene that the server is in, until this client has it in place.
+    #[doc(hidden)]
     pub fn wanted_scene(&self) -> Option<&str> {
         self.client.as_ref().filter(|_| self.follows_server())?.wanted_scene()
     }
 
     /// Whether a server decides which scene this machine is in.
+    #[doc(hidden)]
     pub fn follows_server(&self) -> bool {
         matches!(self.status, NetStatus::Joining | NetStatus::Joined)
     }
 
     /// Brings the world in line with what has arrived. `scene_starts` says that this is a scene's first step.
+    #[doc(hidden)]
     pub fn begin_step(&mut self, stage: &mut Stage, scene_starts: bool) {
         if scene_starts {
             self.start_scene(stage.world);
@@ -296,6 +300,7 @@ impl Net {
     }
 
     /// Takes what this machine's player does in this step, once the menus have had their share.
+    #[doc(hidden)]
     pub fn take_input(&mut self, input: &Input) {
         if self.status == NetStatus::Offline {
             return;
@@ -314,11 +319,13 @@ impl Net {
     }
 
     /// What the game has yet to react to.
+    #[doc(hidden)]
     pub fn take_news(&mut self) -> Vec<News> {
         std::mem::take(&mut self.passing.news)
     }
 
     /// Comes after the game's own code, and before cameras follow. Gives the errors of this step.
+    #[doc(hidden)]
     pub fn end_step(&mut self, stage: &mut Stage) -> Vec<Error> {
         if let Some(client) = &mut self.client {
             let is_connected = self.status != NetStatus::Disconnected;

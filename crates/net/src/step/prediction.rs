@@ -258,6 +258,7 @@ impl Net {
     /// If the server's word on what this player owns is not what was predicted, puts those entities
     /// where the server had them. The caller must then take a step for them alone, with its effects muted,
     /// each time that [`catch_up`](Self::catch_up) says so.
+    #[doc(hidden)]
     pub fn roll_back(&mut self, stage: &mut Stage) -> Option<CatchUp> {
         let (client, me) = (self.client.as_mut()?, self.me);
         client.replicas.iter_mut().for_each(|replica| replica.correction.hide(stage.world, replica.entity));
@@ -295,6 +296,7 @@ impl Net {
     }
 
     /// Sets up the next step that is to be taken again. When none is left, it tidies up and returns false.
+    #[doc(hidden)]
     pub fn catch_up(&mut self, stage: &mut Stage, catch_up: &mut CatchUp) -> bool {
         let Some(client) = &mut self.client else { return false };
         let next = client.frame(catch_up.step + 1).cloned();

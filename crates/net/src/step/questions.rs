@@ -94,6 +94,7 @@ impl Net {
     }
 
     /// Translates the entities in what is sent and received.
+    #[doc(hidden)]
     pub fn names<'a>(&'a self, world: &'a World, assets: &'a Assets) -> Names<'a> {
         self.directory.names(world, assets)
     }
@@ -135,6 +136,7 @@ impl Net {
     }
 
     /// Whether a player has been [kicked](Self::kick) in this step, and so is about to be dropped.
+    #[doc(hidden)]
     pub fn is_kicked(&self, player: PlayerId) -> bool {
         self.passing.wishes.iter().any(|wish| matches!(wish, Wish::Kick(kicked, _) if *kicked == player))
     }

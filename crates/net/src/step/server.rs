@@ -72,6 +72,7 @@ impl Net {
 
     /// Once the game has heard that a player has left: despawns what they still own, except that what
     /// the level placed goes to nobody.
+    #[doc(hidden)]
     pub fn clear_up_after(&self, player: PlayerId, world: &mut World) {
         let all = world.read::<(Entity, &Networked)>().including_disabled();
         for entity in all.filter(|(_, it)| it.owner == player).map(|(entity, _)| entity).collect::<Vec<_>>() {

@@ -13,6 +13,7 @@ use crate::events::Transition;
 impl Physics {
     /// Like [`step`](Self::step), but moves only the bodies and characters of `entities`. It sends no
     /// events: the next step tells what all its catching up has come to.
+    #[doc(hidden)]
     pub fn catch_up(&mut self, world: &mut World, entities: &[Entity], seconds: f32) {
         let Some(space) = self.space.as_deref().filter(|_| seconds >= 1e-6) else { return };
         let has_body = |entity: &Entity| space.bodies.contains(*entity);

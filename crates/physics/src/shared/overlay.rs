@@ -55,6 +55,7 @@ fn edges(shape: &dyn super::parry::shape::Shape, mut line: impl FnMut(Vector, Ve
 
 impl Collider {
     /// Its edges in its entity's own space, for a tool to draw. A shape made from a model or tiles gives none.
+    #[doc(hidden)]
     pub fn outline(&self, mut line: impl FnMut(Vec3, Vec3)) {
         if let Ok(shape) = shapes::build(&self.shape, Stretch::NONE, None) {
             let place = |point: Vector| lift(point + self.offset, Vec3::ZERO);

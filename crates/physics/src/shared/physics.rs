@@ -32,11 +32,13 @@ pub struct Physics {
 
 impl Physics {
     /// Physics whose shapes may be made from `assets`.
+    #[doc(hidden)]
     pub fn new(assets: &Assets) -> Self {
         Self { assets: Some(assets.clone()), ..Self::default() }
     }
 
     /// Takes the `[physics]` table, at the start or when it has been reloaded.
+    #[doc(hidden)]
     pub fn configure(&mut self, settings: &PhysicsSettings) {
         if settings.overlay != self.settings.overlay {
             self.overlay = settings.overlay;
@@ -49,6 +51,7 @@ impl Physics {
 
     /// Takes in what the game changed, moves everything on by `seconds`, writes the result to the
     /// world, and sends what happened to `events`. At 0 nothing moves, and more than 10 count as 10.
+    #[doc(hidden)]
     pub fn step(&mut self, world: &mut World, events: &mut Events, seconds: f32) {
         // Shorter steps overflow the solver's reciprocals, and move nothing that can be seen.
         let passes = (1e-6..f32::INFINITY).contains(&seconds);
@@ -117,6 +120,7 @@ impl Physics {
     }
 
     /// The faults found since the last call. Each field of each entity is reported once.
+    #[doc(hidden)]
     pub fn take_errors(&mut self) -> Vec<Error> {
         self.faults.take()
     }
@@ -166,6 +170,7 @@ impl Physics {
     }
 
     /// Adds the shapes, contacts and joints to `out`, if the overlay is on. `blend` is as for drawing.
+    #[doc(hidden)]
     pub fn debug_lines(&self, world: &World, blend: f32, out: &mut Vec<DebugLine>) {
         if let Some(space) = self.space.as_ref().filter(|_| self.overlay) {
             space.draw(world, blend, out);
@@ -173,6 +178,7 @@ impl Physics {
     }
 
     /// Appends the exact state, which is nothing if physics has not been used.
+    #[doc(hidden)]
     pub fn capture(&self, out: &mut Vec<u8>) {
         if let Some(space) = &self.space {
             space.write(out);
@@ -184,6 +190,7 @@ impl Physics {
     ///
     /// # Errors
     /// If the bytes are damaged. Nothing changes then.
+    #[doc(hidden)]
     pub fn restore(&mut self, bytes: &[u8]) -> Result {
         self.start_from(if bytes.is_empty() { None } else { Some(Box::new(Space::read(bytes)?)) });
         Ok(())

@@ -226,6 +226,7 @@ impl Queries<'_> {
     /// How far a ball gets from one point towards another before a solid collider stops it, if one does.
     /// Only those on `layers`, or with none on any, and whose entities are `wanted` count. Unlike
     /// [`cast_shape`](Self::cast_shape), it may leave what it starts in, and it allocates nothing.
+    #[doc(hidden)]
     pub fn clearance(
         &self,
         radius: f32,

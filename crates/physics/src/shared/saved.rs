@@ -28,6 +28,7 @@ struct SavedTouch {
 
 impl Physics {
     /// What a saved game needs that the world's components do not say.
+    #[doc(hidden)]
     pub fn save(&self) -> SavedPhysics {
         let Some(space) = &self.space else { return SavedPhysics::default() };
         let touches =
@@ -41,6 +42,7 @@ impl Physics {
 
     /// Starts afresh from a world that has just been loaded. The next step does not tell again of the
     /// saved touches that it finds, and ends the others.
+    #[doc(hidden)]
     pub fn load(&mut self, world: &mut World, saved: SavedPhysics) {
         self.start_from(None);
         if saved.gravity.is_none() && saved.touches.is_empty() {

@@ -135,6 +135,7 @@ impl Shape {
     ///
     /// # Errors
     /// If the shape cannot be built, or `model` fails.
+    #[doc(hidden)]
     pub fn surface(
         &self,
         model: impl FnOnce(&AssetPath) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)>,

@@ -3,7 +3,7 @@
 //! A process can connect to a window system once, so each test runs itself again as a child.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -13,17 +13,9 @@ use wigeon_core::input::{Input, InputEvent, PlatformRequest};
 use wigeon_core::math::UVec2;
 use wigeon_platform::raw_window_handle::RawWindowHandle;
 use wigeon_platform::{Application, Desktop, Flow, Frame, Platform, Window, WindowDesc};
+use wigeon_testing::{Process, VirtualScreen};
 
 const IN_CHILD: &str = "WIGEON_TEST_IN_CHILD";
-
-struct Killed(Child);
-
-impl Drop for Killed {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
 
 /// Runs `body` in a child process that has no display but what `variables` give it.
 pub(crate) fn in_child(variables: &[(&str, &str)], body: impl FnOnce()) {
@@ -45,28 +37,19 @@ pub(crate) fn on_screen(body: impl FnOnce()) {
     if std::env::var_os(IN_CHILD).is_some() {
         return body();
     }
-    let server = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp", "-noreset"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn();
-    let mut server = Killed(server.expect("window tests need Xvfb: apt install xvfb"));
-    let mut number = String::new();
-    BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
-    assert!(!number.trim().is_empty(), "Xvfb did not start");
-    let display = format!(":{}", number.trim());
+    let screen = VirtualScreen::start([1600, 1200]);
 
     // The start-up command runs once openbox is ready to manage windows.
     let manager = Command::new("openbox")
         .args(["--sm-disable", "--startup", "echo ready"])
-        .env("DISPLAY", &display)
+        .env("DISPLAY", &screen.display)
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn();
-    let mut manager = Killed(manager.expect("window tests need openbox: apt install openbox"));
+    let mut manager = Process(manager.expect("window tests need openbox: apt install openbox"));
     let mut lines = BufReader::new(manager.0.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap() == "ready"), "openbox did not start");
-    in_child(&[("DISPLAY", &display), ("LC_ALL", "C.UTF-8")], body);
+    in_child(&[("DISPLAY", &screen.display), ("LC_ALL", "C.UTF-8")], body);
 }
 
 fn run(program: &str, arguments: &[&str]) -> String {

@@ -171,9 +171,9 @@ fn a_directional_light_is_even_and_its_shadows_are_as_long_as_its_range() {
     });
 }
 
-/// Its left half leans to the picture's right, and its right half to the picture's top.
+/// Its left half leans to the picture's right, and its right half to the picture's top. Like BC5, it has no blue.
 fn leaning() -> Texture {
-    let colours = texture(2, 1, |x, _| if x == 0 { [218, 128, 218, 255] } else { [128, 218, 218, 255] });
+    let colours = texture(2, 1, |x, _| if x == 0 { [218, 128, 0, 255] } else { [128, 218, 0, 255] });
     let desc = TextureDesc { color_space: ColorSpace::Linear, sampler: NEAREST, ..*colours.desc() };
     Texture::new(desc, colours.level(0).bytes.to_vec()).unwrap()
 }

@@ -48,16 +48,19 @@ pub struct Host<'a> {
 
 impl<'a> Host<'a> {
     /// For a step: the world can be changed.
+    #[doc(hidden)]
     pub fn stepping(world: &'a mut World, assets: &'a Assets) -> Self {
         Self { world: Some(Loan::Write(world)), ..Self::loading(assets) }
     }
 
     /// For drawing: the world can only be read.
+    #[doc(hidden)]
     pub fn drawing(world: &'a World, assets: &'a Assets) -> Self {
         Self { world: Some(Loan::Read(world)), ..Self::loading(assets) }
     }
 
     /// For loading code, which must come out the same whenever it is done: there is no world.
+    #[doc(hidden)]
     pub fn loading(assets: &'a Assets) -> Self {
         Self {
             assets,
@@ -72,12 +75,14 @@ impl<'a> Host<'a> {
 
     /// Lets functions [`get`](Self::get) a `T`.
     #[must_use]
+    #[doc(hidden)]
     pub fn lend<T: Any>(self, value: &'a T) -> Self {
         self.with(Loan::Read(value))
     }
 
     /// Lets functions [`get_mut`](Self::get_mut) a `T`.
     #[must_use]
+    #[doc(hidden)]
     pub fn lend_mut<T: Any>(self, value: &'a mut T) -> Self {
         self.with(Loan::Write(value))
     }

@@ -38,6 +38,7 @@ pub struct Api {
     functions: Vec<Rc<Function>>,
     events: Vec<Event>,
     /// Carries scripts' remote calls. Without it, each runs where it is made.
+    #[doc(hidden)]
     pub call_router: Option<CallRouter>,
 }
 
@@ -86,16 +87,19 @@ impl Api {
     }
 
     /// Every function, in the order they were added.
+    #[doc(hidden)]
     pub fn functions(&self) -> &[Rc<Function>] {
         &self.functions
     }
 
     /// Every event, in the order they were declared.
+    #[doc(hidden)]
     pub fn events(&self) -> &[Event] {
         &self.events
     }
 
     /// What [`library`](Self::library) said about `name`, or nothing.
+    #[doc(hidden)]
     pub fn library_docs(&self, name: &str) -> &'static str {
         self.libraries.iter().find(|library| library.0 == name).map_or("", |library| library.1)
     }
@@ -123,16 +127,19 @@ impl Events {
     }
 
     /// How many are on their way.
+    #[doc(hidden)]
     pub fn waiting(&self) -> usize {
         self.waiting.len()
     }
 
     /// Takes the oldest event.
+    #[doc(hidden)]
     pub fn take(&mut self) -> Option<(Entity, Box<dyn Reflect>)> {
         self.waiting.pop_front()
     }
 
     /// Takes back an event that has been delivered, so that a later one need not allocate.
+    #[doc(hidden)]
     pub fn recycle(&mut self, event: Box<dyn Reflect>) {
         self.spent.entry((&*event as &dyn Any).type_id()).or_default().push(event);
     }

@@ -30,12 +30,14 @@ impl Default for Time {
 
 impl Time {
     /// The time of a game's first step.
+    #[doc(hidden)]
     pub fn new(tick_rate: u32) -> Self {
         let step = (tick_rate as f32).recip();
         Self { step, scale: 1.0, paused: false, delta: step, elapsed: 0.0, count: 0 }
     }
 
     /// Moves on to the next step.
+    #[doc(hidden)]
     pub fn advance(&mut self) {
         self.elapsed += f64::from(self.delta);
         self.count += 1;
@@ -43,6 +45,7 @@ impl Time {
     }
 
     /// Makes a change to `scale` or `paused` count from this step on.
+    #[doc(hidden)]
     pub fn settle(&mut self) {
         self.delta = if self.paused { 0.0 } else { self.step * self.scale };
     }

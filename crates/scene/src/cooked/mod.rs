@@ -85,6 +85,7 @@ impl Scene {
     }
 
     /// The size of all its entities' components, as they are stored.
+    #[doc(hidden)]
     pub fn data_bytes(&self) -> usize {
         self.data_bytes
     }

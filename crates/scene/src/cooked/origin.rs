@@ -98,6 +98,7 @@ impl Origin {
 impl Scene {
     /// The scene file that `cooked` was made from, without its layout and comments. For a model or
     /// a map, that is the only text that its prefab has.
+    #[doc(hidden)]
     pub fn source_text(cooked: &Cooked) -> Result<Vec<u8>> {
         Ok(cooked.decode::<Origin>()?.text()?.to_vec())
     }

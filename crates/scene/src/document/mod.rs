@@ -89,12 +89,14 @@ impl Document {
     }
 
     /// The entities that hang from the same one as `id` and come after it, in order.
+    #[doc(hidden)]
     pub fn siblings_after(&self, id: &str) -> impl Iterator<Item = &Entry> {
         let from_it = std::iter::successors(self.node(id), |&node| self.tree.next_sibling(node));
         from_it.skip(1).map(|node| self.entry(node))
     }
 
     /// The entity `id`, or else the one that places the prefab that `id` leads into.
+    #[doc(hidden)]
     pub fn holder_of(&self, id: &str) -> Option<&Entry> {
         holder(id, |id| self.get(id))
     }

@@ -67,6 +67,7 @@ impl History {
 
     /// Replaces each asset path for which `new_path` gives another, as if it had always been that:
     /// it adds no step, and neither undo nor redo brings an old path back.
+    #[doc(hidden)]
     pub fn follow_moved_assets(
         &mut self,
         registry: &Registry,

@@ -100,6 +100,7 @@ impl World {
     }
 
     /// A count that changes whenever an entity gets another parent, or another place among its siblings.
+    #[doc(hidden)]
     pub fn rearrangements(&self) -> u64 {
         self.rearrangements
     }

@@ -224,6 +224,7 @@ impl World {
 
     /// Says whether another machine simulates the entity. If so, physics follows its transform, and
     /// its scripts get no `update`.
+    #[doc(hidden)]
     pub fn set_remote(&mut self, entity: Entity, remote: bool) {
         if let Some(index) = self.slot(entity).filter(|&index| self.remote.contains(index) != remote) {
             self.remote.set(index, remote);

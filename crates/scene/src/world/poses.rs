@@ -269,6 +269,7 @@ fn blend_axis(from: Vec3, to: Vec3, blend: f32) -> Vec3 {
 
 impl World {
     /// Starts a fixed step: the present poses become the ones that drawing interpolates from.
+    #[doc(hidden)]
     pub fn begin_step(&mut self) {
         self.update_poses();
         self.poses.moving.clear();

@@ -92,6 +92,7 @@ impl World {
     ///
     /// # Errors
     /// If one of those scenes can no longer be loaded.
+    #[doc(hidden)]
     pub fn save<'a>(&mut self, assets: &'a Assets) -> Result<(SavedWorld, SavedLinks<'a>)> {
         let links = SavedLinks::new(assets, self.depth_first().collect());
         let entities = links.entities.iter().map(|&entity| self.save_whole(entity, &links)).collect();
@@ -146,6 +147,7 @@ impl World {
     ///
     /// # Errors
     /// If one of its added scenes cannot be loaded. The world is unchanged then.
+    #[doc(hidden)]
     pub fn load<'a>(&mut self, saved: &SavedWorld, assets: &'a Assets) -> Result<(SavedLinks<'a>, Errors)> {
         let mut losses = Errors::default();
         let mut scenes: Vec<Option<Handle<Scene>>> = Vec::new();

@@ -52,6 +52,7 @@ impl World {
     ///
     /// # Errors
     /// If an entity has a component that is not [registered](Self::register).
+    #[doc(hidden)]
     pub fn capture(&self, out: &mut Vec<u8>) -> Result {
         let known = self.snapshot_types();
         let (mut tables, mut columns) = (Vec::new(), Vec::new());
@@ -88,6 +89,7 @@ impl World {
     ///
     /// # Errors
     /// If the bytes are damaged or from another build. The world is unchanged then.
+    #[doc(hidden)]
     pub fn restore(&mut self, bytes: &mut &[u8], assets: &Assets) -> Result {
         let mut outline = Outline::default();
         read_state(&mut outline, bytes, Some(assets))?;

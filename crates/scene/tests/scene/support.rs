@@ -9,6 +9,7 @@ use wigeon_core::data::{Value, parse_json};
 use wigeon_core::math::Vec2;
 use wigeon_core::{Color, Error, Reflect, Result};
 use wigeon_scene::{Document, Edit, Entity, Files, Library, Registry, Scene, World};
+pub(crate) use wigeon_testing::assert_says;
 
 use crate::several::Habits;
 
@@ -95,12 +96,6 @@ pub(crate) fn set(entity: &str, field: &str, value: &str) -> Edit {
 
 pub(crate) fn ids(document: &Document) -> Vec<&str> {
     document.entries().map(|entry| entry.id.as_str()).collect()
-}
-
-#[track_caller]
-pub(crate) fn assert_says(text: impl ToString, parts: &[&str]) {
-    let text = text.to_string();
-    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
 }
 
 #[derive(Clone, Default)]

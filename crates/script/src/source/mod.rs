@@ -68,6 +68,7 @@ impl Module {
     }
 
     /// Whether `source` compiles, and gives nothing back however it runs.
+    #[doc(hidden)]
     pub fn returns_nothing(source: &str) -> bool {
         let found = compile(source).ok().and_then(|bytecode| assignments::find(bytecode.bytes()));
         found.is_some_and(|found| !found.returns_a_value)
@@ -84,6 +85,7 @@ impl Module {
     }
 
     /// The files that the script at `path` names in so many words.
+    #[doc(hidden)]
     pub fn mentions(path: &AssetPath, source: &str) -> Vec<Mention> {
         let tokens = tokens(source);
         let mention = |index: usize| {
@@ -106,6 +108,7 @@ impl Module {
     }
 
     /// The files that the script names in calls that load them as it plays, such as `sound.play("…")`.
+    #[doc(hidden)]
     pub fn loads(source: &str) -> Vec<Mention> {
         let tokens = tokens(source);
         let load = |[before, module, dot, function, open, name, after]: &[Token; 7]| {
@@ -121,6 +124,7 @@ impl Module {
     }
 
     /// The files that it [mentions](Self::mentions).
+    #[doc(hidden)]
     pub fn files(&self) -> Vec<AssetPath> {
         Self::mentions(&self.path, &self.source).into_iter().filter_map(|it| it.path.ok()).collect()
     }

@@ -26,7 +26,8 @@ use crate::clock::Clock;
 use crate::replay::{Recorder, Start};
 use crate::screen::Viewing;
 use crate::session::Session;
-use crate::{App, Lap, Simulation};
+use crate::simulation::Lap;
+use crate::{App, Simulation};
 
 /// A game that its owner steps, draws, changes and winds back. It leaves the player's files alone.
 pub struct Embedded {

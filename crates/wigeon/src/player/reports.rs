@@ -58,7 +58,7 @@ fn start_log(folder: &Path, heading: &str) -> Option<PathBuf> {
     let mut file = File::create(&path).ok()?;
     writeln!(file, "{heading}").ok()?;
     let (start, written) = (Instant::now(), AtomicUsize::new(0));
-    crate::listen_to_log(move |level, message| {
+    crate::logging::listen_to_log(move |level, message| {
         let line = format!("{:9.3} {level:<5} {message}\n", start.elapsed().as_secs_f32());
         if written.fetch_add(line.len(), Ordering::Relaxed) < MOST_LOG_BYTES {
             let _ = (&file).write_all(line.as_bytes());

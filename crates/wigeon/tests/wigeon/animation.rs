@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use wigeon::anim::{MachineFile, Poser, SheetFrame, SheetTag, SpriteSheet};
 use wigeon::assets::Memory;
 use wigeon::data::parse_json;
 use wigeon::input::InputEvent;
 use wigeon::prelude::*;
 use wigeon::script::Module;
 use wigeon::{Backend, Simulation};
+use wigeon_anim::{MachineFile, Poser, SheetFrame, SheetTag, SpriteSheet};
 use wigeon_model::{ClipBuilder, Keys, LocalPose, ModelAsset, NO_PARENT, Node, Skeleton};
 
 use crate::support::{app_with, cook_scenes};

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use wigeon::assets::Memory;
 use wigeon::assets::kinds::{TextureDesc, TextureFormat};
 use wigeon::prelude::*;
-use wigeon::render::Renderer;
 use wigeon::{Backend, Stats};
+use wigeon_render::Renderer;
 
 use crate::support::{Dictated, app_with, cook_scenes, frame};
 

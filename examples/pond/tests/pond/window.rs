@@ -2,79 +2,36 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use tempfile::TempDir;
 use wigeon::data::{Value, parse_json};
+use wigeon_testing::{Process, VirtualScreen};
 
 use crate::PACK;
 
 const SIZE: [usize; 2] = [640, 360];
 
-/// Ends with the test, however that ends.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+/// The colour that is shown at a point of the pond, in metres.
+fn color_at(screen: &VirtualScreen, x: f32, y: f32) -> [u8; 4] {
+    screen.pixels()[(180.0 - 40.0 * y) as usize * SIZE[0] + (320.0 + 40.0 * x) as usize]
 }
 
-struct Screen {
-    display: String,
-    _server: Process,
-    folder: TempDir,
-}
-
-impl Screen {
-    fn start() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]);
-        server.arg(format!("{}x{}x24", SIZE[0], SIZE[1])).arg("-fbdir").arg(folder.path());
-        let mut server =
-            Process(server.stdout(Stdio::piped()).spawn().expect("Xvfb, which scripts/test installs"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server, folder }
-    }
-
-    fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
-        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
-        command.env("XDG_DATA_HOME", self.folder.path()).env("WINIT_X11_SCALE_FACTOR", "1");
-        command
-    }
-
-    fn xdotool(&self, arguments: &[&str]) {
-        assert!(self.command("xdotool").args(arguments).status().unwrap().success());
-    }
-
-    /// The colour that is shown at a point of the pond, in metres.
-    fn color_at(&self, x: f32, y: f32) -> [u8; 3] {
-        let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let pixels = &dump[dump.len() - 4 * SIZE[0] * SIZE[1]..];
-        let at = 4 * ((180.0 - 40.0 * y) as usize * SIZE[0] + (320.0 + 40.0 * x) as usize);
-        [pixels[at + 2], pixels[at + 1], pixels[at]]
-    }
-
-    /// Waits for a pixel, not for a time, so that a slow machine passes too.
-    #[track_caller]
-    fn wait_for(&self, what: &str, shown: impl Fn(&Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(90);
-        while !shown(self) {
-            assert!(Instant::now() < deadline, "the window never showed {what}");
-            std::thread::sleep(Duration::from_millis(10));
-        }
+/// Waits for a pixel, not for a time, so that a slow machine passes too.
+#[track_caller]
+fn wait_for(what: &str, shown: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !shown() {
+        assert!(Instant::now() < deadline, "the window never showed {what}");
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
 
 fn play_in_a_window(backend: &str) {
-    let screen = Screen::start();
-    let file = |name: &str| screen.folder.path().join(name);
-    let mut player = screen.command(env!("CARGO_BIN_EXE_pond"));
+    let (screen, folder) = (VirtualScreen::start(SIZE), tempfile::tempdir().unwrap());
+    let file = |name: &str| folder.path().join(name);
+    let mut player = Command::new(env!("CARGO_BIN_EXE_pond"));
+    screen.show(&mut player).env("XDG_DATA_HOME", folder.path());
     player.current_dir(PACK.parent().unwrap().parent().unwrap()).args(["--size", "640x360", "--seed", "1"]);
     player
         .args(["--backend", backend])
@@ -84,17 +41,17 @@ fn play_in_a_window(backend: &str) {
         .arg(file("stats.json"));
     let mut player = Process(player.spawn().unwrap());
 
-    let has_banner = |screen: &Screen| matches!(screen.color_at(-3.5, 0.5), [_, 40..=100, _]);
-    screen.wait_for("the title", has_banner);
+    let has_banner = || matches!(color_at(&screen, -3.5, 0.5), [_, 40..=100, ..]);
+    wait_for("the title", has_banner);
     screen.xdotool(&["search", "--sync", "--name", "^Pond$", "windowfocus", "--sync"]);
     screen.xdotool(&["key", "space"]);
-    screen.wait_for("the pond", |screen| !has_banner(screen));
+    wait_for("the pond", || !has_banner());
 
     // The duck starts here, and has far more red in it than water.
-    let has_duck = |screen: &Screen| matches!(screen.color_at(-5.3, 0.1), [150..=255, _, _]);
-    assert!(has_duck(&screen));
+    let has_duck = || matches!(color_at(&screen, -5.3, 0.1), [150..=255, ..]);
+    assert!(has_duck());
     screen.xdotool(&["keydown", "Right"]);
-    screen.wait_for("the duck swimming off", |screen| !has_duck(screen));
+    wait_for("the duck swimming off", || !has_duck());
     screen.xdotool(&["keyup", "Right", "key", "Escape"]);
     assert!(player.0.wait().unwrap().success());
 

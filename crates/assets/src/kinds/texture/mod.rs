@@ -137,6 +137,7 @@ impl Texture {
     ///
     /// The cook bleeds what it compresses. Exact textures are bled here instead, which keeps them
     /// exact for whoever reads their texels and also covers textures made in code.
+    #[doc(hidden)]
     pub fn for_gpu(&self, has_bc: bool) -> Self {
         let takes_blocks = has_bc && self.desc.stored_size % 4 == UVec2::ZERO;
         let texture = if takes_blocks { self.clone() } else { self.decompressed() };

@@ -5,7 +5,7 @@
 use wigeon::Result;
 use wigeon::assets::{Asset, AssetKind, Bytes, Cooked, LoadContext, layout};
 use wigeon::prelude::*;
-use wigeon_cook::{Context, Processor};
+use wigeon_cli::cook::{Context, Processor};
 
 struct Dots(layout::Array<[f32; 2]>);
 

@@ -9,7 +9,6 @@ use std::process::ExitCode;
 
 use serde_json::json;
 use wigeon::physics::{Collider2d, Collider3d, Joint2d, Joint3d};
-use wigeon::script::{Module, Scripts};
 use wigeon_assets::kinds::{PhysicsSettings, Texture};
 use wigeon_assets::{Asset, AssetPath, Assets, Vfs};
 use wigeon_cook::processors::material::check_material_textures;
@@ -19,6 +18,7 @@ use wigeon_cook::{Cook, CookDesc, PROJECT_FILE, Project, Report};
 use wigeon_core::data::{FieldPath, Value, parse_json};
 use wigeon_core::{Error, Errors, Result};
 use wigeon_scene::{Document, Scene, check_asset_references, check_components, is_scene};
+use wigeon_script::{Module, Scripts};
 
 use self::prefabs::Prefabs;
 use self::rigs::Rigs;
@@ -85,7 +85,7 @@ impl Findings {
         let mut cook = Cook::new(project.clone(), &processors, desc);
         let outcome = Outcome { report: cook_with_progress(&mut cook)?, cooked: Assets::default() };
         outcome.cooked.vfs().mount(cook.assets(), Vfs::GAME);
-        outcome.cooked.vfs().mount(wigeon::render::engine_pack()?, Vfs::ENGINE);
+        outcome.cooked.vfs().mount(wigeon_render::engine_pack()?, Vfs::ENGINE);
         self.add_report(&outcome.report);
         Ok(self.add_references(project, target, &outcome, tools)?)
     }

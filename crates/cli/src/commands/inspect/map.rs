@@ -2,7 +2,6 @@
 
 use resvg::tiny_skia::{Pixmap, PixmapRef};
 use wigeon::math::{IVec2, Rect, UVec2, Vec2, uvec2};
-use wigeon::render::{Camera, Canvas, Parallax, Renderer, Sprite};
 use wigeon::{App, AppDesc, Picture};
 use wigeon_assets::{Asset, AssetPath, Assets, Memory, Source, Vfs};
 use wigeon_cook::CookedFile;
@@ -10,6 +9,7 @@ use wigeon_core::data::Value;
 use wigeon_core::reflect::{NoLinks, to_value};
 use wigeon_core::{Color, Entity, Error, Result};
 use wigeon_gpu::{Gpu, GpuDesc, Offscreen};
+use wigeon_render::{Camera, Canvas, Parallax, Renderer, Sprite};
 use wigeon_scene::{Scene, Transform, World};
 use wigeon_tiles::{Area, MapAsset, Tilemap};
 

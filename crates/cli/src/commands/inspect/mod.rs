@@ -71,7 +71,10 @@ impl Inspect {
                 let error = Error::new("the picture would replace its own source");
                 return Err(error.with_fix("give `--png` another name").in_file(out.display()).into());
             }
-            wigeon::save_png(out, &self.draw(&file, tools).map_err(|errors| errors.in_file(&file.path))?)?;
+            wigeon::tools::save_png(
+                out,
+                &self.draw(&file, tools).map_err(|errors| errors.in_file(&file.path))?,
+            )?;
         }
         Ok(())
     }

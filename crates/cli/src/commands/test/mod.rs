@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use clap::Args;
 use wigeon::script::Module;
-use wigeon::testing::PlayTest;
+use wigeon::tools::PlayTest;
 use wigeon::{App, AppDesc, Backend, RunOptions};
 use wigeon_cook::{Cook, CookDesc};
 use wigeon_core::data::decode_text;
@@ -157,7 +157,7 @@ impl Runner<'_> {
 
 fn timed<T: Default>(file: &str, name: &str, test: impl FnOnce() -> Result<T>) -> (Outcome, T) {
     let began = Instant::now();
-    let (result, log) = wigeon::capture_log(test);
+    let (result, log) = wigeon::tools::capture_log(test);
     let failure = result.as_ref().err().map(Error::to_string);
     (
         Outcome { file: file.into(), name: name.into(), time: began.elapsed(), log, failure },
@@ -170,7 +170,7 @@ fn is_recording(path: &Path) -> bool {
     // By name too, so that a damaged one fails rather than goes unseen.
     ends_in(path, "replay")
         || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && wigeon::is_recording(&start)
+            && wigeon::tools::is_recording(&start)
 }
 
 /// The modules in `lib`, and the tests in all other folders under `tests`, in order of path.

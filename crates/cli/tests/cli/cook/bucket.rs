@@ -36,7 +36,7 @@ fn assert_cooks_without(project: &Sandbox, address: &str, variables: &[(&str, &s
 }
 
 struct SeaweedFs {
-    process: Running,
+    process: Process,
     ports: [u16; 8],
     folder: Sandbox,
 }
@@ -66,7 +66,7 @@ impl SeaweedFs {
         }
         command.current_dir(folder.path("")).env_clear().env("HOME", folder.path(""));
         command.env("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
-        let process = Running::start(command.stderr(fs::File::create(folder.path("log.txt")).unwrap()));
+        let process = Process::start(command.stderr(fs::File::create(folder.path("log.txt")).unwrap()));
         Self { process, ports, folder }
     }
 

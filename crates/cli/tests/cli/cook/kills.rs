@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant, SystemTime};
 
 use wigeon_core::math::Rng;
-use wigeon_endure::{SmallDisk, size};
+use wigeon_testing::{SmallDisk, size};
 
 use super::*;
 
@@ -57,7 +57,7 @@ fn kill_a_cook(project: &Sandbox, rng: &mut Rng, usual: Duration) -> bool {
     let watched = [Some(".wigeon/cache"), Some("build"), None][rng.below(3)];
     let before = watched.map(|folder| listing(project, folder));
     let deadline = Instant::now() + usual.mul_f32(rng.unit());
-    let mut cook = Running::start(project.command(&["cook"]).stderr(Stdio::null()));
+    let mut cook = Process::start(project.command(&["cook"]).stderr(Stdio::null()));
     let is_time =
         || watched.map_or(Instant::now() > deadline, |folder| Some(listing(project, folder)) != before);
     while !is_time() && !cook.has_ended() {

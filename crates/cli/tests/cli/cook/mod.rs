@@ -8,9 +8,10 @@ mod watch;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Command;
 
 use serde_json::Value;
+use wigeon_testing::Process;
 
 use crate::sandbox::Sandbox;
 
@@ -95,23 +96,4 @@ fn assert_equals_clean_cook(project: &Sandbox) {
 fn noise(seed: u64, len: usize) -> Vec<u8> {
     let mut rng = wigeon_core::math::Rng::new(seed);
     (0..len / 8).map(|_| rng.next_u64().to_le_bytes()).collect::<Vec<_>>().into_flattened()
-}
-
-/// A process that is killed on drop, so also when its test fails.
-struct Running(Child);
-
-impl Running {
-    fn start(command: &mut Command) -> Self {
-        Self(command.spawn().unwrap())
-    }
-
-    fn has_ended(&mut self) -> bool {
-        self.0.try_wait().unwrap().is_some()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
 }

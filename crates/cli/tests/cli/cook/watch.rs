@@ -12,7 +12,7 @@ fn each_save_brings_the_pack_up_to_date_and_a_broken_one_is_shown_once() {
     let project = project();
     let mut command = project.command(&["cook", "--watch", "--json"]);
     let log = fs::File::create(project.path("log.txt")).unwrap();
-    let mut watcher = Running::start(command.stdout(Stdio::piped()).stderr(log));
+    let mut watcher = Process::start(command.stdout(Stdio::piped()).stderr(log));
     let (lines, (sender, printed)) = (BufReader::new(watcher.0.stdout.take().unwrap()).lines(), channel());
     std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
     // Only a failing test waits this long.
@@ -48,7 +48,7 @@ fn memory_stays_far_below_the_size_of_the_project() {
     }
     // A watcher is still there to be measured once its cook is done.
     let mut command = project.command(&["cook", "--watch", "--json", "--jobs", "2"]);
-    let mut watcher = Running::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
+    let mut watcher = Process::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
     BufReader::new(watcher.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     assert!(project.path(PACK).metadata().unwrap().len() > 320 << 20);
 

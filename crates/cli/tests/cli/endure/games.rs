@@ -21,7 +21,7 @@ use wigeon_cook::processors::animation::ClipProcessor;
 use wigeon_cook::processors::scene::SceneProcessor;
 use wigeon_cook::processors::tilemap::MapProcessor;
 use wigeon_cook::{Cook, CookDesc, Processors, Project};
-use wigeon_endure::{alone, assert_level, heap_bytes, size};
+use wigeon_testing::{alone, assert_level, heap_bytes, size};
 
 use crate::sandbox::Sandbox;
 

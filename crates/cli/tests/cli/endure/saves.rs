@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use wigeon_core::math::Rng;
-use wigeon_endure::{SmallDisk, kill_at_random, size, told};
+use wigeon_testing::{SmallDisk, kill_at_random, size, told};
 
 use crate::sandbox::Sandbox;
 

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use wigeon::assets::Pack;
 use wigeon::prelude::*;
-use wigeon::testing::PlayTest;
+use wigeon::tools::PlayTest;
 use wigeon::{Backend, Result, RunOptions};
 
 use super::read;

@@ -38,7 +38,7 @@ fn a_grid_is_cut_by_its_cells_or_by_its_columns_and_rows() {
 #[test]
 fn a_grid_that_does_not_fit_or_a_tag_past_its_end_is_refused() {
     for fields in [r#""columns": 4"#, r#""cell": [40, 2]"#, r#""cell": [10, 10], "rows": 3"#] {
-        assert_says(&grid(fields).unwrap_err(), &["duck.sheet.json", "does not fit"]);
+        assert_says(grid(fields).unwrap_err(), &["duck.sheet.json", "does not fit"]);
     }
     let error = grid(r#""columns": 2, "tags": { "fly": { "from": 0, "to": 4000000000 } }"#).unwrap_err();
     assert_says(&error, &["duck.sheet.json:2:25", "tags.fly", "use 0 to 1"]);
@@ -71,7 +71,7 @@ fn every_mistake_in_a_state_machine_is_told_with_its_line_and_column() {
             "{parts:?} in {errors}"
         );
     }
-    assert_says(&error_of(&[("a.states.json", br#"{ "format": 2 }"#)], ""), &["format 2"]);
+    assert_says(error_of(&[("a.states.json", br#"{ "format": 2 }"#)], ""), &["format 2"]);
 }
 
 fn clip_file(field: &str, keys: &str) -> Vec<u8> {
@@ -83,16 +83,16 @@ fn a_keyframed_clip_is_checked_against_the_fields_that_it_animates() {
     let key = r#"{ "time": 1, "value": 2 }"#;
     let clip: Clip = load("door.anim.json", &clip_file("Transform.position.y", key), "");
     assert_eq!((clip.seconds(), clip.fields().len(), clip.events().len()), (3.0, 1, 1));
-    assert_says(&warnings_of("door.anim.json", &clip_file("Hinge.angle", key), ""), &[":2:1", "`Hinge`"]);
+    assert_says(warnings_of("door.anim.json", &clip_file("Hinge.angle", key), ""), &[":2:1", "`Hinge`"]);
 
     let error = |field, keys| error_of(&[("door.anim.json", &clip_file(field, keys))], "");
-    assert_says(&error("Transform.positon", key), &["door.anim.json:2:1", "did you mean `position`"]);
-    assert_says(&error("Transform.position", key), &["door.anim.json:3:23", "keys[0].value"]);
+    assert_says(error("Transform.positon", key), &["door.anim.json:2:1", "did you mean `position`"]);
+    assert_says(error("Transform.position", key), &["door.anim.json:3:23", "keys[0].value"]);
     assert_says(
-        &error("Transform.scale.x", r#"{ "time": 1, "value": 2 }, { "value": 1 }"#),
+        error("Transform.scale.x", r#"{ "time": 1, "value": 2 }, { "value": 1 }"#),
         &["order of time"],
     );
-    assert_says(&error("Transform", key), &["names no field"]);
+    assert_says(error("Transform", key), &["names no field"]);
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn a_cut_or_damaged_file_is_an_error_and_never_a_crash() {
     let mut rng = Rng::new(11);
     for good in [animated(), tiled(1)] {
         for at in 0..good.len() {
-            assert_says(&error_of(&[("duck.ase", &good[..at])], ""), &["duck.ase", "Aseprite file"]);
+            assert_says(error_of(&[("duck.ase", &good[..at])], ""), &["duck.ase", "Aseprite file"]);
         }
         for _ in 0..300 {
             let mut bytes = good.clone();
@@ -151,7 +151,7 @@ fn a_cut_or_damaged_file_is_an_error_and_never_a_crash() {
 fn a_sprite_that_is_too_large_is_refused_at_once() {
     let mut huge_canvas = animated();
     huge_canvas[8..12].fill(0xff);
-    assert_says(&error_of(&[("duck.ase", &huge_canvas)], ""), &["3 frames of 65535 x 65535", "split"]);
+    assert_says(error_of(&[("duck.ase", &huge_canvas)], ""), &["3 frames of 65535 x 65535", "split"]);
     let huge_cel = file(32, 1, &[&[plain_layer("a"), cel(0, [0; 3], 2, &[words(&[u16::MAX; 2])])]]);
-    assert_says(&error_of(&[("duck.ase", &huge_cel)], ""), &["frame 1", "MiB"]);
+    assert_says(error_of(&[("duck.ase", &huge_cel)], ""), &["frame 1", "MiB"]);
 }

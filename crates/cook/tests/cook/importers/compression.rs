@@ -75,7 +75,7 @@ fn auto_gives_a_large_sky_bc6h_and_keeps_its_sun() {
     let texture: Texture = load("sky.exr", &file, "{}");
     assert_eq!(texture.desc().format, TextureFormat::Bc6h);
     assert!((floats(&texture, 0)[0] - 900.0).abs() < 10.0);
-    assert_says(&warnings_of("sky.exr", &file, r#"{"compression": "bc1"}"#), &["clips", "bc6h"]);
+    assert_says(warnings_of("sky.exr", &file, r#"{"compression": "bc1"}"#), &["clips", "bc6h"]);
 }
 
 #[test]
@@ -90,8 +90,8 @@ fn bc1_keeps_cut_outs_and_warns_of_partial_alpha() {
     }
     assert_eq!(warnings_of("a.png", &saved(holes, ImageFormat::Png), &with_mips("bc1")), "");
     let smoke = saved(painted(4, 4, |_, _| [90; 4]), ImageFormat::Png);
-    assert_says(&warnings_of("smoke.png", &smoke, &with_mips("bc1")), &["smoke.png", "partial alpha", "bc7"]);
-    assert_says(&warnings_of("smoke.png", &smoke, &with_mips("bc5")), &["drops"]);
+    assert_says(warnings_of("smoke.png", &smoke, &with_mips("bc1")), &["smoke.png", "partial alpha", "bc7"]);
+    assert_says(warnings_of("smoke.png", &smoke, &with_mips("bc5")), &["drops"]);
 }
 
 /// Other architectures have other kernels, and their own cache keys.

@@ -93,7 +93,7 @@ fn settings_keep_as_many_of_a_files_own_blocks_as_they_can() {
 fn blocks_of_an_odd_size_pass_through_with_a_warning() {
     let file = dds([5, 3], 1, DXGI_BC1, false, &noise(16));
     assert_eq!(load::<Texture>("a.dds", &file, "{}").bytes()[..], noise(16));
-    assert_says(&warnings_of("a.dds", &file, "{}"), &["5 x 3", "decoded on loading"]);
+    assert_says(warnings_of("a.dds", &file, "{}"), &["5 x 3", "decoded on loading"]);
 }
 
 #[test]
@@ -163,9 +163,9 @@ fn formats_that_are_not_supported_are_refused_by_name() {
         [(0, 163, "Basis Universal (ETC1S"), (0, 166, "UASTC"), (157, 0, "ASTC_4x4")]
     {
         let file = Ktx2 { format, color_model, size: [4, 4], ..Ktx2::default() }.with_level(&[0; 16]);
-        assert_says(&error_of(&[("a.ktx2", &file)], "{}"), &["a.ktx2", name]);
+        assert_says(error_of(&[("a.ktx2", &file)], "{}"), &["a.ktx2", name]);
     }
-    assert_says(&error_of(&[("a.dds", &dds([2, 2], 1, 103, false, &[0; 16]))], "{}"), &["NV12"]);
+    assert_says(error_of(&[("a.dds", &dds([2, 2], 1, 103, false, &[0; 16]))], "{}"), &["NV12"]);
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn no_truncation_or_wrong_header_word_panics() {
     let ktx2 = Ktx2 { format: VK_BC7_SRGB, size: [4, 4], ..Ktx2::default() }.with_level(&noise(16));
     for (name, file) in [("a.dds", dds([4, 4], 3, DXGI_BC1, false, &noise(24))), ("a.ktx2", ktx2)] {
         for length in 0..file.len() {
-            assert_says(&error_of(&[(name, &file[..length])], "{}"), &[name, "; "]);
+            assert_says(error_of(&[(name, &file[..length])], "{}"), &[name, "; "]);
         }
         for (at, word) in
             (0..file.len()).step_by(4).flat_map(|at| [0, 3, 16_384, u32::MAX].map(|word| (at, word)))

@@ -73,10 +73,10 @@ fn every_mistake_in_a_material_is_told_with_its_line() {
 
     let standard = "{ \"values\": { \"roughness\": 3,\n\"colour\": \"#fff\" } }";
     assert_says(
-        &cooked(standard, WATER).unwrap_err(),
+        cooked(standard, WATER).unwrap_err(),
         &["json:1:", "roughness", "json:2:", "did you mean `color`?"],
     );
-    assert_says(&cooked(r#"{ "format": 2 }"#, WATER).unwrap_err(), &["format 2", "newer"]);
+    assert_says(cooked(r#"{ "format": 2 }"#, WATER).unwrap_err(), &["format 2", "newer"]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_material_is_checked_again_when_its_shader_changes_and_mended_when_that_move
     project.processors = Processors::standard();
     assert_eq!(errors(&project.cook()), [""; 0]);
     project.write("art/water.wgsl", WATER.replace("steps", "stairs"));
-    assert_says(&errors(&project.cook()).concat(), &["a.material.json:1:", "`steps`"]);
+    assert_says(errors(&project.cook()).concat(), &["a.material.json:1:", "`steps`"]);
 
     let [from, to] = ["art", "new"].map(|path| path.parse().unwrap());
     move_asset(&Project::open(project.root()).unwrap(), &project.processors, &from, &to).unwrap();
@@ -103,9 +103,9 @@ fn a_material_is_checked_again_when_its_shader_changes_and_mended_when_that_move
 #[test]
 fn a_shader_that_cannot_serve_is_blamed_in_the_games_own_file() {
     let told = |shader: &str| cooked(r#"{ "shader": "water.wgsl" }"#, shader).unwrap_err();
-    assert_says(&told(&WATER.replace("fn surface", "fn surfase")), &["water.wgsl: ", "write `fn surface("]);
+    assert_says(told(&WATER.replace("fn surface", "fn surfase")), &["water.wgsl: ", "write `fn surface("]);
     let stray = WATER.replace("@group(3) @binding(0)", "@group(1) @binding(15)");
-    assert_says(&told(&stray), &["water.wgsl:4:", "`values` is in group 1"]);
+    assert_says(told(&stray), &["water.wgsl:4:", "`values` is in group 1"]);
     let picture = cooked(r#"{ "shader": "foam.png" }"#, WATER).unwrap_err();
     assert_says(&picture, &["a.material.json:1:", "`foam.png` is not a shader"]);
 }

@@ -25,6 +25,7 @@ use wigeon_assets::kinds::Texture;
 use wigeon_cook::{CookedFile, DEFAULT_TARGET, Processors, cook_file};
 use wigeon_core::Errors;
 use wigeon_core::math::Rng;
+use wigeon_testing::assert_says;
 
 /// Cooks the first of `files`, which lie in a project's `assets` folder, with `meta` beside it.
 fn cook_files(files: &[(&str, &[u8])], meta: &str) -> Result<CookedFile, Errors> {
@@ -49,11 +50,6 @@ fn error_of(files: &[(&str, &[u8])], meta: &str) -> String {
 
 fn warnings_of(name: &str, bytes: &[u8], meta: &str) -> String {
     Errors(cook_files(&[(name, bytes)], meta).unwrap().warnings).to_string()
-}
-
-#[track_caller]
-fn assert_says(message: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| message.contains(part)), "{parts:?} are not all in: {message}");
 }
 
 fn saved(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {

@@ -114,7 +114,7 @@ fn a_data_map_is_linear_and_a_conflicting_setting_warns() {
     }
     let conflict = r#"{"color_space": "srgb", "normal_map": true}"#;
     assert_says(
-        &warnings_of("a.png", &saved(grey, ImageFormat::Png), conflict),
+        warnings_of("a.png", &saved(grey, ImageFormat::Png), conflict),
         &["normal map is always linear"],
     );
 }
@@ -139,8 +139,8 @@ fn strips_and_crosses_are_cut_into_arrays_and_cubes() {
     assert_eq!(firsts(texture_of(&cells(4, 3), r#"{"cube": true, "mipmaps": true}"#)), [6, 4, 1, 9, 5, 7]);
 
     let file = saved(cells(2, 2), ImageFormat::Png);
-    assert_says(&error_of(&[("a.png", &file)], r#"{"cube": true}"#), &["a.png", "4 x 4", "cube map"]);
-    assert_says(&error_of(&[("a.png", &file)], r#"{"layers": 3}"#), &["a.png", "3 equal layers"]);
+    assert_says(error_of(&[("a.png", &file)], r#"{"cube": true}"#), &["a.png", "4 x 4", "cube map"]);
+    assert_says(error_of(&[("a.png", &file)], r#"{"layers": 3}"#), &["a.png", "3 equal layers"]);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_picture_that_is_cut_short_is_an_error_naming_the_file() {
     {
         let name = name_for(format);
         for tenths in 0..10 {
-            assert_says(&error_of(&[(&name, &file[..file.len() * tenths / 10])], "{}"), &[&name, "; "]);
+            assert_says(error_of(&[(&name, &file[..file.len() * tenths / 10])], "{}"), &[&name, "; "]);
         }
     }
 }
@@ -163,17 +163,17 @@ fn a_picture_that_is_cut_short_is_an_error_naming_the_file() {
 fn a_picture_past_the_limits_is_refused_from_its_header() {
     let mut tga = saved(photograph(1, 1), ImageFormat::Tga);
     tga[12..16].fill(0xff);
-    assert_says(&error_of(&[("huge.tga", &tga)], "{}"), &["huge.tga", "65535 x 65535", "16384"]);
+    assert_says(error_of(&[("huge.tga", &tga)], "{}"), &["huge.tga", "65535 x 65535", "16384"]);
     let hdr = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 1\n";
-    assert_says(&error_of(&[("tall.hdr", hdr)], "{}"), &["1 x 20000", "16384"]);
+    assert_says(error_of(&[("tall.hdr", hdr)], "{}"), &["1 x 20000", "16384"]);
 }
 
 #[test]
 fn files_that_are_no_pictures_say_what_they_are() {
-    assert_says(&error_of(&[("a.png", b"<html>Not found</html>")], "{}"), &["a.png", "not a PNG"]);
+    assert_says(error_of(&[("a.png", b"<html>Not found</html>")], "{}"), &["a.png", "not a PNG"]);
     for name in ["a.png", "a.svg", "a.ogg", "a.ttf"] {
         let pointer = b"version https://git-lfs.github.com/spec/v1\n";
-        assert_says(&error_of(&[(name, pointer)], "{}"), &[name, "git lfs pull"]);
+        assert_says(error_of(&[(name, pointer)], "{}"), &[name, "git lfs pull"]);
     }
 }
 
@@ -181,9 +181,9 @@ fn files_that_are_no_pictures_say_what_they_are() {
 fn a_damaged_picture_is_described_in_plain_text() {
     let mut png = saved(photograph(4, 4), ImageFormat::Png);
     png[30] ^= 1;
-    assert_says(&error_of(&[("a.png", &png)], "{}"), &["CRC error", "decoding IHDR chunk"]);
+    assert_says(error_of(&[("a.png", &png)], "{}"), &["CRC error", "decoding IHDR chunk"]);
     let hdr = b"#?RADIANCE\nFORMAT=\x1b[2J\n\n-Y 1 +X 1\n";
-    assert_says(&error_of(&[("a.hdr", hdr)], "{}"), &["`\u{fffd}[2J`"]);
+    assert_says(error_of(&[("a.hdr", hdr)], "{}"), &["`\u{fffd}[2J`"]);
 }
 
 #[test]
@@ -197,6 +197,6 @@ fn settings_that_make_no_sense_are_errors() {
         (r#"{"alpha_cutoff": 0}"#, "alpha_cutoff"),
         (r#"{"normal_map": true, "compression": "bc4"}"#, "bc5"),
     ] {
-        assert_says(&error_of(&[("a.png", &file)], meta), &["a.png", said]);
+        assert_says(error_of(&[("a.png", &file)], meta), &["a.png", said]);
     }
 }

@@ -56,7 +56,7 @@ fn settings_choose_among_entry_points() {
         [None, Some("outlined"), Some("blur")]
     );
     assert_says(
-        &error_of(&[("a.wgsl", text.as_bytes())], r#"{"fragment": "outline"}"#),
+        error_of(&[("a.wgsl", text.as_bytes())], r#"{"fragment": "outline"}"#),
         &["did you mean `outlined`"],
     );
 }
@@ -65,33 +65,33 @@ fn settings_choose_among_entry_points() {
 fn errors_point_at_the_line_and_column_that_were_written() {
     let library: (&str, &[u8]) = ("lib.wgsl", b"// one\n// two\nconst A = 1;\n");
     let main = b"#include \"lib.wgsl\"\n#define N 123456\nconst B = N + missing;\n";
-    assert_says(&error_of(&[("main.wgsl", main), library], "{}"), &["main.wgsl:3:15", "missing"]);
+    assert_says(error_of(&[("main.wgsl", main), library], "{}"), &["main.wgsl:3:15", "missing"]);
 
     let broken: (&str, &[u8]) = ("lib.wgsl", b"\nfn f() -> f32 {\n    return 1.0 +;\n}\n");
-    assert_says(&error_of(&[("main.wgsl", main), broken], "{}"), &["lib.wgsl:3:17"]);
+    assert_says(error_of(&[("main.wgsl", main), broken], "{}"), &["lib.wgsl:3:17"]);
 }
 
 #[test]
 fn a_shader_that_parses_but_is_not_valid_is_reported_at_its_line() {
     assert_says(
-        &error_in("#define X\nfn f(v: vec2f) -> vec3f {\n    return v * 2.0;\n}"),
+        error_in("#define X\nfn f(v: vec2f) -> vec3f {\n    return v * 2.0;\n}"),
         &["main.wgsl:3:", "Function 'f' is invalid"],
     );
     assert_says(
-        &error_in("\n@vertex fn f() -> @location(0) vec4f { return vec4f(); }"),
+        error_in("\n@vertex fn f() -> @location(0) vec4f { return vec4f(); }"),
         &["main.wgsl:2:", "position"],
     );
 }
 
 #[test]
 fn mistakes_in_directives_name_their_line() {
-    assert_says(&error_in("\n#include \"gone.wgsl\""), &["main.wgsl:2:", "gone.wgsl"]);
-    assert_says(&error_in("\n#include \"../wigeon.toml\""), &["main.wgsl:2:", "cannot include"]);
-    assert_says(&error_in("\n#ifdef A\n\n"), &["main.wgsl:2:", "#endif"]);
-    assert_says(&error_in("#if A\n#else\n#else\n#endif"), &["main.wgsl:3:"]);
-    assert_says(&error_in("#inclde \"a\""), &["main.wgsl:1:", "did you mean `include`"]);
-    assert_says(&error_in("#if A + 1\n#endif"), &["main.wgsl:1:", "A + 1"]);
-    assert_says(&error_in("#ifndef A\n#error \"set A\"\n#endif"), &["main.wgsl:2:", "set A"]);
+    assert_says(error_in("\n#include \"gone.wgsl\""), &["main.wgsl:2:", "gone.wgsl"]);
+    assert_says(error_in("\n#include \"../wigeon.toml\""), &["main.wgsl:2:", "cannot include"]);
+    assert_says(error_in("\n#ifdef A\n\n"), &["main.wgsl:2:", "#endif"]);
+    assert_says(error_in("#if A\n#else\n#else\n#endif"), &["main.wgsl:3:"]);
+    assert_says(error_in("#inclde \"a\""), &["main.wgsl:1:", "did you mean `include`"]);
+    assert_says(error_in("#if A + 1\n#endif"), &["main.wgsl:1:", "A + 1"]);
+    assert_says(error_in("#ifndef A\n#error \"set A\"\n#endif"), &["main.wgsl:2:", "set A"]);
 }
 
 #[test]
@@ -102,12 +102,12 @@ fn an_include_cycle_names_its_files() {
 
 #[test]
 fn defines_that_double_on_every_line_are_stopped() {
-    assert_says(&error_in(&format!("#define A x\n{}", "#define A A A\n".repeat(60))), &["64 KiB"]);
+    assert_says(error_in(&format!("#define A x\n{}", "#define A A A\n".repeat(60))), &["64 KiB"]);
 }
 
 #[test]
 fn a_file_that_needs_its_includer_can_be_marked_so() {
     let text = "fn glow() -> f32 { return STRENGTH; }";
-    assert_says(&error_in(text), &["include_only"]);
+    assert_says(error_in(text), &["include_only"]);
     assert_eq!(shader(text, r#"{"include_only": true}"#), Shader::default());
 }

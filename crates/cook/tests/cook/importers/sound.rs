@@ -48,17 +48,17 @@ fn an_mp3_without_a_length_is_measured_by_decoding() {
 fn a_sound_that_is_cut_short_is_an_error() {
     let file = wav(1, 8000, 100);
     for length in (0..file.len()).step_by(3) {
-        assert_says(&error_of(&[("quack.wav", &file[..length])], "{}"), &["quack.wav", "export it again"]);
+        assert_says(error_of(&[("quack.wav", &file[..length])], "{}"), &["quack.wav", "export it again"]);
     }
 }
 
 #[test]
 fn sounds_that_the_mixer_cannot_play_are_refused_with_a_fix() {
-    assert_says(&error_of(&[("a.wav", &wav(6, 48_000, 10))], "{}"), &["6 channels", "stereo"]);
-    assert_says(&error_of(&[("a.wav", &wav(1, 48_000, 0))], "{}"), &["no sound"]);
-    assert_says(&error_of(&[("a.wav", &wav(1, 4_000_000, 10))], "{}"), &["4000000 Hz"]);
+    assert_says(error_of(&[("a.wav", &wav(6, 48_000, 10))], "{}"), &["6 channels", "stereo"]);
+    assert_says(error_of(&[("a.wav", &wav(1, 48_000, 0))], "{}"), &["no sound"]);
+    assert_says(error_of(&[("a.wav", &wav(1, 4_000_000, 10))], "{}"), &["4000000 Hz"]);
     assert_says(
-        &error_of(&[("a.ogg", b"OggS and then nothing like it")], "{}"),
+        error_of(&[("a.ogg", b"OggS and then nothing like it")], "{}"),
         &["a.ogg", "export it again"],
     );
 }

@@ -57,9 +57,9 @@ fn gaps_and_changed_placeholders_are_warned_of() {
 #[test]
 fn a_table_that_could_be_misread_is_refused_with_its_line() {
     let refused = |text: &str| error_of(&[(NAME, text.as_bytes())], "");
-    assert_says(&refused("key,en\na,A\na,B\n"), &[":3:", "line 2 has the key `a` too"]);
-    assert_says(&refused("key,en\na,A\nb,Hello, you\n"), &[":3:", "`you` is in column 3"]);
-    assert_says(&refused("key,en\n,A\n"), &[":2:", "no key"]);
-    assert_says(&refused("key,pt-BR,pt_br\n"), &[":1:", "two columns"]);
-    assert_says(&refused("just words\n"), &["`key,en,fr`"]);
+    assert_says(refused("key,en\na,A\na,B\n"), &[":3:", "line 2 has the key `a` too"]);
+    assert_says(refused("key,en\na,A\nb,Hello, you\n"), &[":3:", "`you` is in column 3"]);
+    assert_says(refused("key,en\n,A\n"), &[":2:", "no key"]);
+    assert_says(refused("key,pt-BR,pt_br\n"), &[":1:", "two columns"]);
+    assert_says(refused("just words\n"), &["`key,en,fr`"]);
 }

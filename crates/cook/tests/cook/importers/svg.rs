@@ -57,10 +57,7 @@ fn a_linked_picture_is_read_from_the_project() {
     let file = cook_files(&[("art/pond.svg", art.as_bytes()), ("lily pad.png", &green)], "{}").unwrap();
     assert_eq!(texels(&file.cooked.decode().unwrap(), 0)[5 * 40 + 5], [0, 255, 0, 255]);
 
-    assert_says(
-        &error_of(&[("art/pond.svg", art.as_bytes())], "{}"),
-        &["art/pond.svg:2:1", "lily%20pad.png"],
-    );
+    assert_says(error_of(&[("art/pond.svg", art.as_bytes())], "{}"), &["art/pond.svg:2:1", "lily%20pad.png"]);
     let broken = error_of(&[("art/pond.svg", art.as_bytes()), ("lily pad.png", &green[..40])], "{}");
     assert_says(&broken, &["art/pond.svg", "lily%20pad.png", "PNG"]);
 }
@@ -69,22 +66,22 @@ fn a_linked_picture_is_read_from_the_project() {
 fn links_that_leave_the_project_are_refused() {
     for href in ["../wigeon.toml", "/pictures/a.png", "file:///pictures/a.png"] {
         let art = svg(&format!(r#"<image href="{href}" width="20" height="20"/>"#));
-        assert_says(&error_of(&[("art.svg", art.as_bytes())], "{}"), &["art.svg:2:1", href]);
+        assert_says(error_of(&[("art.svg", art.as_bytes())], "{}"), &["art.svg:2:1", href]);
     }
 }
 
 #[test]
 fn broken_markup_is_reported_at_its_line() {
     assert_says(
-        &error_of(&[("art.svg", svg("  <g></rect>").as_bytes())], "{}"),
+        error_of(&[("art.svg", svg("  <g></rect>").as_bytes())], "{}"),
         &["art.svg:2:6", "not valid SVG"],
     );
     let whole = svg(RED_BOX);
-    assert_says(&error_of(&[("art.svg", &whole.as_bytes()[..whole.len() - 7])], "{}"), &["art.svg:2:"]);
+    assert_says(error_of(&[("art.svg", &whole.as_bytes()[..whole.len() - 7])], "{}"), &["art.svg:2:"]);
 }
 
 #[test]
 fn a_drawing_past_the_limits_is_refused_before_it_is_drawn() {
-    assert_says(&error_of(&[("art.svg", svg("").replace("\"40\"", "\"1e9\"").as_bytes())], "{}"), &["16384"]);
-    assert_says(&error_of(&[("art.svg", svg("").as_bytes())], r#"{"scale": 1000}"#), &["40000 x 20000"]);
+    assert_says(error_of(&[("art.svg", svg("").replace("\"40\"", "\"1e9\"").as_bytes())], "{}"), &["16384"]);
+    assert_says(error_of(&[("art.svg", svg("").as_bytes())], r#"{"scale": 1000}"#), &["40000 x 20000"]);
 }

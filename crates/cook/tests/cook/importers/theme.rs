@@ -21,6 +21,6 @@ fn all_of_a_themes_mistakes_are_reported_with_their_lines() {
     let refused = |text: &str| error_of(&[(NAME, text.as_bytes())], "");
     let mistakes = refused("{ \"font_size\": 0,\n\"styles\": { \"button\": { \"backgrund\": \"#fff\" } } }");
     assert_says(&mistakes, &["menus.theme.json:1:", "font_size", "menus.theme.json:2:", "background"]);
-    assert_says(&refused("{\n\"font\": \"gone.ttf\" }"), &["menus.theme.json:2:", "gone.ttf"]);
-    assert_says(&refused(r#"{ "format": 2 }"#), &["format 2"]);
+    assert_says(refused("{\n\"font\": \"gone.ttf\" }"), &["menus.theme.json:2:", "gone.ttf"]);
+    assert_says(refused(r#"{ "format": 2 }"#), &["format 2"]);
 }

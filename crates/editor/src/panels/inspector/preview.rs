@@ -3,10 +3,10 @@
 use egui::{Rect, Sense, Ui, pos2, vec2};
 use lucide_icons::Icon;
 use wigeon::anim::SpriteSheet;
-use wigeon::assets::kinds::{Sound, Texture};
 use wigeon::assets::{Asset, AssetPath, Handle};
-use wigeon::audio::{Audio, AudioOutput};
 use wigeon::model::ModelAsset;
+use wigeon_assets::kinds::{Sound, Texture};
+use wigeon_audio::{Audio, AudioOutput};
 
 use super::asset::size;
 use crate::Workspace;

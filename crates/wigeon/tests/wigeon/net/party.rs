@@ -8,10 +8,10 @@ use wigeon::assets::{AssetPath, Memory};
 use wigeon::data::parse_toml;
 use wigeon::input::InputEvent;
 use wigeon::net::transport::{Access, Conditions, MemoryNetwork, Network};
-use wigeon::net::{Endpoint, NetStatus};
 use wigeon::prelude::*;
 use wigeon::script::Module;
 use wigeon::{Backend, Simulation, TickInput};
+use wigeon_net::{Endpoint, NetStatus};
 
 use crate::support::{app_with, cook_scenes};
 

@@ -4,7 +4,7 @@ use std::io;
 use std::net::{SocketAddr, UdpSocket};
 
 use wigeon::Result;
-use wigeon::net::transport::{Access, MemoryNetwork, Network, Place, SecureServer, Socket, Transport, Udp};
+use wigeon_net::transport::{Access, MemoryNetwork, Network, Place, SecureServer, Socket, Transport, Udp};
 
 use super::party::{Game, Machine, Party, Stats};
 

@@ -55,16 +55,16 @@ fn each_level_is_a_part_whether_or_not_it_has_a_file_of_its_own() {
     let parts: Vec<_> = file.parts.iter().map(|(path, _)| path.as_str()).collect();
     assert_eq!(parts[..4], ["a.ldtk#Cave", "a.ldtk#Cave.map", "a.ldtk#Lake", "a.ldtk#Lake.map"]);
     assert_eq!(file.parts[1].1.decode::<MapAsset>().unwrap(), file.parts[3].1.decode().unwrap());
-    assert_says(&refusal(&[("a.ldtk", &project(&levels))]), &["a.ldtk", "level `Lake`", "a/Lake.ldtkl"]);
+    assert_says(refusal(&[("a.ldtk", &project(&levels))]), &["a.ldtk", "level `Lake`", "a/Lake.ldtkl"]);
 }
 
 #[test]
 fn a_bad_tile_or_a_missing_tileset_is_an_error_that_names_the_level_the_layer_and_the_cell() {
     let refused = |from, to| refusal(&[("a.ldtk", &one_level().replace(from, to))]);
     let place = "level `Cave`: layer `Walls`, cell (1, 1)";
-    assert_says(&refused(r#""t": 5"#, r#""t": 8"#), &["a.ldtk:10:", place, "`Land` has no tile 8"]);
-    assert_says(&refused("1, 1, 1]", "1, 3, 1]"), &[place, "no tile 3"]);
-    assert_says(&refused("land.png", "gone.png"), &[place, "gone.png"]);
+    assert_says(refused(r#""t": 5"#, r#""t": 8"#), &["a.ldtk:10:", place, "`Land` has no tile 8"]);
+    assert_says(refused("1, 1, 1]", "1, 3, 1]"), &[place, "no tile 3"]);
+    assert_says(refused("land.png", "gone.png"), &[place, "gone.png"]);
 }
 
 #[test]
@@ -75,5 +75,5 @@ fn no_odd_number_causes_a_panic() {
 #[test]
 fn values_that_do_not_fill_their_layer_are_refused() {
     let short = one_level().replace("[0, 0, 2, 1, 1, 1]", "[0, 2, 1, 1, 1]");
-    assert_says(&refusal(&[("a.ldtk", &short)]), &["layer `Walls`", "5 values", "needs 6"]);
+    assert_says(refusal(&[("a.ldtk", &short)]), &["layer `Walls`", "5 values", "needs 6"]);
 }

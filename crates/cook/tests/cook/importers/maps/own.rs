@@ -97,20 +97,17 @@ fn after_any_painting_also_past_its_edges_the_file_cooks_to_what_was_painted() {
 fn a_mistake_is_an_error_that_names_its_line_and_any_layer_and_cell() {
     let refused = |from, to| refusal(&with_land(&MAP.replace(from, to)));
     assert_says(
-        &refused("#.<2", "#.?2"),
+        refused("#.<2", "#.?2"),
         &["a.tilemap.json:12:", "layer `Ground`, cell (2, 0)", "not in the legend"],
     );
-    assert_says(&refused("#.<2", "#.<9"), &["cell (3, 0)", "`land` has no tile 9"]);
-    assert_says(&refused("\"wall\"", "\"wal\""), &["cell (0, 0)", "wall"]);
-    assert_says(&refused("\"road\"", "\"rod\""), &["a.tilemap.json:13:", "cell (1, 1)", "road"]);
-    assert_says(&refused("land.tileset", "gone.tileset"), &["cell (0, 0)", "gone.tileset.json"]);
-    assert_says(&refused("\"rows\"", "\"row\""), &["a.tilemap.json:11:", "rows"]);
-    assert_says(&refused("\"format\": 1", "\"format\": 2"), &["format 2", "update Wigeon"]);
+    assert_says(refused("#.<2", "#.<9"), &["cell (3, 0)", "`land` has no tile 9"]);
+    assert_says(refused("\"wall\"", "\"wal\""), &["cell (0, 0)", "wall"]);
+    assert_says(refused("\"road\"", "\"rod\""), &["a.tilemap.json:13:", "cell (1, 1)", "road"]);
+    assert_says(refused("land.tileset", "gone.tileset"), &["cell (0, 0)", "gone.tileset.json"]);
+    assert_says(refused("\"rows\"", "\"row\""), &["a.tilemap.json:11:", "rows"]);
+    assert_says(refused("\"format\": 1", "\"format\": 2"), &["format 2", "update Wigeon"]);
     let tileset = LAND.replace("solid", "sold");
-    assert_says(
-        &refusal(&[(NAME, MAP), ("land.tileset.json", &tileset)]),
-        &["land.tileset.json:1:", "solid"],
-    );
+    assert_says(refusal(&[(NAME, MAP), ("land.tileset.json", &tileset)]), &["land.tileset.json:1:", "solid"]);
 }
 
 #[test]

@@ -146,30 +146,30 @@ fn a_bad_tile_or_a_missing_tileset_is_an_error_that_names_the_map_the_layer_and_
     let place = "layer `Ground`, cell (1, 1)";
     let refused =
         |tilesets: &str, numbers| refusal(&[("a.tmx", &tmx(&format!("{tilesets}{}", csv(numbers))))]);
-    assert_says(&refused(LAND, "1,1,1,1,9,1"), &["a.tmx:2:", place, "`land` has no tile 8"]);
-    assert_says(&refusal(&[("a.tmj", &tmj(r#""data": [1, 1, 1, 1, 9, 1]"#))]), &["a.tmj:3:", place]);
-    assert_says(&refused("", "0,0,0,0,5,0"), &["a.tmx", place, "no tileset has the tile numbered 5"]);
+    assert_says(refused(LAND, "1,1,1,1,9,1"), &["a.tmx:2:", place, "`land` has no tile 8"]);
+    assert_says(refusal(&[("a.tmj", &tmj(r#""data": [1, 1, 1, 1, 9, 1]"#))]), &["a.tmj:3:", place]);
+    assert_says(refused("", "0,0,0,0,5,0"), &["a.tmx", place, "no tileset has the tile numbered 5"]);
 
     let missing = r#"<tileset firstgid="1" source="gone.tsx"/>"#;
-    assert_says(&refused(missing, "0,0,0,0,1,0"), &["a.tmx", place, "gone.tsx"]);
-    assert_says(&refused(missing, "0,0,0,0,0,0"), &["a.tmx", "gone.tsx"]);
-    assert_says(&refused(&LAND.replace("land.png", "Land.png"), "0,0,0,0,1,0"), &[place, "land.png"]);
+    assert_says(refused(missing, "0,0,0,0,1,0"), &["a.tmx", place, "gone.tsx"]);
+    assert_says(refused(missing, "0,0,0,0,0,0"), &["a.tmx", "gone.tsx"]);
+    assert_says(refused(&LAND.replace("land.png", "Land.png"), "0,0,0,0,1,0"), &[place, "land.png"]);
 }
 
 #[test]
 fn damaged_data_is_refused_before_it_is_unpacked_in_full() {
     let refused = |layer: String| refusal(&[("a.tmx", &tmx(&format!("{LAND}{layer}")))]);
-    assert_says(&refused(csv("1,1")), &["layer `Ground`", "has 2 cells", "needs 6"]);
-    assert_says(&refused(csv("1,1,x,1,1,1")), &["`x` is no tile number"]);
+    assert_says(refused(csv("1,1")), &["layer `Ground`", "has 2 cells", "needs 6"]);
+    assert_says(refused(csv("1,1,x,1,1,1")), &["`x` is no tile number"]);
     let zlib = |data: &str| layer(r#"encoding="base64" compression="zlib""#, data);
-    assert_says(&refused(zlib(&packed("zlib", &vec![0; 1 << 22]))), &["more than the 6 cells"]);
-    assert_says(&refused(zlib("AAAA")), &["zlib data is damaged"]);
+    assert_says(refused(zlib(&packed("zlib", &vec![0; 1 << 22]))), &["more than the 6 cells"]);
+    assert_says(refused(zlib("AAAA")), &["zlib data is damaged"]);
     assert_says(
-        &refused(csv("1").replace(r#""3" height="2""#, r#""16000" height="16000""#)),
+        refused(csv("1").replace(r#""3" height="2""#, r#""16000" height="16000""#)),
         &["more than", "split it"],
     );
-    assert_says(&refused("<group>".repeat(99) + &"</group>".repeat(99)), &["nests more than"]);
-    assert_says(&refusal(&[("a.tmx", "<map>\n<layer></map>")]), &["a.tmx:2:", "not sound XML"]);
+    assert_says(refused("<group>".repeat(99) + &"</group>".repeat(99)), &["nests more than"]);
+    assert_says(refusal(&[("a.tmx", "<map>\n<layer></map>")]), &["a.tmx:2:", "not sound XML"]);
 }
 
 #[test]
@@ -185,5 +185,5 @@ fn no_odd_number_causes_a_panic() {
 fn a_sheet_has_the_rows_of_its_picture_whatever_count_was_saved() {
     let map = |count: &str, cells| tmx(&(LAND.replace("\"8\"", count) + &csv(cells)));
     assert_eq!(picture(&map_of(&[("a.tmx", &map("\"4\"", "1,0,8,0,0,0"))]), 0), "0 . 7 | . . .");
-    assert_says(&refusal(&[("a.tmx", &map("\"12\"", "1,0,9,0,0,0"))]), &["cell (2, 0)", "has no tile 8"]);
+    assert_says(refusal(&[("a.tmx", &map("\"12\"", "1,0,9,0,0,0"))]), &["cell (2, 0)", "has no tile 8"]);
 }

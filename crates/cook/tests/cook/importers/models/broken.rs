@@ -9,7 +9,7 @@ use super::*;
 
 #[track_caller]
 fn assert_refused(name: &str, text: &str, words: &[&str]) {
-    assert_says(&error_of(&[(name, text.as_bytes())], ""), &[&[name], words].concat());
+    assert_says(error_of(&[(name, text.as_bytes())], ""), &[&[name], words].concat());
 }
 
 #[test]

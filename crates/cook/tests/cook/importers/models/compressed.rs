@@ -61,6 +61,6 @@ fn a_compressed_view_that_is_damaged_or_misdescribed_is_refused() {
         ("OCTAHEDRAL", "QUATERNION", "does not suit items of 4 bytes"),
     ] {
         let text = packed_triangle("EXT_meshopt_compression").replace(sound, broken);
-        assert_says(&error_of(&[("a.gltf", text.as_bytes())], ""), &["a.gltf", "mesh `Body`", words]);
+        assert_says(error_of(&[("a.gltf", text.as_bytes())], ""), &["a.gltf", "mesh `Body`", words]);
     }
 }

@@ -143,7 +143,7 @@ fn levels_of_detail_get_coarser_and_stay_within_their_errors() {
 #[test]
 fn normals_that_point_behind_their_faces_are_a_warning_until_a_setting_mends_them() {
     let text = "o Sign\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 -1\nf 1//1 2//1 3//1\n";
-    assert_says(&Imported::new("a.obj", text, "").warnings(), &["mesh `Sign`", "`flip_normals`"]);
+    assert_says(Imported::new("a.obj", text, "").warnings(), &["mesh `Sign`", "`flip_normals`"]);
     for meta in [r#"{"flip_normals": true}"#, r#"{"flip_winding": true}"#, r#"{"smoothing_angle": 60}"#] {
         assert_eq!(Imported::new("a.obj", text, meta).warnings(), "");
     }

@@ -85,7 +85,7 @@ fn strips_and_fans_face_one_way_and_lines_are_left_out() {
     }
     let lines = Imported::gltf(&file.primitive(r#""attributes": {"POSITION": 0}, "mode": 1"#));
     assert!(lines.model().parts.is_empty());
-    assert_says(&lines.warnings(), &["mesh `Body`", "no triangles"]);
+    assert_says(lines.warnings(), &["mesh `Body`", "no triangles"]);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn only_the_chosen_scene_is_placed_but_every_mesh_is_a_part() {
     assert_spans(usual.bounds(), [5.0, 0.0, 0.0], [7.0, 2.0, 0.0]);
     assert_eq!(usual.part_names(), ["A", "A.mesh", "B", "prefab"]);
     assert_eq!(Imported::new("a.gltf", &text, r#"{"scene": 0}"#).model().skeleton.names(), ["A"]);
-    assert_says(&error_of(&[("a.gltf", text.as_bytes())], r#"{"scene": 2}"#), &["a.gltf", "the file has 2"]);
+    assert_says(error_of(&[("a.gltf", text.as_bytes())], r#"{"scene": 2}"#), &["a.gltf", "the file has 2"]);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn clips_move_nodes_and_named_morph_targets_and_take_events() {
         [0.0, 1.0]
     );
     assert_eq!((clip.seconds(), clip.events()[0].name.as_str()), (2.0, "hi"));
-    assert_says(&puppet.warnings(), &["events", "`Wav`", "did you mean `Wave`?"]);
+    assert_says(puppet.warnings(), &["events", "`Wav`", "did you mean `Wave`?"]);
 }
 
 #[test]
@@ -191,5 +191,5 @@ fn a_matrix_that_shears_is_a_warning() {
         Imported::gltf(&Gltf::with_triangle().text(&ONE_MESH.replace(r#""mesh": 0"#, &node))).warnings()
     };
     assert_eq!(warnings(0), "");
-    assert_says(&warnings(1), &["node `Mast`", "shears"]);
+    assert_says(warnings(1), &["node `Mast`", "shears"]);
 }

@@ -53,8 +53,8 @@ fn a_misplaced_picture_is_found_and_a_missing_one_is_a_warning() {
         let sign = painted_with(&format!("map_Kd {written}"), &[(lies, &picture)]);
         assert_eq!((pictures_of(&sign.part("Paint.material")), sign.warnings()), (vec![lies], String::new()));
     }
-    assert_says(&painted_with("map_Kd wood.png", &[]).warnings(), &["sign.obj", "`wood.png` is missing"]);
-    assert_says(&Imported::new("sign.obj", PAINTED, "").warnings(), &["materials are left out", "paint.mtl"]);
+    assert_says(painted_with("map_Kd wood.png", &[]).warnings(), &["sign.obj", "`wood.png` is missing"]);
+    assert_says(Imported::new("sign.obj", PAINTED, "").warnings(), &["materials are left out", "paint.mtl"]);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_bump_map_is_used_only_if_it_holds_normals() {
     assert_eq!(pictures_of(&normals.part("Paint.material")), ["bump.png"]);
     let heights = painted_with("bump bump.png", &[("bump.png", &png(|x| [x as u8 * 30; 4]))]);
     assert!(pictures_of(&heights.part("Paint.material")).is_empty());
-    assert_says(&heights.warnings(), &["bump map", "normal map"]);
+    assert_says(heights.warnings(), &["bump map", "normal map"]);
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn nodes_are_chosen_by_name() {
     let skipped = yard_with(r#"{"skip_nodes": ["Gate", "Strat"]}"#);
     assert_eq!(skipped.model().skeleton.names(), ["Yard", "Fence", "Start"]);
     assert!(!skipped.part_names().contains(&"Gate"));
-    assert_says(&skipped.warnings(), &["skip_nodes", "did you mean `Start`?"]);
+    assert_says(skipped.warnings(), &["skip_nodes", "did you mean `Start`?"]);
 }
 
 #[test]

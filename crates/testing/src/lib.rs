@@ -1,16 +1,25 @@
-//! What the tests that kill, starve and wear out the engine share. `scripts/endure` runs them at full size.
+//! What the engine's tests share: virtual screens, small disks, and processes to kill.
 
 mod disk;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod growth;
 mod process;
+mod screen;
 
 use std::io::Write;
 
 pub use disk::SmallDisk;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub use growth::{assert_level, heap_bytes};
-pub use process::{alone, kill_at_random, tell, this_test, told};
+pub use process::{Process, alone, kill_at_random, tell, this_test, told};
+pub use screen::VirtualScreen;
+
+/// Fails unless `text` has each of `parts`.
+#[track_caller]
+pub fn assert_says(text: impl ToString, parts: &[&str]) {
+    let text = text.to_string();
+    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+}
 
 /// How much of something a test does: `quick`, or the percentage of `full` that `WIGEON_ENDURE` gives.
 pub fn size(quick: usize, full: usize) -> usize {
