@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use wigeon_core::reflect::{View, write_state};
+use wigeon_core::reflect::{TypeInfo, View, write_state};
 use wigeon_core::{Entity, Reflect};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -46,25 +46,31 @@ fn weight(entity: Entity) -> u32 {
     if entity.is_none() { 0 } else { entity.index().wrapping_add(1) }
 }
 
-/// Sums by owner, such as a type of component, and by field. The field `""` says who has one,
-/// and stands for the whole of a value that has no fields.
+/// Sums by owner, such as a type of component.
 #[derive(Default)]
 pub(crate) struct Digest {
-    owners: BTreeMap<String, BTreeMap<String, Sums>>,
+    owners: BTreeMap<String, Owner>,
     bytes: Vec<u8>,
+}
+
+#[derive(Default)]
+struct Owner {
+    /// Says who has one, and stands for the whole of a value that has no fields.
+    itself: Sums,
+    fields: BTreeMap<String, Sums>,
 }
 
 impl Digest {
     /// Each field that is not all defaults, by a name such as `Transform.position`.
     pub(crate) fn fields(&self) -> impl Iterator<Item = (String, Sums)> {
-        let fields = self.owners.iter().flat_map(|(owner, fields)| {
-            let name =
-                move |field: &str| if field.is_empty() { owner.clone() } else { format!("{owner}.{field}") };
-            fields.iter().map(move |(field, &sums)| (name(field), sums))
+        let fields = self.owners.iter().flat_map(|(name, owner)| {
+            let fields = owner.fields.iter().map(move |(field, &sums)| ([name, ".", field].concat(), sums));
+            [(name.clone(), owner.itself)].into_iter().chain(fields)
         });
         fields.filter(|(_, sums)| *sums != Sums::default())
     }
 
+    /// The field `""` is the owner itself.
     fn sums(&mut self, owner: &str, field: &str) -> &mut Sums {
         fn entry<'a, T: Default>(map: &'a mut BTreeMap<String, T>, key: &str) -> &'a mut T {
             if !map.contains_key(key) {
@@ -72,7 +78,8 @@ impl Digest {
             }
             map.get_mut(key).expect("it has just been put there")
         }
-        entry(entry(&mut self.owners, owner), field)
+        let owner = entry(&mut self.owners, owner);
+        if field.is_empty() { &mut owner.itself } else { entry(&mut owner.fields, field) }
     }
 
     /// Adds values of one type, which `each` gives. A field that is at its default adds nothing, so
@@ -80,26 +87,35 @@ impl Digest {
     fn add_all(
         &mut self,
         owner: &str,
-        default: &dyn Reflect,
+        info: &TypeInfo,
         each: impl FnOnce(&mut dyn FnMut(Entity, &dyn Reflect)),
     ) {
-        let defaults: Vec<_> = parts(default).map(|part| state_of(part, &mut self.bytes).to_vec()).collect();
-        let (mut holders, mut fields) = (Sums::default(), vec![Sums::default(); defaults.len()]);
+        // Most types have no value in any one scene, so the first value sets this up.
+        let (mut holders, mut fields) = (Sums::default(), None::<Vec<(Vec<u8>, Sums)>>);
         each(&mut |entity, value| {
             holders.add(entity, &[]);
-            for ((part, default), sums) in parts(value).zip(&defaults).zip(&mut fields) {
+            let fields = fields.get_or_insert_with(|| {
+                let default = (info.default)();
+                parts(&*default)
+                    .map(|part| (state_of(part, &mut self.bytes).clone(), Sums::default()))
+                    .collect()
+            });
+            for (part, (default, sums)) in parts(value).zip(fields) {
                 if state_of(part, &mut self.bytes) != default {
                     sums.add(entity, &self.bytes);
                 }
             }
         });
+        let Some(fields) = fields else { return };
         *self.sums(owner, "") = holders;
-        let names = default.info().fields().iter().map(|field| field.name).chain([""]);
-        names.zip(fields).for_each(|(name, sums)| self.sums(owner, name).merge(sums));
+        let names = info.fields().iter().map(|field| field.name).chain([""]);
+        for (name, (_, sums)) in names.zip(fields).filter(|(_, (_, sums))| *sums != Sums::default()) {
+            self.sums(owner, name).merge(sums);
+        }
     }
 
     fn add_one(&mut self, owner: &str, value: &dyn Reflect) {
-        self.add_all(owner, &*(value.info().default)(), |add| add(Entity::NONE, value));
+        self.add_all(owner, value.info(), |add| add(Entity::NONE, value));
     }
 }
 
@@ -141,9 +157,7 @@ impl Simulation {
             *digest.sums("entity", field) = sums;
         }
         for component in world.registry().iter() {
-            digest.add_all(component.name(), &*(component.info().default)(), |add| {
-                component.for_each(world, add)
-            });
+            digest.add_all(component.name(), component.info(), |add| component.for_each(world, add));
         }
         self.scripts
             .visit_state(world, |owner, field, entity, bytes| digest.sums(owner, field).add(entity, bytes));
