@@ -16,7 +16,10 @@
 //!
 //! What these pages show keeps working in later releases. The crates below this one, and hidden items, may change.
 
-#![cfg_attr(not(feature = "tools"), allow(unused, reason = "some of the crate serves only its tools"))]
+#![cfg_attr(
+    not(feature = "tools"),
+    allow(unused, unreachable_pub, reason = "some of the crate serves only its tools")
+)]
 
 #[cfg(feature = "scripts")]
 mod api;
