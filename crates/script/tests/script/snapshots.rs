@@ -52,6 +52,13 @@ fn parts(game: &mut Game) -> Vec<(String, Entity, Vec<u8>)> {
     parts
 }
 
+/// An engine that is built without scripts hashes these same bytes.
+#[test]
+fn with_no_scripts_the_state_is_one_fixed_part() {
+    let mut game = Game::new("", &[]);
+    assert_eq!(parts(&mut game), [("shared (status)".to_owned(), Entity::NONE, vec![0; 3])]);
+}
+
 #[test]
 fn a_run_goes_the_same_way_however_often_it_is_restored_or_drawn() {
     let (mut plain, mut restless, mut rng) = (hive(), hive(), Rng::new(9));
