@@ -19,6 +19,7 @@ pub mod input;
 pub mod math;
 pub mod reflect;
 mod scratch;
+pub mod varint;
 
 pub use blend::Blend;
 pub use color::Color;

@@ -9,14 +9,13 @@ use super::links::ExactLinks;
 use super::{Fields, Reflect, View, ViewMut};
 use crate::data::{parse_json, to_json_line};
 use crate::math::Quat;
-use crate::{Entity, Error, Result};
+use crate::{Entity, Error, Result, varint};
 
 /// Appends the state of `source` to `out`.
 pub fn write_state(source: &dyn Reflect, out: &mut Vec<u8>) {
     match source.view() {
         View::Bool(flag) => out.push(flag.into()),
-        // Zigzag, so that small negative numbers are short too.
-        View::Int(number) => write_count(out, (number << 1 ^ number >> 127) as u128),
+        View::Int(number) => write_integer(out, number),
         View::F32(number) => write_floats(out, &[number]),
         View::F64(number) => out.extend(number.to_le_bytes()),
         View::Text(text) => write_text(out, text),
@@ -27,7 +26,7 @@ pub fn write_state(source: &dyn Reflect, out: &mut Vec<u8>) {
         View::Asset(asset) => write_text(out, asset.path()),
         View::Struct(fields) => write_fields(out, fields),
         View::Enum(choice) => {
-            write_count(out, choice.variant() as u128);
+            varint::write(out, choice.variant() as u64);
             write_fields(out, choice);
         }
         View::Option(option) => {
@@ -35,12 +34,12 @@ pub fn write_state(source: &dyn Reflect, out: &mut Vec<u8>) {
             option.into_iter().for_each(|inner| write_state(inner, out));
         }
         View::List(list) => {
-            write_count(out, list.count() as u128);
+            varint::write(out, list.count() as u64);
             (0..).map_while(|index| list.item(index)).for_each(|item| write_state(item, out));
         }
         View::Map(map) => {
             let entries = map.entries();
-            write_count(out, entries.len() as u128);
+            varint::write(out, entries.len() as u64);
             for (key, entry) in entries {
                 write_text(out, key);
                 write_state(entry, out);
@@ -67,17 +66,18 @@ fn write_floats(out: &mut Vec<u8>, numbers: &[f32]) {
     plain.for_each(|number| out.extend_from_slice(&number.to_le_bytes()));
 }
 
-fn write_text(out: &mut Vec<u8>, text: &str) {
-    write_count(out, text.len() as u128);
-    out.extend_from_slice(text.as_bytes());
+/// Zigzag, so that small negative numbers are short too. That makes 65 bits of a `u64`, so the first seven go apart.
+fn write_integer(out: &mut Vec<u8>, number: i128) {
+    let zigzag = (number << 1 ^ number >> 127) as u128;
+    if zigzag < 0x80 {
+        return out.push(zigzag as u8);
+    }
+    out.push(zigzag as u8 | 0x80);
+    varint::write(out, (zigzag >> 7) as u64);
 }
 
-fn write_count(out: &mut Vec<u8>, mut count: u128) {
-    while count >= 0x80 {
-        out.push(count as u8 | 0x80);
-        count >>= 7;
-    }
-    out.push(count as u8);
+fn write_text(out: &mut Vec<u8>, text: &str) {
+    varint::write_run(out, text.as_bytes());
 }
 
 /// Takes what [`write_state`] wrote off the front of `bytes`, into `target`. Assets are found in `store`.
@@ -102,10 +102,7 @@ impl<'a> Reader<'a, '_> {
         let (info, depth) = (target.info(), depth + 1);
         match target.view_mut() {
             ViewMut::Bool(flag) => *flag = self.take()? != [0],
-            ViewMut::Int(integer) => {
-                let zigzag = self.count()?;
-                integer.set((zigzag >> 1) as i128 ^ -((zigzag & 1) as i128))?;
-            }
+            ViewMut::Int(integer) => integer.set(self.integer()?)?,
             ViewMut::F32(number) => *number = f32::from_le_bytes(self.take()?),
             ViewMut::F64(number) => *number = f64::from_le_bytes(self.take()?),
             ViewMut::Text(text) => self.text()?.clone_into(text),
@@ -164,26 +161,20 @@ impl<'a> Reader<'a, '_> {
         numbers.iter_mut().try_for_each(|number| self.take().map(|bytes| *number = f32::from_le_bytes(bytes)))
     }
 
+    fn integer(&mut self) -> Result<i128> {
+        let [first] = self.take()?;
+        let rest = if first < 0x80 { 0 } else { varint::read(&mut self.bytes).ok_or_else(damaged)? };
+        let zigzag = i128::from(rest) << 7 | i128::from(first & 0x7f);
+        Ok(zigzag >> 1 ^ -(zigzag & 1))
+    }
+
     fn text(&mut self) -> Result<&'a str> {
-        let length = self.below(self.bytes.len())?;
-        let bytes = self.bytes.split_off(..length).ok_or_else(damaged)?;
-        str::from_utf8(bytes).map_err(|_| damaged())
+        varint::read_run(&mut self.bytes).and_then(|bytes| str::from_utf8(bytes).ok()).ok_or_else(damaged)
     }
 
     fn below(&mut self, limit: usize) -> Result<usize> {
-        usize::try_from(self.count()?).ok().filter(|&count| count < limit).ok_or_else(damaged)
-    }
-
-    fn count(&mut self) -> Result<u128> {
-        let mut count = 0;
-        for shift in (0..70).step_by(7) {
-            let [byte] = self.take()?;
-            count |= u128::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Ok(count);
-            }
-        }
-        Err(damaged())
+        let count = varint::read(&mut self.bytes).and_then(|count| usize::try_from(count).ok());
+        count.filter(|&count| count < limit).ok_or_else(damaged)
     }
 
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {

@@ -7,10 +7,10 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
+use wigeon_core::varint;
 
 use crate::limits::{BACKLOG, PAYLOAD};
 use crate::transport::{PeerKey, Transport};
-use crate::wire::value::{put_count, take_count};
 use crate::wire::{Kind, Malformed};
 
 const CHANNEL: u8 = 0;
@@ -81,7 +81,7 @@ impl Link {
         let (mut messages, mut rest) = (Vec::new(), &self.incoming[..]);
         loop {
             let mut after = rest;
-            let Some(length) = take_count(&mut after) else { break };
+            let Some(length) = varint::read(&mut after) else { break };
             let length =
                 usize::try_from(length).ok().filter(|&it| it <= self.longest_message).ok_or(Malformed)?;
             let Some(bytes) = after.split_off(..length) else { break };
@@ -104,7 +104,7 @@ impl Link {
 
     pub(super) fn post(&mut self, message: &[u8]) {
         let mut length = Vec::new();
-        put_count(&mut length, message.len() as u64);
+        varint::write(&mut length, message.len() as u64);
         self.outgoing.extend(length.iter().chain(message));
     }
 

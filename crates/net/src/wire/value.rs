@@ -1,7 +1,7 @@
 //! Plain data as bytes. Equal data gives equal bytes, so a change is found by comparing those.
 
 use wigeon_core::data::Value;
-use wigeon_core::{Error, Result};
+use wigeon_core::{Error, Result, varint};
 
 use super::Malformed;
 use crate::limits::DEPTH;
@@ -43,7 +43,7 @@ fn put(value: &Value, out: &mut Vec<u8>, depth: usize) -> Option<()> {
         (&Value::Bool(flag), _) => out.push(if flag { TRUE } else { FALSE }),
         (Value::Text(text), _) => {
             out.push(TEXT);
-            put_text(out, text);
+            varint::write_run(out, text.as_bytes());
         }
         (Value::List(items), _) => {
             put_tagged(out, LIST, items.len() as u64);
@@ -52,7 +52,7 @@ fn put(value: &Value, out: &mut Vec<u8>, depth: usize) -> Option<()> {
         (Value::Map(entries), _) => {
             put_tagged(out, MAP, entries.len() as u64);
             for (key, entry) in entries {
-                put_text(out, key);
+                varint::write_run(out, key.as_bytes());
                 put(entry, out, depth + 1)?;
             }
         }
@@ -63,20 +63,7 @@ fn put(value: &Value, out: &mut Vec<u8>, depth: usize) -> Option<()> {
 
 fn put_tagged(out: &mut Vec<u8>, tag: u8, count: u64) {
     out.push(tag);
-    put_count(out, count);
-}
-
-fn put_text(out: &mut Vec<u8>, text: &str) {
-    put_count(out, text.len() as u64);
-    out.extend_from_slice(text.as_bytes());
-}
-
-pub(crate) fn put_count(out: &mut Vec<u8>, mut count: u64) {
-    while count >= 0x80 {
-        out.push(count as u8 | 0x80);
-        count >>= 7;
-    }
-    out.push(count as u8);
+    varint::write(out, count);
 }
 
 fn take(bytes: &mut &[u8], depth: usize) -> Option<Value> {
@@ -85,13 +72,16 @@ fn take(bytes: &mut &[u8], depth: usize) -> Option<Value> {
         NULL => Value::Null,
         FALSE => false.into(),
         TRUE => true.into(),
-        INT => take_count(bytes).map(|zigzag| Value::Int((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)))?,
+        INT => varint::read(bytes).map(|zigzag| Value::Int((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)))?,
         SINGLE => f32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?).into(),
         DOUBLE => f64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?).into(),
         TEXT => take_text(bytes)?.into(),
-        LIST => Value::List((0..take_count(bytes)?).map(|_| take(bytes, depth + 1)).collect::<Option<_>>()?),
+        LIST => {
+            Value::List((0..varint::read(bytes)?).map(|_| take(bytes, depth + 1)).collect::<Option<_>>()?)
+        }
         MAP => {
-            let entries = (0..take_count(bytes)?).map(|_| Some((take_text(bytes)?, take(bytes, depth + 1)?)));
+            let entries =
+                (0..varint::read(bytes)?).map(|_| Some((take_text(bytes)?, take(bytes, depth + 1)?)));
             Value::Map(entries.collect::<Option<_>>()?)
         }
         tag => Value::Int(tag.checked_sub(ZERO)?.into()),
@@ -100,18 +90,5 @@ fn take(bytes: &mut &[u8], depth: usize) -> Option<Value> {
 }
 
 fn take_text(bytes: &mut &[u8]) -> Option<String> {
-    let length = take_count(bytes)?.try_into().ok()?;
-    str::from_utf8(bytes.split_off(..length)?).ok().map(str::to_owned)
-}
-
-pub(crate) fn take_count(bytes: &mut &[u8]) -> Option<u64> {
-    let mut count = 0;
-    for shift in (0..u64::BITS).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        count |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(count);
-        }
-    }
-    None
+    str::from_utf8(varint::read_run(bytes)?).ok().map(str::to_owned)
 }

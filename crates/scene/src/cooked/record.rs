@@ -1,6 +1,7 @@
 //! The bytes of one component: its layers, innermost prefab first, each a tagged tree of values.
 
 use wigeon_core::data::{MAX_DEPTH, Map, Value};
+use wigeon_core::varint;
 
 const NULL: u8 = 0;
 const FALSE: u8 = 1;
@@ -31,7 +32,7 @@ impl Record<'_> {
     ) -> Option<()> {
         let mut bytes = self.bytes;
         while !bytes.is_empty() {
-            let prefix = match read_number(&mut bytes)? {
+            let prefix = match varint::read(&mut bytes)? {
                 0 => "",
                 local => id.get(..id.len().checked_sub(usize::try_from(local).ok()?)?)?,
             };
@@ -45,14 +46,14 @@ impl Record<'_> {
 /// `scope` is how much of `id` is the prefix. It is stored as how much is not, which is the same
 /// for every placement of a prefab, so they all share one record.
 pub(super) fn write_layer(out: &mut Vec<u8>, id: &str, scope: usize, value: &Value) {
-    write_number(out, if scope == 0 { 0 } else { (id.len() - scope) as u64 });
+    varint::write(out, if scope == 0 { 0 } else { (id.len() - scope) as u64 });
     write_value(out, value);
 }
 
 fn write_value(out: &mut Vec<u8>, value: &Value) {
     let mut head = |tag, number| {
         out.push(tag);
-        write_number(out, number);
+        varint::write(out, number);
     };
     // However a whole number was typed, it cooks to the same bytes.
     match &value.as_i64().map(Value::Int).as_ref().unwrap_or(value) {
@@ -71,8 +72,7 @@ fn write_value(out: &mut Vec<u8>, value: &Value) {
         Value::Map(map) => {
             head(MAP, map.len() as u64);
             for (key, entry) in map {
-                write_number(out, key.len() as u64);
-                out.extend(key.as_bytes());
+                varint::write_run(out, key.as_bytes());
                 write_value(out, entry);
             }
         }
@@ -94,11 +94,11 @@ fn read_value(bytes: &mut &[u8], into: &mut Value, levels: usize) -> Option<()> 
         (NULL, into) => *into = Value::Null,
         (FALSE | TRUE, into) => *into = Value::Bool(tag == TRUE),
         (INT, into) => {
-            *into = Value::Int(read_number(bytes).map(|zigzag| (zigzag >> 1) as i64 ^ -(zigzag as i64 & 1))?)
+            *into = Value::Int(varint::read(bytes).map(|zigzag| (zigzag >> 1) as i64 ^ -(zigzag as i64 & 1))?)
         }
         (FLOAT, into) => *into = Value::Float(f64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?)),
         (TEXT, Value::Text(text)) => {
-            let new = read_run(bytes)?;
+            let new = varint::read_run(bytes)?;
             if text.as_bytes() != new {
                 str::from_utf8(new).ok()?.clone_into(text);
             }
@@ -117,7 +117,7 @@ fn read_value(bytes: &mut &[u8], into: &mut Value, levels: usize) -> Option<()> 
             let (count, levels) = (read_count(bytes)?, levels.checked_sub(1)?);
             map.truncate(count);
             for index in 0..count {
-                let key = read_run(bytes)?;
+                let key = varint::read_run(bytes)?;
                 if map.get_index(index).is_none_or(|(old, _)| old.as_bytes() != key) {
                     map.truncate(index);
                     map.insert(str::from_utf8(key).ok()?.to_owned(), Value::Null);
@@ -130,32 +130,6 @@ fn read_value(bytes: &mut &[u8], into: &mut Value, levels: usize) -> Option<()> 
     Some(())
 }
 
-/// Seven bits a byte, lowest first.
-fn write_number(out: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
-}
-
-fn read_number(bytes: &mut &[u8]) -> Option<u64> {
-    let mut number = 0;
-    for shift in (0..u64::BITS).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        number |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-    None
-}
-
 fn read_count(bytes: &mut &[u8]) -> Option<usize> {
-    usize::try_from(read_number(bytes)?).ok()
-}
-
-fn read_run<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = read_count(bytes)?;
-    bytes.split_off(..length)
+    usize::try_from(varint::read(bytes)?).ok()
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use wigeon_assets::AssetPath;
 use wigeon_core::math::Vec3;
-use wigeon_core::{Entity, Error, Result};
+use wigeon_core::{Entity, Error, Result, varint};
 use wigeon_scene::World;
 
 use super::{NESTING, SNAPSHOT_VERSION, tag};
@@ -231,8 +231,7 @@ impl<'a> Decoder<'a> {
 
     #[inline]
     fn text(&mut self) -> Option<&'a [u8]> {
-        let length = self.count()?;
-        self.bytes.split_off(..length)
+        varint::read_run(&mut self.bytes)
     }
 
     /// A count of things that each take at least a byte.
@@ -242,15 +241,7 @@ impl<'a> Decoder<'a> {
 
     #[inline]
     fn count(&mut self) -> Option<usize> {
-        let mut count = 0;
-        for shift in (0..usize::BITS).step_by(7) {
-            let [byte] = self.take()?;
-            count |= usize::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Some(count);
-            }
-        }
-        None
+        varint::read(&mut self.bytes)?.try_into().ok()
     }
 
     #[inline]
