@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use wigeon_core::Entity;
+use wigeon_core::{Entity, varint};
 use wigeon_scene::World;
 
 use super::{Audit, NESTING, SNAPSHOT_VERSION, tag};
@@ -15,6 +15,9 @@ use crate::runtime::Runtime;
 /// Is told of a part of the state: its owner, its field, its entity and its bytes.
 type Visit<'a> = dyn FnMut(&str, &str, Entity, &[u8]) + 'a;
 
+/// The status of `shared`: no timer has been started, and it has no metatable and is not frozen.
+const UNTOUCHED: [u8; 3] = [0, tag::NIL, 0];
+
 impl Scripts {
     /// Appends the exact state of all scripts to `out`, between steps. Only the same build can read it.
     pub fn capture(&mut self, world: &World, out: &mut Vec<u8>) {
@@ -23,10 +26,15 @@ impl Scripts {
 
     /// Calls `visit` with each part of the state, for hashing: its owner (a script's path, or
     /// `shared`), its field, its entity if it has one, and its bytes. Two runs that have not diverged
-    /// give the same parts, in the same order.
+    /// give the same parts, in the same order. An untouched `shared` gives none, as in an engine without scripts.
     pub fn visit_state(&mut self, world: &World, mut visit: impl FnMut(&str, &str, Entity, &[u8])) {
         self.runtime.refresh(&mut self.luau.stack, world);
-        self.runtime.encode(&mut self.luau.stack, &mut Vec::new(), Some(&mut visit));
+        let mut unless_untouched = |owner: &str, field: &str, entity: Entity, bytes: &[u8]| {
+            if !(entity.is_none() && bytes == UNTOUCHED) {
+                visit(owner, field, entity, bytes);
+            }
+        };
+        self.runtime.encode(&mut self.luau.stack, &mut Vec::new(), Some(&mut unless_untouched));
     }
 }
 
@@ -45,7 +53,7 @@ impl Runtime {
             write_count(out, known.unwrap_or(classes.len()));
             if known.is_none() {
                 classes.push(instance.class);
-                write_text(out, self.classes[instance.class].path.as_str().as_bytes());
+                varint::write_run(out, self.classes[instance.class].path.as_str().as_bytes());
             }
         }
         self.encode(stack, out, None);
@@ -175,7 +183,7 @@ impl Encoder<'_, '_> {
             }
             Item::Text(text) => {
                 out.push(tag::TEXT);
-                write_text(out, text);
+                varint::write_run(out, text);
             }
             Item::Entity(entity) => {
                 out.push(tag::ENTITY);
@@ -194,7 +202,7 @@ impl Encoder<'_, '_> {
         let identity = self.stack.identity(slot);
         if let Some(name) = self.constants.name(identity) {
             self.out.push(tag::CONSTANT);
-            write_text(self.out, name.as_bytes());
+            varint::write_run(self.out, name.as_bytes());
         } else if !self.stack.is_table(slot) {
             self.out.push(tag::NIL);
             self.is_lossy = true;
@@ -246,17 +254,6 @@ impl Encoder<'_, '_> {
 }
 
 #[inline]
-fn write_text(out: &mut Vec<u8>, text: &[u8]) {
-    write_count(out, text.len());
-    out.extend_from_slice(text);
-}
-
-/// Seven bits a byte, lowest first.
-#[inline]
-fn write_count(out: &mut Vec<u8>, mut count: usize) {
-    while count >= 0x80 {
-        out.push(count as u8 | 0x80);
-        count >>= 7;
-    }
-    out.push(count as u8);
+fn write_count(out: &mut Vec<u8>, count: usize) {
+    varint::write(out, count as u64);
 }

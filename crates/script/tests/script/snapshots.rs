@@ -52,11 +52,11 @@ fn parts(game: &mut Game) -> Vec<(String, Entity, Vec<u8>)> {
     parts
 }
 
-/// An engine that is built without scripts hashes these same bytes.
+/// So a run of an engine that is built without scripts replays in the full one.
 #[test]
-fn with_no_scripts_the_state_is_one_fixed_part() {
+fn with_no_scripts_there_is_no_state() {
     let mut game = Game::new("", &[]);
-    assert_eq!(parts(&mut game), [("shared (status)".to_owned(), Entity::NONE, vec![0; 3])]);
+    assert_eq!(parts(&mut game), []);
 }
 
 #[test]

@@ -25,11 +25,7 @@ impl Scripts {
     pub(crate) fn reload(&mut self, _: &World) {}
     pub(crate) fn write_fields(&mut self, _: &mut World) {}
     pub(crate) fn capture(&mut self, _: &World, _: &mut Vec<u8>) {}
-
-    /// What the real ones give while no script has run, so that a run replays in the full engine.
-    pub(crate) fn visit_state(&mut self, _: &World, mut visit: impl FnMut(&str, &str, Entity, &[u8])) {
-        visit("shared", "(status)", Entity::NONE, &[0; 3]);
-    }
+    pub(crate) fn visit_state(&mut self, _: &World, _: impl FnMut(&str, &str, Entity, &[u8])) {}
 
     pub(crate) fn restore(&mut self, _: &World, _: &[u8]) -> Result {
         Ok(())
