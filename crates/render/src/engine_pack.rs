@@ -15,7 +15,7 @@ pub(crate) const SHADER_PATH: &str = "engine/sprite.wgsl";
 pub fn engine_pack() -> Result<Memory> {
     let pack = Memory::new("the engine's pack");
     for shader in ShaderId::ENGINE.into_iter().chain([SHADER_PATH]) {
-        let wgsl = wigeon_shaders::expanded(shader).expect("the engine's shaders include only each other");
+        let wgsl = wigeon_shaders::source(shader).expect("it is one of the engine's files");
         pack.insert(AssetPath::new(shader)?, Shader::from_wgsl(wgsl).encode());
     }
     wigeon_model::add_primitives(&pack)?;

@@ -111,7 +111,7 @@ impl PassFormat {
 pub(crate) fn compile(gpu: &Gpu, wgsl: &str) -> Result<wgpu::ShaderModule> {
     let mut complaint = None;
     let module = gpu.catch(|device| {
-        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let source = wgpu::ShaderSource::Wgsl(wigeon_shaders::link(wgsl).into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         complaint = pollster::block_on(module.get_compilation_info()).messages.into_iter().next();
         module

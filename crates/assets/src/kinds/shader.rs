@@ -8,10 +8,10 @@ use super::tag::{read_tag, write_tag};
 use crate::layout::{Reader, Writer};
 use crate::{Asset, AssetKind, Bytes, Cooked, LoadContext};
 
-/// One WGSL module, with its includes and defines already applied.
+/// One WGSL module, with its defines applied and the game's includes in place.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Shader {
-    /// The text that the GPU's compiler is given.
+    /// Its text. A line such as `#include "engine/mesh.wgsl"` is carried out by the engine that draws with it.
     pub wgsl: String,
     /// Its entry points; the first of each stage is the one to use by default.
     pub entry_points: Vec<EntryPoint>,
@@ -52,7 +52,7 @@ impl ShaderStage {
 }
 
 impl Shader {
-    /// Plain WGSL that has not been through the cook: it is not checked, and lists no entry points.
+    /// WGSL that has not been through the cook: it is not checked, and lists no entry points.
     pub fn from_wgsl(wgsl: impl Into<String>) -> Self {
         Self { wgsl: wgsl.into(), entry_points: Vec::new() }
     }

@@ -62,7 +62,8 @@ pub fn blank_material(shader: &Shader) -> Result<Value> {
             Shape::Struct(fields) => Value::map(fields.iter().map(|(name, _, shape)| (name, blank(shape)))),
         }
     }
-    let module = naga::front::wgsl::parse_str(&shader.wgsl).map_err(|error| Error::new(error.message()))?;
+    let module = naga::front::wgsl::parse_str(&wigeon_shaders::link(&shader.wgsl))
+        .map_err(|error| Error::new(error.message()))?;
     let interface = Interface::of(&module).map_err(|(error, _)| error)?;
     let textures = Value::map(interface.textures.iter().map(|(name, _)| (name, Value::Null)));
     Ok(Value::map([("values", blank(&interface.values)), ("textures", textures)]))

@@ -126,13 +126,13 @@ impl Shaders {
                 Some(Ok((module, shader))) => {
                     (entry.module, entry.version) = (Some(module), version);
                     // Once is where `engine/screen.wgsl` defines it.
-                    entry.reads_depth = shader.wgsl.matches("distance_at").count() > 1;
+                    entry.reads_depth = wigeon_shaders::link(&shader.wgsl).matches("distance_at").count() > 1;
                 }
                 Some(Err(error)) => reports.report(error.in_file(entry.name())),
                 None => {}
             }
             if let (None, ShaderId::Engine(path)) = (&entry.module, id) {
-                entry.module = wigeon_shaders::expanded(path).and_then(|wgsl| compile(&gpu, &wgsl).ok());
+                entry.module = wigeon_shaders::source(path).and_then(|wgsl| compile(&gpu, wgsl).ok());
             }
         }
         &self.entries[&index]

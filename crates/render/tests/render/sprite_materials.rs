@@ -11,13 +11,12 @@ const MAGENTA: Rgba = [255, 0, 255, 255];
 /// Saves `own.wgsl`, whose `sprite` gives `color`.
 fn save_shader(studio: &Studio, color: &str) -> Handle<Shader> {
     let wgsl = format!(
-        "{}
+        "#include \"engine/sprite_material.wgsl\"
         struct Values {{ tint: vec4f }}
         @group(3) @binding(0) var<uniform> values: Values;
         @group(3) @binding(1) var pattern: texture_2d<f32>;
         @group(3) @binding(2) var pattern_sampler: sampler;
-        fn sprite(in: SpritePixel) -> vec4f {{ return {color}; }}",
-        wigeon_shaders::expanded("engine/sprite_material.wgsl").unwrap()
+        fn sprite(in: SpritePixel) -> vec4f {{ return {color}; }}"
     );
     studio.save("own.wgsl", Shader::from_wgsl(wgsl).encode());
     studio.assets.load("own.wgsl").unwrap()

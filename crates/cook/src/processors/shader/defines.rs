@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use wigeon_core::data::Value;
 use wigeon_core::{Error, Result};
+use wigeon_shaders::{is_word_char, tokens};
 
 /// Values are expanded as they are defined, so without a limit thirty lines could fill memory.
 const MAX_VALUE_BYTES: usize = 64 << 10;
@@ -113,27 +114,6 @@ impl Defines {
             }),
         }
     }
-}
-
-/// Splits text into words, the marks that open and close comments, and single characters.
-pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let first = text.chars().next()?;
-        let length = if is_word_char(first) {
-            text.find(|next| !is_word_char(next)).unwrap_or(text.len())
-        } else if matches!(text.get(..2), Some("//" | "/*" | "*/")) {
-            2
-        } else {
-            first.len_utf8()
-        };
-        let token;
-        (token, text) = text.split_at(length);
-        Some(token)
-    })
-}
-
-fn is_word_char(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
 }
 
 fn is_name(text: &str) -> bool {

@@ -50,7 +50,7 @@ pub struct ShaderProcessor;
 impl Processor for ShaderProcessor {
     type Settings = ShaderSettings;
     const NAME: &'static str = "shader";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
 
     fn endings(&self) -> &[&str] {
         &["wgsl"]
@@ -114,7 +114,7 @@ fn check_groups(module: &naga::Module, source: &Preprocessed) -> Result {
             .with_fix(format!("move it to group {}", Material::GROUP));
         let start = module.global_variables.get_span(handle).to_range().map_or(0, |range| range.start);
         let error = source.locate(error, start);
-        if error.file().is_some_and(|file| !file.starts_with("engine/")) {
+        if source.owns(start) && error.file().is_some_and(|file| !file.starts_with("engine/")) {
             return Err(error);
         }
     }
@@ -122,21 +122,27 @@ fn check_groups(module: &naga::Module, source: &Preprocessed) -> Result {
 }
 
 fn compile(source: &Preprocessed) -> Result<naga::Module> {
-    let locate = |error: Error, span: Option<naga::Span>| match span.and_then(naga::Span::to_range) {
-        Some(range) => source.locate(error, range.start),
-        None => error,
+    let text = wigeon_shaders::link(&source.text);
+    let host = HOSTS.into_iter().find(|host| source.includes(host.0));
+    let is_own = |span: &naga::Span| span.to_range().is_some_and(|range| source.owns(range.start));
+    let locate = |error: Error, span: Option<naga::Span>| match (span.and_then(naga::Span::to_range), host) {
+        (Some(range), Some((_, function, signature))) if !source.owns(range.start) => {
+            blame_own_functions(error, source, (function, signature))
+        }
+        (Some(range), _) => source.locate(error, range.start),
+        (None, _) => error,
     };
-    let module = naga::front::wgsl::parse_str(&source.text).map_err(|error| {
-        let (span, label) = error.labels().next().unzip();
+    let module = naga::front::wgsl::parse_str(&text).map_err(|error| {
+        // Of a name that the engine has too, the game's is the one to change.
+        let (span, label) = error.labels().min_by_key(|(span, _)| !is_own(span)).unzip();
         let details = label.into_iter().chain(error.notes());
         let mut parts = vec![error.message()];
         parts.extend(details.filter(|detail| !error.message().contains(detail)));
         let has_entry_point =
-            ShaderStage::ALL.iter().any(|stage| source.text.contains(&format!("@{}", stage.name())));
-        let is_lacking = |&(host, function, _): &(&str, &str, &str)| {
-            source.includes(host) && error.message().ends_with(&format!("`{function}`"))
-        };
-        if let Some((host, function, signature)) = HOSTS.into_iter().find(is_lacking) {
+            ShaderStage::ALL.iter().any(|stage| text.contains(&format!("@{}", stage.name())));
+        if let Some((host, function, signature)) = host
+            && error.message().ends_with(&format!("`{function}`"))
+        {
             return Error::new(format!("it includes `{host}`, which calls a function `{function}`"))
                 .with_fix(format!("write `fn {function}{signature}`"))
                 .in_file(source.path());
@@ -162,6 +168,17 @@ fn compile(source: &Preprocessed) -> Result<naga::Module> {
         locate(Error::new(cause).with_fix(MEND), span)
     })?;
     Ok(module)
+}
+
+/// For an error in the engine's text, whose likeliest cause is a function of the game's that it calls.
+fn blame_own_functions(error: Error, source: &Preprocessed, (function, signature): (&str, &str)) -> Error {
+    let hook = declaration(&source.text, "vertex").filter(|_| function == "surface");
+    let and_hook = if hook.is_some() { " and `fn vertex(in: Vertex) -> Vertex`" } else { "" };
+    let error = error.with_fix(format!(
+        "write `fn {function}{signature}`{and_hook}, and give nothing the name of a built-in function"
+    ));
+    let start = declaration(&source.text, function).filter(|_| hook.is_none()).and_then(|it| it.to_range());
+    source.locate(error, start.map_or(usize::MAX, |range| range.start))
 }
 
 /// Where `function` is declared. naga keeps no span for an entry point.

@@ -3,8 +3,9 @@
 use wigeon_assets::AssetPath;
 use wigeon_core::data::decode_text;
 use wigeon_core::{Error, Place, Result};
+use wigeon_shaders::{classify, tokens};
 
-use super::defines::{Defines, tokens};
+use super::defines::Defines;
 use crate::Context;
 
 const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -12,16 +13,14 @@ const MAX_INCLUDE_DEPTH: usize = 32;
 const DIRECTIVES: [&str; 10] =
     ["include", "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "error"];
 
-/// Plain WGSL.
+/// WGSL whose only directives include the engine's files, for [`wigeon_shaders::link`].
 #[derive(Default)]
 pub(super) struct Preprocessed {
     pub(super) text: String,
-    /// Every file that was read, the shader's own first.
+    /// Every file that it is made of, the shader's own first.
     files: Vec<AssetPath>,
     /// In the order of the text.
     origins: Vec<Origin>,
-    /// The names of the functions that it declares.
-    functions: Vec<String>,
 }
 
 /// From `offset` on, the text is a copy of `file` from `place` on.
@@ -41,8 +40,16 @@ impl Preprocessed {
         &self.files[0]
     }
 
-    /// Gives `error` the source file and place of the text at `offset`.
+    /// Whether the linked text at `offset` is the game's, and not the engine's.
+    pub(super) fn owns(&self, offset: usize) -> bool {
+        offset < self.text.len()
+    }
+
+    /// Gives `error` the source file and place of the linked text at `offset`.
     pub(super) fn locate(&self, error: Error, offset: usize) -> Error {
+        if !self.owns(offset) {
+            return error.in_file(self.path());
+        }
         let before = self.origins.partition_point(|origin| origin.offset <= offset);
         let Some(origin) = self.origins[..before].last() else { return error };
         let further = self
@@ -62,13 +69,7 @@ pub(super) fn preprocess(
 ) -> Result<Preprocessed> {
     let mut preprocessor = Preprocessor { defines, context, open: Vec::new(), out: Preprocessed::default() };
     preprocessor.file(path.clone(), bytes)?;
-    let mut out = preprocessor.out;
-    for hook in wigeon_shaders::HOOKS {
-        if out.includes(hook.file) && !out.functions.iter().any(|name| name == hook.name) {
-            out.text.push_str(hook.default);
-        }
-    }
-    Ok(out)
+    Ok(preprocessor.out)
 }
 
 struct Preprocessor<'a> {
@@ -130,13 +131,9 @@ impl Preprocessor<'_> {
 
     /// Appends a line, with each defined name outside comments replaced by its value.
     fn copy(&mut self, line: &str, file: usize, mut place: Place, comment_depth: &mut u32) -> Result<()> {
-        let Preprocessed { text, origins, functions, .. } = &mut self.out;
+        let Preprocessed { text, origins, .. } = &mut self.out;
         origins.push(Origin { offset: text.len(), file, place });
-        let mut follows_fn = false;
         for (token, is_code) in classify(line, comment_depth) {
-            if is_code && !token.trim().is_empty() && std::mem::replace(&mut follows_fn, token == "fn") {
-                functions.push(token.to_owned());
-            }
             place.column += token.chars().count() as u32;
             let value = self.defines.get(token).filter(|_| is_code);
             text.push_str(value.unwrap_or(token));
@@ -231,27 +228,28 @@ impl Preprocessor<'_> {
         if self.out.files.contains(&path) {
             return Ok(());
         }
+        if built_in.is_some() && self.leave_for_linking(name)? {
+            return Ok(());
+        }
         let bytes =
             built_in.map_or_else(|| self.context.read(&path).map_err(cannot), |text| Ok(text.into()))?;
         self.file(path, &bytes)
+    }
+
+    /// Keeps the line that includes one of the engine's files, unless the game replaces any that it needs.
+    fn leave_for_linking(&mut self, name: &str) -> Result<bool> {
+        let line = format!("#include \"{name}\"\n");
+        let needed = wigeon_shaders::included_files(&line).into_iter().map(AssetPath::new);
+        let needed: Vec<_> = needed.collect::<Result<_>>()?;
+        let is_left = needed.iter().all(|path| self.context.resolve_include(path).is_err());
+        if is_left {
+            self.out.text.push_str(&line);
+            self.out.files.extend(needed);
+        }
+        Ok(is_left)
     }
 }
 
 fn is_active(conditionals: &[Conditional]) -> bool {
     conditionals.last().is_none_or(|innermost| innermost.active)
-}
-
-/// Each token of a line, and whether it is code rather than comment. Block comments nest.
-fn classify<'a>(line: &'a str, depth: &mut u32) -> impl Iterator<Item = (&'a str, bool)> {
-    let mut to_line_end = false;
-    tokens(line).map(move |token| {
-        match token {
-            _ if to_line_end => {}
-            "//" if *depth == 0 => to_line_end = true,
-            "/*" => *depth += 1,
-            "*/" if *depth > 0 => *depth -= 1,
-            _ => return (token, *depth == 0),
-        }
-        (token, false)
-    })
 }

@@ -111,3 +111,63 @@ fn a_file_that_needs_its_includer_can_be_marked_so() {
     assert_says(error_in(text), &["include_only"]);
     assert_eq!(shader(text, r#"{"include_only": true}"#), Shader::default());
 }
+
+const PLAIN: &str =
+    "#include \"engine/mesh.wgsl\"\nfn surface(in: Fragment) -> Surface { return plain_surface(in); }\n";
+
+/// So a pack's shaders go on working when the engine's change.
+#[test]
+fn the_engines_files_are_named_and_not_copied() {
+    let commented = "// fn vertex(in: Vertex) -> Vertex\n/*\n#include \"engine/screen.wgsl\"\n*/\n";
+    let cooked = shader(&format!("#define position oops\n{PLAIN}{commented}"), "{}");
+    assert_eq!(cooked.wgsl, format!("{PLAIN}{commented}"));
+    assert_eq!(cooked.entry_point(ShaderStage::Vertex), Some("mesh_vertex"));
+}
+
+#[test]
+fn a_games_copy_of_an_engine_file_wins_even_within_another() {
+    let lighting = format!("{}const OURS = 1;", wigeon_shaders::source("engine/lighting.wgsl").unwrap());
+    let files = [("main.wgsl", PLAIN.as_bytes()), ("engine/lighting.wgsl", lighting.as_bytes())];
+    let cooked: Shader = cook_files(&files, "{}").unwrap().cooked.decode().unwrap();
+    assert!(cooked.wgsl.contains("const OURS"));
+    assert_eq!(wigeon_shaders::included_files(&cooked.wgsl), ["engine/view.wgsl"]);
+}
+
+#[test]
+fn a_clash_with_the_engines_files_is_blamed_on_the_games() {
+    assert_says(error_in(&format!("{PLAIN}struct Vertex {{ x: f32 }}")), &["main.wgsl:3:", "`Vertex`"]);
+    let misfit = "#include \"engine/mesh.wgsl\"\nfn surface(in: Fragment) -> f32 { return 1.0; }";
+    assert_says(error_in(misfit), &["main.wgsl:2:", "write `fn surface(in: Fragment) -> Surface`"]);
+    let misfit = format!("{PLAIN}fn vertex(in: Vertex) -> vec3f {{ return in.position; }}");
+    assert_says(error_in(&misfit), &["main.wgsl", "`fn vertex(in: Vertex) -> Vertex`"]);
+}
+
+#[test]
+fn a_plain_shader_may_call_anything_vertex() {
+    let text = "struct vertex { x: f32 }\n@compute @workgroup_size(1) fn main() { _ = vertex(1.0); }\n";
+    assert_eq!(shader(text, "{}").wgsl, text);
+}
+
+/// A pack's shader may have taken any other name, and is joined to the files of every later engine.
+#[test]
+fn the_engines_files_take_no_new_name_without_its_prefix() {
+    let released: Vec<&str> = include_str!("engine_shader_names.txt").split_whitespace().collect();
+    for (file, function) in [
+        ("mesh", "surface(in: Fragment) -> Surface { return Surface(); }"),
+        ("screen", "screen(in: Pixel) -> vec4f { return vec4f(); }"),
+        ("sprite_material", "sprite(in: SpritePixel) -> vec4f { return vec4f(); }"),
+    ] {
+        let text = wigeon_shaders::link(&format!("#include \"engine/{file}.wgsl\"\nfn {function}"));
+        let module = naga::front::wgsl::parse_str(&text).unwrap();
+        let names = (module.functions.iter().map(|(_, it)| &it.name))
+            .chain(module.entry_points.iter().map(|it| &it.function.name))
+            .chain(module.types.iter().map(|(_, it)| &it.name))
+            .chain(module.constants.iter().map(|(_, it)| &it.name))
+            .chain(module.overrides.iter().map(|(_, it)| &it.name))
+            .chain(module.global_variables.iter().map(|(_, it)| &it.name));
+        for name in names.flatten().filter(|name| !function.starts_with(*name) && *name != "vertex") {
+            let is_reserved = name.starts_with("__") || name.to_lowercase().starts_with("wigeon");
+            assert!(is_reserved || released.contains(&name.as_str()), "begin `{name}` with `wigeon_`");
+        }
+    }
+}

@@ -8,7 +8,7 @@ use super::*;
 use crate::studio::{BLACK, BLUE, GREEN, RED, WHITE, assert_near};
 
 fn including(file: &str, text: &str) -> Cooked {
-    Shader::from_wgsl(wigeon_shaders::expanded(file).unwrap() + text).encode()
+    Shader::from_wgsl(format!("#include \"{file}\"\n{text}")).encode()
 }
 
 fn painting(color: &str) -> Cooked {
