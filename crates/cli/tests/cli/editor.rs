@@ -32,7 +32,7 @@ impl<'a> Designer<'a> {
         _ = std::fs::remove_file(sandbox.path(".labels"));
         let mut editor = sandbox.command(&["edit", "--size", "1200x760"]);
         screen.show(&mut editor);
-        let editor = Process(editor.env("WIGEON_EDITOR_LABELS", sandbox.path(".labels")).spawn().unwrap());
+        let editor = Process::start(editor.env("WIGEON_EDITOR_LABELS", sandbox.path(".labels")));
         let designer = Self { sandbox, editor, screen };
         designer.find("Viewport");
         // There is no window manager to give it the keyboard.

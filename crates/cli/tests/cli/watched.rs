@@ -22,7 +22,7 @@ impl Watched {
         let screen = VirtualScreen::start([SIDE; 2]);
         let mut game = sandbox.command(&["run", "--size", "100x100"]);
         screen.show(&mut game).stderr(File::create(sandbox.path("log.txt")).unwrap());
-        Self { _game: Process(game.spawn().unwrap()), screen, sandbox }
+        Self { _game: Process::start(&mut game), screen, sandbox }
     }
 
     /// Saves as most editors do: aside, and then by renaming.

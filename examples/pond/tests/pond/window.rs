@@ -39,7 +39,7 @@ fn play_in_a_window(backend: &str) {
         .arg(file("end.json"))
         .arg("--stats")
         .arg(file("stats.json"));
-    let mut player = Process(player.spawn().unwrap());
+    let mut player = Process::start(&mut player);
 
     let has_banner = || matches!(color_at(&screen, -3.5, 0.5), [_, 40..=100, ..]);
     wait_for("the title", has_banner);
