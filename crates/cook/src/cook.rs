@@ -8,8 +8,7 @@ use foldhash::HashSet;
 use parking_lot::Mutex;
 use wigeon_core::{Error, Errors, Result};
 
-use crate::cache::Index;
-use crate::pass::Pass;
+use crate::pass::{Leftovers, Pass};
 use crate::shared::SharedCache;
 use crate::worker::Workers;
 use crate::{CookedAssets, DEFAULT_TARGET, PROJECT_FILE, Processors, Progress, Project, Report, Shard};
@@ -44,8 +43,7 @@ pub struct Cook {
     pub(crate) workers: Option<Arc<Workers>>,
     /// Kept between runs, so that one which cannot be reached delays only the first.
     pub(crate) shared: Option<Arc<SharedCache>>,
-    /// The index of a cache that cannot be written.
-    pub(crate) unsaved: Mutex<Option<Index>>,
+    pub(crate) leftovers: Mutex<Option<Leftovers>>,
     /// Ends the run that is under way.
     pub(crate) stop: Arc<AtomicBool>,
     /// The errors and warnings of the latest run, which a watcher does not repeat.
@@ -62,7 +60,7 @@ impl Cook {
             project,
             desc,
             shared: None,
-            unsaved: Mutex::default(),
+            leftovers: Mutex::default(),
             stop: Arc::default(),
             reported: HashSet::default(),
         }
@@ -83,10 +81,19 @@ impl Cook {
 
     /// [`run`](Self::run), telling `progress` on this thread how far it has come.
     pub fn run_with(&mut self, mut progress: impl FnMut(Progress)) -> Result<Report, Errors> {
+        self.run_after(&[], &mut progress)
+    }
+
+    /// Unless `saved` is empty, no other file is taken to have changed since the last run.
+    pub(crate) fn run_after(
+        &mut self,
+        saved: &[PathBuf],
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Report, Errors> {
         let (named, kept) = (self.named_shared_cache()?, self.shared.take());
         self.shared =
             named.map(|named| kept.filter(|kept| kept.id == named.id).unwrap_or_else(|| named.into()));
-        let report = Pass::run(self, &mut progress)?;
+        let report = Pass::run(self, saved, progress)?;
         self.reported = report.errors().into_iter().chain(&report.warnings).cloned().collect();
         Ok(report)
     }

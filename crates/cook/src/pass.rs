@@ -1,6 +1,6 @@
 //! One cook from start to end: survey, plan, run what is stale, and publish.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use wigeon_assets::kinds::GameSettings;
 use wigeon_assets::{AssetPath, Stored};
 use wigeon_core::{Error, Errors, Result};
 
-use crate::cache::{Cache, Lock};
+use crate::cache::{Cache, KeptIndex, Lock};
 use crate::catalog::{Catalog, Item, PackError};
 use crate::context::Need;
 use crate::jobs::{self, Job, JobsDesc, Made, Outcome};
@@ -31,6 +31,37 @@ enum State {
     Failed,
 }
 
+/// What a pass leaves for the next.
+pub(crate) struct Leftovers {
+    index: KeptIndex,
+    surveyed: Surveyed,
+}
+
+/// The sources, and what is wrong with them before any step runs.
+struct Surveyed {
+    sources: Arc<Sources>,
+    report: Report,
+}
+
+impl Surveyed {
+    fn new(cook: &Cook, mut survey: Survey, cache: &Cache) -> Self {
+        cache.recall(&survey.sources);
+        survey.read_sidecars(|path| Some(cache.records(path).first()?.source));
+        let Survey { sources, refused, warnings } = survey;
+        let refused = refused.into_iter().filter(|_| cook.desc.shard.is_none_or(|shard| shard.is_first()));
+        let failed = refused.map(|file| Failure { path: file.name, errors: vec![file.error] }).collect();
+        Self { sources: Arc::new(sources), report: Report { failed, warnings, ..Report::default() } }
+    }
+
+    /// The same, once files are `saved`, if that changes nothing but their contents.
+    fn after(mut self, saved: &[PathBuf]) -> Option<Self> {
+        // A step that ran out of time may still be using them.
+        let sources = Arc::get_mut(&mut self.sources).filter(|_| !saved.is_empty())?;
+        saved.iter().try_for_each(|disk| sources.look_again(disk))?;
+        Some(self)
+    }
+}
+
 pub(crate) struct Pass<'a> {
     cook: &'a Cook,
     cache: Cache,
@@ -41,13 +72,17 @@ pub(crate) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub(crate) fn run(cook: &'a Cook, progress: &mut dyn FnMut(Progress)) -> Result<Report, Errors> {
+    pub(crate) fn run(
+        cook: &'a Cook,
+        saved: &[PathBuf],
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Report, Errors> {
         // Damage that changed no stamp shows only as the pack is written. A second pass mends it.
-        let first = match Self::attempt(cook, progress)? {
+        let first = match Self::attempt(cook, saved, progress)? {
             Ok(report) => return Ok(report),
             Err(first) => first,
         };
-        let mut report = Self::attempt(cook, progress)?.map_err(|_| {
+        let mut report = Self::attempt(cook, &[], progress)?.map_err(|_| {
             Error::new("the cache does not keep what is written to it")
                 .with_fix("check the disk, then delete this folder")
                 .in_file(cook.project.cache_folder().display())
@@ -59,18 +94,24 @@ impl<'a> Pass<'a> {
     }
 
     /// The inner `Err` is the report so far, if the cache turned out to be damaged.
-    fn attempt(cook: &'a Cook, progress: &mut dyn FnMut(Progress)) -> Result<Result<Report, Report>, Errors> {
+    fn attempt(
+        cook: &'a Cook,
+        saved: &[PathBuf],
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Result<Report, Report>, Errors> {
         let Cook { project, processors, desc, .. } = cook;
         let planner = Planner::new(project, processors, &desc.target)?;
         desc.pack.as_deref().map(|pack| check_pack_path(cook, pack)).transpose()?;
-        let mut pass = Self::start(cook)?;
+        let (cache, surveyed) = Self::open(cook, saved)?;
+        let Surveyed { sources, report } = &surveyed;
+        let states = vec![State::Skipped; sources.files.len()];
+        let mut pass = Self { cook, cache, sources: sources.clone(), states, report: report.clone() };
 
-        let sources = pass.sources.clone();
-        let jobs = pass.plan(planner, &sources);
+        let jobs = pass.plan(planner, sources);
         // What was finished before a stop is worth keeping.
         pass.run_jobs(jobs, progress).inspect_err(|_| _ = pass.cache.save())?;
         let in_use: Vec<bool> = pass.states.iter().map(|state| *state == State::Ready).collect();
-        pass.cache.remember(&sources, &in_use);
+        pass.cache.remember(sources, &in_use);
         pass.cache.prune(u64::from(project.cook.cache_limit_mib) << 20)?;
 
         let catalog = pass.catalog()?;
@@ -80,34 +121,25 @@ impl<'a> Pass<'a> {
             pass.report.changed = cook.assets.replace(catalog, &pass.report);
         }
         pass.cache.save()?;
-        pass.report.warnings.extend(pass.cache.warning());
-        *cook.unsaved.lock() = pass.cache.take_unsaved();
+        let report = pass.finish(surveyed);
         match packed {
-            Ok(pack) => Ok(Ok(Report { pack, ..pass.finish() })),
-            Err(PackError::Damaged) => Ok(Err(pass.report)),
+            Ok(pack) => Ok(Ok(Report { pack, ..report })),
+            Err(PackError::Damaged) => Ok(Err(report)),
             Err(PackError::Other(error)) => Err(error.into()),
         }
     }
 
-    fn start(cook: &'a Cook) -> Result<Self> {
+    fn open(cook: &Cook, saved: &[PathBuf]) -> Result<(Cache, Surveyed)> {
         let Cook { project, desc, .. } = cook;
-        let (lock, unsaved) = (Lock::take(&project.cache_folder()), cook.unsaved.lock().take());
+        let lock = Lock::take(&project.cache_folder());
+        let (index, surveyed) = cook.leftovers.lock().take().map(|last| (last.index, last.surveyed)).unzip();
+        if let Some(surveyed) = surveyed.and_then(|surveyed| surveyed.after(saved)) {
+            return Ok((Cache::open(lock, index), surveyed));
+        }
         let (cache, survey) =
-            rayon::join(|| Cache::open(lock, unsaved), || Survey::scan(project, &desc.target));
-        let mut survey = survey?;
-        cache.recall(&survey.sources);
-        survey.read_sidecars(|path| Some(cache.records(path).first()?.source));
-
-        let Survey { sources, refused, warnings } = survey;
-        let refused = refused.into_iter().filter(|_| desc.shard.is_none_or(|shard| shard.is_first()));
-        let failed = refused.map(|file| Failure { path: file.name, errors: vec![file.error] }).collect();
-        Ok(Self {
-            cook,
-            cache,
-            states: vec![State::Skipped; sources.files.len()],
-            sources: Arc::new(sources),
-            report: Report { failed, warnings, ..Report::default() },
-        })
+            rayon::join(|| Cache::open(lock, index), || Survey::scan(project, &desc.target));
+        let surveyed = Surveyed::new(cook, survey?, &cache);
+        Ok((cache, surveyed))
     }
 
     /// Settles the assets that need no file opened, and makes jobs of the rest.
@@ -256,8 +288,10 @@ impl<'a> Pass<'a> {
         Ok(PackReport { path: path.into(), size: stamp.size, was_written })
     }
 
-    fn finish(self) -> Report {
+    fn finish(self, surveyed: Surveyed) -> Report {
         let mut report = self.report;
+        report.warnings.extend(self.cache.warning());
+        *self.cook.leftovers.lock() = Some(Leftovers { index: self.cache.close(), surveyed });
         report.warnings.extend(self.cook.shared.iter().flat_map(|shared| shared.warnings()));
         report.warnings.sort();
         report.warnings.dedup();

@@ -154,6 +154,14 @@ impl Sources {
         Some(&self.files[self.position(path)?])
     }
 
+    /// Forgets what the file at `disk` held. Fails if it is new, gone or a sidecar, which takes a new survey.
+    pub(crate) fn look_again(&mut self, disk: &Path) -> Option<()> {
+        let file = self.files.iter_mut().find(|file| file.disk.as_os_str() == disk)?;
+        let metadata = disk.metadata().ok().filter(|it| it.is_file() && file.role != Role::Sidecar)?;
+        (file.stamp, file.known) = (FileStamp::of(&metadata), OnceLock::new());
+        Some(())
+    }
+
     /// Whether any later edit is sure to give the file another stamp. File times advance in
     /// ticks, so one that changed just before the scan could change again unseen.
     pub(crate) fn is_settled(&self, stamp: &FileStamp) -> bool {

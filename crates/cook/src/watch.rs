@@ -1,8 +1,9 @@
 //! Cooks again whenever a source changes.
 //!
-//! Events only say that something happened. What did is found by the scan of an ordinary cook,
-//! which is quick, and which no editor's way of saving and no lost event can mislead.
+//! When a few known files are saved, only those are looked at, so a large project waits for no scan.
+//! The last word is always that of a scan, which no editor's way of saving and no lost event can mislead.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -22,6 +23,10 @@ const QUIET: Duration = Duration::from_millis(15);
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
 /// How often to look when some folder cannot be watched.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// The most saved files that are cooked without a scan.
+const FEW: usize = 32;
+/// The scan that such a cook left out comes this much later.
+const SCAN_DELAY: Duration = Duration::from_secs(2);
 
 /// What a watcher's cook brought that is new.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +67,7 @@ impl Drop for Watcher {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Signal {
-    Changed,
+    Changed(PathBuf),
     /// A watched folder itself came or went, so the watches must be set again.
     FolderReplaced,
     Stop,
@@ -87,18 +92,29 @@ impl Cook {
         mut on_update: impl FnMut(Update),
     ) {
         let mut watches: Option<Watches> = None;
+        let (mut saved, mut scan_due) = (Vec::<PathBuf>::new(), None);
         loop {
             let reloaded = self.project.reload().map(|project| self.project = project);
             let inputs = self.project.inputs(&self.desc.target).unwrap_or_default();
             let folders: Vec<PathBuf> = inputs.into_iter().map(|input| input.folder).collect();
             // Watches are set before the scan, so that no change falls between the two.
             watches.take_if(|watches| watches.folders != folders || !watches.is_complete);
+            // A pack may be taken away at any moment, so it is never written on the word of events alone.
+            if watches.is_none()
+                || self.desc.pack.is_some()
+                || scan_due.is_some_and(|due| due <= Instant::now())
+                || saved.len() > FEW
+                || saved.iter().any(|path| path.ends_with(PROJECT_FILE))
+            {
+                saved.clear();
+            }
+            scan_due = (!saved.is_empty()).then(|| scan_due.unwrap_or_else(|| Instant::now() + SCAN_DELAY));
             let is_complete = watches
                 .get_or_insert_with(|| Watches::new(self.project.root().into(), folders, sender))
                 .is_complete;
 
             let reported = std::mem::take(&mut self.reported);
-            let (errors, report) = match reloaded.and_then(|()| self.run()) {
+            let (errors, report) = match reloaded.and_then(|()| self.run_after(&saved, &mut |_| {})) {
                 Ok(report) => (report.errors().into_iter().cloned().collect(), Some(report)),
                 Err(_) if self.stop.load(Relaxed) => return,
                 Err(errors) => {
@@ -120,26 +136,30 @@ impl Cook {
                 on_update(update);
             }
 
-            match wait(signals, if is_complete { Duration::MAX } else { POLL_INTERVAL }) {
-                Signal::Changed => {}
-                Signal::FolderReplaced => watches = None,
-                Signal::Stop => return,
+            let patience = scan_due.map_or(Duration::MAX, |due| due.duration_since(Instant::now()));
+            saved.clear();
+            for signal in wait(signals, if is_complete { patience } else { POLL_INTERVAL }) {
+                match signal {
+                    Signal::Changed(path) => saved.push(path),
+                    Signal::FolderReplaced => watches = None,
+                    Signal::Stop => return,
+                }
             }
         }
     }
 }
 
-/// Waits for a burst of signals to end, and gives the weightiest.
-fn wait(signals: &Receiver<Signal>, patience: Duration) -> Signal {
-    let mut weightiest = signals.recv_timeout(patience).unwrap_or(Signal::Changed);
+/// Waits for a burst of signals to end.
+fn wait(signals: &Receiver<Signal>, patience: Duration) -> BTreeSet<Signal> {
+    let mut burst = BTreeSet::from_iter(signals.recv_timeout(patience));
     let start = Instant::now();
-    while weightiest != Signal::Stop
+    while burst.last().is_some_and(|last| *last != Signal::Stop)
         && start.elapsed() < LONGEST_WAIT
         && let Ok(next) = signals.recv_timeout(QUIET)
     {
-        weightiest = weightiest.max(next);
+        burst.insert(next);
     }
-    weightiest
+    burst
 }
 
 struct Watches {
@@ -154,14 +174,18 @@ impl Watches {
         let (sender, watched) = (sender.clone(), folders.clone());
         let project_file = root.join(PROJECT_FILE);
         let on_event = move |event: notify::Result<Event>| {
-            let signal = match event {
-                Ok(event) if !event.need_rescan() => {
-                    event.paths.iter().filter_map(|path| classify(path, &project_file, &watched)).max()
-                }
-                _ => Some(Signal::FolderReplaced),
-            };
             // It fails only once the watcher has stopped.
-            let _ = signal.map(|signal| sender.send(signal));
+            let send = |signal| _ = sender.send(signal);
+            match event {
+                Ok(event) if !event.need_rescan() => {
+                    event
+                        .paths
+                        .iter()
+                        .filter_map(|path| classify(path, &project_file, &watched))
+                        .for_each(send);
+                }
+                _ => send(Signal::FolderReplaced),
+            }
         };
         // Without reads, which the cook itself would set off.
         let mut watcher =
@@ -181,5 +205,5 @@ fn classify(path: &Path, project_file: &Path, folders: &[PathBuf]) -> Option<Sig
     let is_source = |inside: &Path| !inside.iter().any(|name| is_ignored(&name.to_string_lossy()));
     let matters =
         path == project_file || folders.iter().any(|folder| path.strip_prefix(folder).is_ok_and(is_source));
-    matters.then_some(Signal::Changed)
+    matters.then(|| Signal::Changed(path.into()))
 }

@@ -25,7 +25,7 @@ const MAGIC: [u8; 12] = *b"WIGEONCOOKIX";
 const FORMAT: u32 = 2;
 
 #[derive(Default)]
-pub(crate) struct Index {
+pub(super) struct Index {
     /// Counts the cooks that changed anything.
     pub(super) serial: u64,
     /// Each with the stamp it had when its contents were last known to be good.

@@ -22,8 +22,7 @@ use wigeon_assets::{AssetPath, Stored};
 use wigeon_core::{Error, Result};
 use wigeon_platform::FileStamp;
 
-pub(crate) use self::index::Index;
-use self::index::WrittenPack;
+use self::index::{Index, WrittenPack};
 pub(crate) use self::lock::Lock;
 use self::segment::{Appender, Segment};
 pub(crate) use self::segment::{Output, seal};
@@ -45,17 +44,34 @@ pub(crate) struct Cache {
     is_dirty: bool,
 }
 
+/// An index that stays in memory from one pass to the next.
+pub(crate) struct KeptIndex {
+    index: Index,
+    /// That of its file, unless it could not be saved.
+    stamp: Option<FileStamp>,
+}
+
+impl KeptIndex {
+    /// Whether nothing has touched the cache since, so that reading it would tell nothing new.
+    fn is_current(&self, lock: &Lock) -> bool {
+        let Some(stamp) = self.stamp else { return lock.refusal.is_some() };
+        let mut segments = self.index.segments.values();
+        stamp_of(&lock.folder.join(INDEX)) == Some(stamp)
+            && segments.all(|(segment, stamp)| segment.path().and_then(stamp_of) == Some(*stamp))
+    }
+}
+
 impl Cache {
-    /// Reads the index, and forgets whatever turns out to be damaged. `unsaved` is what an earlier
-    /// pass [could not save](Self::take_unsaved).
-    pub(crate) fn open(lock: Lock, unsaved: Option<Index>) -> Self {
+    /// Reads the index, unless the one that was `kept` will do, and forgets whatever turns out to be damaged.
+    pub(crate) fn open(lock: Lock, kept: Option<KeptIndex>) -> Self {
         let read = || {
             let index = Index::decode(fs::read(lock.folder.join(INDEX)).ok()?.into(), &lock.folder);
             index
                 .inspect_err(|_| log::warn!("the cache's index is unreadable, so everything is cooked again"))
                 .ok()
         };
-        let index = unsaved.filter(|_| lock.refusal.is_some()).or_else(read).unwrap_or_default();
+        let kept = kept.filter(|kept| kept.is_current(&lock));
+        let index = kept.map(|kept| kept.index).or_else(read).unwrap_or_default();
         let mut cache = Self { is_dirty: !index.damaged.is_empty(), lock, index, appender: None };
         cache.check_touched_segments();
         cache.remove_strays();
@@ -196,7 +212,7 @@ impl Cache {
                 }
             }
         }
-        let now = self.index.serial + 1;
+        let now = self.index.serial.saturating_add(1);
         self.index.entries.retain(|path, entry| {
             let position = sources.position(path);
             let current = position.is_some_and(|at| in_use[at]);
@@ -210,7 +226,7 @@ impl Cache {
 
     /// The stamp of `pack`, if a cook wrote it with these contents and it is untouched since.
     pub(crate) fn written_pack(&self, pack: &Path, digest: u64) -> Option<FileStamp> {
-        let stamp = FileStamp::of(&fs::metadata(pack).ok()?);
+        let stamp = stamp_of(pack)?;
         self.index.packs.contains(&WrittenPack { digest, stamp }).then_some(stamp)
     }
 
@@ -229,7 +245,7 @@ impl Cache {
     pub(crate) fn save(&mut self) -> Result<()> {
         self.flush()?;
         if std::mem::take(&mut self.is_dirty) && self.is_writable() {
-            self.index.serial += 1;
+            self.index.serial = self.index.serial.saturating_add(1);
             self.index.entries.sort_keys();
             // Not synced: an index torn by a power cut fails its checksum, and only costs time.
             let (folder, bytes) = (&self.lock.folder, self.index.encode());
@@ -250,11 +266,16 @@ impl Cache {
         )
     }
 
-    /// The index of a cache that cannot be written, for the next pass to go on from.
-    pub(crate) fn take_unsaved(&mut self) -> Option<Index> {
+    /// Gives up the lock, once the cache is saved. The next pass can go on from the index.
+    pub(crate) fn close(mut self) -> KeptIndex {
         self.index.damaged.clear();
-        (!self.is_writable()).then(|| std::mem::take(&mut self.index))
+        let stamp = stamp_of(&self.lock.folder.join(INDEX)).filter(|_| self.is_writable());
+        KeptIndex { index: self.index, stamp }
     }
+}
+
+fn stamp_of(file: &Path) -> Option<FileStamp> {
+    fs::metadata(file).ok().map(|metadata| FileStamp::of(&metadata))
 }
 
 fn unwritable(folder: &Path, error: &io::Error) -> Error {

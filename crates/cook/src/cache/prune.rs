@@ -67,19 +67,23 @@ impl Cache {
         }
 
         self.appender = Some(self.start_segment()?);
-        let mut entries = std::mem::take(&mut self.index.entries);
+        let (mut entries, mut damaged) = (std::mem::take(&mut self.index.entries), HashSet::default());
         let outputs =
             entries.values_mut().flat_map(|entry| &mut entry.records).flat_map(|record| &mut record.outputs);
         let moved = outputs.filter(|output| leaving.contains(&output.segment.id)).try_for_each(|output| {
-            // One that is damaged stays behind. It is missed when it is next read, and made again.
-            if let Some(stored) = output.read() {
-                *output = self.append(&output.path, &stored)?;
+            match output.read() {
+                Some(stored) => *output = self.append(&output.path, &stored)?,
+                // Its segment stays, for the next cook to check.
+                None => {
+                    output.distrust();
+                    damaged.insert(output.segment.id);
+                }
             }
             io::Result::Ok(())
         });
         self.index.entries = entries;
         moved?;
-        self.index.segments.retain(|id, _| !leaving.contains(id));
+        self.index.segments.retain(|id, _| !leaving.contains(id) || damaged.contains(id));
         self.finish_appending()
     }
 }

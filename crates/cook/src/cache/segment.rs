@@ -87,9 +87,9 @@ pub(crate) struct Output {
 impl Output {
     /// The result, unless it is damaged.
     pub(crate) fn read(&self) -> Option<Stored> {
-        let mut bytes = Vec::new();
+        let (mut file, mut bytes) = (self.segment.file.lock(), Vec::new());
+        (self.len <= file.metadata().ok()?.len()).then_some(())?;
         bytes.try_reserve_exact(self.len.try_into().ok()?).ok()?;
-        let mut file = self.segment.file.lock();
         file.seek(SeekFrom::Start(self.offset)).ok()?;
         bytes.resize(self.len as usize, 0);
         file.read_exact(&mut bytes).ok()?;

@@ -82,6 +82,34 @@ fn damage_after_the_cache_was_checked_is_mended_before_the_pack_is_written() {
 }
 
 #[test]
+fn damage_that_pruning_meets_is_mended() {
+    let project = cooked_project();
+    project.configure("[cook]\ncache_limit_mib = 1");
+    project.write("big.bin", noise(0, 900_000));
+    project.cook();
+    project.write("big.bin", noise(1, 900_000));
+    let mut cook = project.cook_for(CookDesc { pack: Some(project.pack_path()), ..CookDesc::default() });
+    let mut damage = Some(|| overwrite(&project.segments()[0], "first", "FIRST"));
+    let report = cook.run_with(|_| damage.take().into_iter().for_each(|damage| damage())).unwrap();
+    assert_eq!(explained(&report)[0], "a.txt: its cached result was damaged");
+    project.assert_equals_clean_cook();
+}
+
+#[test]
+fn an_index_with_huge_numbers_and_the_right_checksum_heals() {
+    let project = cooked_project();
+    let index = project.segments()[0].with_file_name("index");
+    let mut body = fs::read(&index).unwrap();
+    body.truncate(body.len() - 8);
+    let (serial, last_length) = (16, body.len() - 8);
+    body[serial..][..8].fill(0xff);
+    body[last_length..].copy_from_slice(&(1_u64 << 36).to_le_bytes());
+    fs::write(index, [&body[..], &xxhash_rust::xxh3::xxh3_64(&body).to_le_bytes()].concat()).unwrap();
+    fs::remove_file(project.pack_path()).unwrap();
+    assert_eq!(explained(&project.cook()), ["b.txt: its cached result was damaged"]);
+}
+
+#[test]
 fn a_game_is_never_given_damaged_bytes() {
     let project = cooked_project();
     let (mut cook, vfs) = (project.cook_for(CookDesc::default()), Vfs::new());

@@ -80,6 +80,39 @@ fn saves_by_rename_and_by_delete_and_recreate_each_reload() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_saved_file_waits_for_no_scan_and_one_follows() {
+    let project = TestProject::new(&[("a.txt", "start"), ("../outside.txt", "old")]);
+    std::os::unix::fs::symlink(project.file("../outside.txt"), project.file("linked.txt")).unwrap();
+    let mut running = Running::new(&project);
+    project.write("new.txt", "the first scan is over");
+    running.wait_for("new.txt", "the first scan is over");
+
+    // No event tells of this edit. A scan that is still under way may find it, so it has several tries.
+    let came_later = (0..5).any(|round| {
+        let text = round.to_string();
+        project.write("../outside.txt", &text);
+        project.write("a.txt", &text);
+        running.wait_for("linked.txt", &text);
+        running.seen.last().unwrap().report.as_ref().unwrap().changed == ["linked.txt"]
+            && text_in(&running.vfs, "a.txt") == Some(text)
+    });
+    assert!(came_later);
+}
+
+#[test]
+fn a_cook_that_runs_again_sees_what_has_become_of_the_cache() {
+    let project = TestProject::new(&[("a.txt", "one")]);
+    let mut cook = project.cook_for(CookDesc::default());
+    cook.run().unwrap();
+    project.write("a.txt", "by another cook");
+    project.cook();
+    assert_eq!(cook.run().unwrap().cached, 1);
+    project.segments().iter().for_each(|segment| fs::remove_file(segment).unwrap());
+    assert_eq!(cook.run().unwrap().cooked.len(), 1);
+}
+
 #[test]
 fn a_half_written_file_keeps_its_last_good_version_and_shows_its_error_once() {
     let project =
