@@ -31,6 +31,13 @@ struct Step {
 
 impl Playback {
     pub(crate) fn open(path: &Path) -> Result<Self> {
+        const MOST_BYTES: u64 = 4 << 30;
+        if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
+            let error = Error::new(format!("a recording may have at most {} GiB", MOST_BYTES >> 30));
+            return Err(error
+                .with_fix("cut the file short, and its beginning replays")
+                .in_file(path.display()));
+        }
         let bytes = std::fs::read(path).map_err(|error| Error::io(path, &error))?;
         Self::parse(path, &bytes).map_err(|error| error.in_file(path.display()))
     }

@@ -119,6 +119,8 @@ fn a_cut_recording_plays_as_far_as_it_goes_and_a_damaged_one_is_refused() {
     let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
     assert!(outcome(&changed(good.len() - 1)).unwrap_err().contains("damaged"));
     assert!(outcome(&changed(12)).unwrap_err().contains("format 3"));
+    std::fs::File::create(&file).unwrap().set_len(5 << 30).unwrap();
+    assert!(replay(shooter(), &file).is_err_and(|error| error.to_string().contains("at most 4 GiB")));
 }
 
 #[test]
