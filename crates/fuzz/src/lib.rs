@@ -11,6 +11,7 @@
 //! No target opens a socket, or writes outside a temporary folder.
 
 mod assets;
+mod cache;
 mod components;
 mod edits;
 mod game;
@@ -37,12 +38,13 @@ pub struct Target {
 }
 
 /// Every target.
-pub const TARGETS: [Target; 11] = [
+pub const TARGETS: [Target; 12] = [
     Target { name: "pack", seeds: packs::seeds, run: packs::run },
     Target { name: "cooked", seeds: assets::cooked_seeds, run: assets::load },
     Target { name: "source", seeds: assets::source_seeds, run: assets::cook },
     Target { name: "component", seeds: components::seeds, run: assets::cook },
     Target { name: "settings", seeds: assets::settings_seeds, run: assets::cook },
+    Target { name: "cache", seeds: cache::seeds, run: cache::run },
     Target { name: "replay", seeds: runs::replay_seeds, run: runs::replay },
     Target { name: "snapshot", seeds: runs::snapshot_seeds, run: runs::restore },
     Target { name: "save", seeds: runs::save_seeds, run: runs::load_game },

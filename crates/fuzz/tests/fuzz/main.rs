@@ -54,5 +54,5 @@ macro_rules! tests {
 mod changed_inputs_cause_no_panic_in {
     use super::*;
 
-    tests!(pack cooked source component settings replay snapshot save kept net edit);
+    tests!(pack cooked source component settings cache replay snapshot save kept net edit);
 }
