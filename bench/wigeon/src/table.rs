@@ -39,9 +39,7 @@ impl Table {
         };
         let (ratio, target) = match target {
             Target::None => (plain_ratio(), String::new()),
-            Target::TimesBetter(times) => {
-                (format!("{better:.1}x better"), verdict(format!("{times}x"), better >= times))
-            }
+            Target::TimesBetter(times) => (plain_ratio(), verdict(format!("{times}x"), better >= times)),
             Target::AtMost(times) => {
                 let cost = better.recip();
                 (format!("{cost:.2}x its cost"), verdict(format!("at most {times}x"), cost <= times))
