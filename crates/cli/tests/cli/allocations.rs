@@ -22,9 +22,6 @@ const OTHERS: [&str; 9] = [
     "cli::steady::template",
     "cli::steady::Player",
 ];
-/// The one part of the engine that is excused, with all that it calls: while a game is online, each input,
-/// packet and replicated state is a value of its own, which recordings keep and clients share.
-const NETWORK: &str = "wigeon_net::";
 /// How many of the engine's functions a report names for each allocation.
 const SHOWN: usize = 5;
 
@@ -73,7 +70,7 @@ fn place_in_engine() -> Option<String> {
     let is_in = |name: &str, owner: &str| name.trim_start_matches('<').starts_with(owner);
     let is_other = |name: &str| OTHERS.iter().any(|other| is_in(name, other));
     let mut owners = names.filter(|name| is_in(name, "wigeon") || is_other(name)).peekable();
-    let is_engine = !owners.peek().is_some_and(|name| is_other(name)) && !trace.contains(NETWORK);
+    let is_engine = !owners.peek().is_some_and(|name| is_other(name));
     is_engine.then(|| owners.take(SHOWN).collect::<Vec<_>>().join("\n      from "))
 }
 

@@ -1,6 +1,7 @@
 //! The tree of plain data.
 
 use std::fmt;
+use std::io::Write;
 
 use super::{FieldPath, Step};
 
@@ -174,6 +175,11 @@ impl From<f32> for Value {
     fn from(number: f32) -> Self {
         let widened = f64::from(number);
         let is_small_whole = number.fract() == 0.0 && number.abs() < 1e7;
-        Self::Float(if is_small_whole { widened } else { number.to_string().parse().unwrap_or(widened) })
+        let shortest = || {
+            let mut digits = [b' '; 24];
+            write!(&mut digits[..], "{number:e}").ok()?;
+            str::from_utf8(&digits).ok()?.trim_ascii_end().parse().ok()
+        };
+        Self::Float(if is_small_whole { widened } else { shortest().unwrap_or(widened) })
     }
 }

@@ -15,6 +15,19 @@ pub(super) struct State {
     pub(super) cells: Box<[Cell]>,
 }
 
+impl State {
+    /// Makes `state` a later one, in the same memory unless a client has it.
+    pub(super) fn advance(state: &mut Rc<Self>, tick: u64, cells: &[Cell]) {
+        match Rc::get_mut(state) {
+            Some(unshared) => {
+                unshared.tick = tick;
+                unshared.cells.clone_from_slice(cells);
+            }
+            None => *state = Rc::new(Self { tick, head: state.head.clone(), cells: cells.into() }),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Delta {
     /// The tick of its baseline, or 0 for none, and whether it is for the owner.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wigeon_core::Entity;
+use wigeon_core::{Entity, Scratch};
 use wigeon_scene::api::ScriptState;
 
 use super::link::{Link, Message};
@@ -162,9 +162,9 @@ impl Host {
         self.transport.address()
     }
 
-    fn players(&self) -> Vec<PlayerId> {
+    fn players(&self) -> Scratch<Vec<PlayerId>> {
         let guests = self.peers.values().map(|peer| peer.player).filter(|&player| player != NOBODY);
-        let mut players: Vec<_> = self.plays.then_some(HOST).into_iter().chain(guests).collect();
+        let mut players: Scratch<Vec<_>> = self.plays.then_some(HOST).into_iter().chain(guests).collect();
         players.sort_unstable();
         players
     }
@@ -260,7 +260,8 @@ impl Host {
         }
 
         let roster = self.players();
-        let has_new_roster = std::mem::replace(&mut self.roster, roster) != self.roster;
+        let has_new_roster = *roster != self.roster;
+        self.roster.clone_from(&roster);
         let earned = game.settings.bandwidth as f32 * 1000.0 * game.step.as_secs_f32() * period as f32;
         let transport = &mut *self.transport;
         let owed = self.peers.values().filter(|peer| is_due || peer.owed.is_some()).count();

@@ -1,6 +1,6 @@
 //! Turns a server's world into states.
 //!
-//! All of this is done once, however many clients there are. States never change and are shared, so
+//! All of this is done once, however many clients there are. States are shared and then never change, so
 //! a client's baseline is a pointer, and stays good for as long as the entity stands still.
 
 use std::collections::BTreeSet;
@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use wigeon_core::math::Vec3;
-use wigeon_core::{Entity, Error};
+use wigeon_core::{Entity, Error, Scratch};
 use wigeon_scene::api::ScriptState;
 use wigeon_scene::{ComponentType, World, WriteCursor, Writes};
 
@@ -258,9 +258,10 @@ impl Sampler {
         else {
             return;
         };
-        let (entity, holder, before) = (source.entity, source.holder, source.state.clone());
+        let (entity, holder, before) = (source.entity, source.holder, &*source.state);
         let (Layout { form, bindings, .. }, is_new) = (&self.layouts[before.head.form], before.tick == 0);
-        let mut cells: Option<Box<[Cell]>> = is_new.then(|| before.cells.clone());
+        let copy = || before.cells.iter().cloned().collect::<Scratch<Vec<_>>>();
+        let mut cells = is_new.then(copy);
         for (index, ((field, binding), timing)) in
             form.fields.iter().zip(bindings).zip(&mut source.timings).enumerate()
         {
@@ -282,10 +283,11 @@ impl Sampler {
                 Some(binding) => Spot { entity, form: field, binding }.read(names, scripts),
                 None => Standing::read(names, entity, holder),
             };
-            match cell.and_then(|cell| fitting(cell, index, cells.as_ref().unwrap_or(&before.cells))) {
+            match cell.and_then(|cell| fitting(cell, index, cells.as_deref().map_or(&before.cells, |it| it)))
+            {
                 Ok(cell) if cell == before.cells[index] => {}
                 Ok(cell) => {
-                    cells.get_or_insert_with(|| before.cells.clone())[index] = cell;
+                    cells.get_or_insert_with(copy)[index] = cell;
                     timing.due = tick
                         + if field.mark.rate > 0.0 {
                             (tick_rate / field.mark.rate).round().min(1e9) as u64
@@ -305,7 +307,7 @@ impl Sampler {
             }
         }
         if let Some(cells) = cells {
-            source.state = Rc::new(State { tick, head: before.head.clone(), cells });
+            State::advance(&mut source.state, tick, &cells);
         }
         source.sampled_at = tick;
 
@@ -319,7 +321,7 @@ impl Sampler {
             range,
             priority: networked.priority,
             owner: networked.owner,
-            form: before.head.form as u32,
+            form: source.state.head.form as u32,
             is_confirmed: form.control != Control::Server
                 || form.fields.iter().any(|field| field.mark.owner_writes),
         };
@@ -351,7 +353,7 @@ impl Sampler {
 
 /// Refuses a cell that would make its entity too large to send.
 fn fitting(cell: Cell, index: usize, cells: &[Cell]) -> Result<Cell, Error> {
-    let size = |cell: &Cell| if let Cell::Data(bytes) = cell { bytes.0.len() } else { 0 };
+    let size = |cell: &Cell| if let Cell::Data(bytes) = cell { bytes.len() } else { 0 };
     if size(&cell) > 0 && cells.iter().map(size).sum::<usize>() - size(&cells[index]) + size(&cell) > ENTITY {
         let cause = format!("an entity's replicated fields can take {} MiB", ENTITY >> 20);
         return Err(Error::new(cause).with_fix("spread the data over several entities"));

@@ -31,7 +31,7 @@ pub use self::calls::{Call, RemoteCall};
 use self::client::Client;
 pub(crate) use self::names::Directory;
 pub use self::names::Names;
-use self::players::{Player, frame_of, unbound};
+use self::players::{Player, unbound};
 pub use self::prediction::CatchUp;
 pub use self::questions::{HostOptions, JoinOptions};
 use crate::fields::Spot;
@@ -312,7 +312,7 @@ impl Net {
             inputs.for_each(|other| other.set_bindings(unbound(input.bindings())));
         }
         if let Some(me) = self.players.iter_mut().find(|player| player.id == self.me) {
-            let frame = frame_of(input);
+            let frame = me.frame_of(input);
             self.client.iter_mut().for_each(|client| client.note_input(frame.clone()));
             me.play(frame);
         }

@@ -3,9 +3,9 @@
 //! It is made from frames even for the player at this machine, so a prediction reads the very numbers
 //! that the server will.
 
-use wigeon_core::Reflect;
 use wigeon_core::input::{Bindings, Input, InputEvent, Stick};
 use wigeon_core::math::Vec2;
+use wigeon_core::{Reflect, Scratch};
 
 use crate::PlayerId;
 use crate::wire::{Button, Controls, Frame, Write};
@@ -29,6 +29,9 @@ pub(super) struct Player {
     pub(super) input: Input,
     /// The frame that `input` has been brought to.
     frame: Frame,
+    /// The memory of the frame before.
+    #[reflect(skip)]
+    spare: Vec<Button>,
     /// The round trip, in steps.
     pub(super) ping: u32,
     /// It evens out jitter. Each time that it runs dry, it is one longer afterwards.
@@ -55,24 +58,28 @@ pub(super) fn unbound(bindings: &Bindings) -> Bindings {
     bindings
 }
 
-/// What this machine's player is doing.
-pub(super) fn frame_of(input: &Input) -> Frame {
-    let arrows = input.arrows();
-    let arrows = [-arrows.x, arrows.x, -arrows.y, arrows.y].map(|strength| (strength, false));
-    let actions =
-        input.bindings().actions.iter().map(|it| (input.strength(&*it.name), input.pressed(&*it.name)));
-    let buttons = arrows.into_iter().chain(actions).zip(0..).map(|((strength, pressed), number)| Button {
-        number,
-        strength: (strength * 255.0).round() as u8,
-        pressed,
-    });
-    let buttons = buttons.filter(|button| button.strength > 0 || button.pressed).take(Frame::MOST_BUTTONS);
-    Frame { buttons: buttons.collect(), mouse_motion: input.mouse_motion().clamp_length_max(1e5) }
-}
-
 impl Player {
     pub(super) fn new(id: PlayerId, idle: &Input) -> Self {
         Self { id, input: idle.clone(), ..Self::default() }
+    }
+
+    /// What this machine's player is doing.
+    pub(super) fn frame_of(&mut self, input: &Input) -> Frame {
+        let arrows = input.arrows();
+        let arrows = [-arrows.x, arrows.x, -arrows.y, arrows.y].map(|strength| (strength, false));
+        let actions =
+            input.bindings().actions.iter().map(|it| (input.strength(&*it.name), input.pressed(&*it.name)));
+        let buttons = arrows.into_iter().chain(actions).zip(0..).map(|((strength, pressed), number)| {
+            Button { number, strength: (strength * 255.0).round() as u8, pressed }
+        });
+        let buttons =
+            buttons.filter(|button| button.strength > 0 || button.pressed).take(Frame::MOST_BUTTONS);
+        self.spare.clear();
+        self.spare.extend(buttons);
+        Frame {
+            buttons: std::mem::take(&mut self.spare),
+            mouse_motion: input.mouse_motion().clamp_length_max(1e5),
+        }
     }
 
     /// Begins a step in which the player does this.
@@ -86,18 +93,22 @@ impl Player {
             }
         };
         let is_let_go = |old: &&Button| frame.buttons.iter().all(|button| button.number != old.number);
-        let mut events: Vec<_> =
+        let mut events: Scratch<Vec<_>> =
             self.frame.buttons.iter().filter(is_let_go).filter_map(|it| event(it.number, 0.0)).collect();
         for &Button { number, strength, pressed } in &frame.buttons {
-            let strengths =
-                [0.0, 1.0, f32::from(strength) / 255.0].into_iter().skip(if pressed { 0 } else { 2 });
-            events.extend(strengths.filter_map(|strength| event(number, strength)));
+            let strength = f32::from(strength) / 255.0;
+            let action = (number as usize).checked_sub(ARROWS).and_then(|at| bindings.actions.get(at));
+            // An action's event has a copy of its name, so one that stays as it is gets none.
+            if pressed || action.is_none_or(|it| self.input.strength(&*it.name) != strength) {
+                let strengths = [0.0, 1.0, strength].into_iter().skip(if pressed { 0 } else { 2 });
+                events.extend(strengths.filter_map(|strength| event(number, strength)));
+            }
         }
         events.extend(
             (frame.mouse_motion != Vec2::ZERO).then_some(InputEvent::MouseMotion(frame.mouse_motion)),
         );
-        self.input.advance(events);
-        self.frame = frame;
+        self.input.advance(events.drain(..));
+        self.spare = std::mem::replace(&mut self.frame, frame).buttons;
     }
 
     /// Keeps what is new in a packet.

@@ -221,7 +221,7 @@ impl Replica {
             self.tracks.iter().zip(&form.fields).filter(|&(it, field)| !is_gliding(it, field))
         {
             let is_worth_it =
-                has_just_started || !matches!(&shown.cell, Cell::Data(bytes) if bytes.0.len() > MOST_BYTES);
+                has_just_started || !matches!(&shown.cell, Cell::Data(bytes) if bytes.len() > MOST_BYTES);
             if Role::of(field, form, self.head.owner == me) == Role::Shown
                 && is_worth_it
                 && let Some(spot) = Spot::new(self.entity, field, stage.world)

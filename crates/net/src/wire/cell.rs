@@ -1,48 +1,9 @@
 //! One field's value as it is sent, and its difference from an earlier one.
 
-use std::sync::Arc;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
-use wigeon_core::data::Value;
+use wigeon_core::Reflect;
 use wigeon_core::math::{Quat, Vec3, atan2};
-use wigeon_core::reflect::{self, Custom, Links};
-use wigeon_core::{Error, Reflect, Result, impl_reflect};
 
-use super::{Malformed, Reader, Writer, value};
-
-/// Bytes that are cheap to copy. Recordings have them in Base64.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Bytes(pub(crate) Arc<[u8]>);
-
-impl PartialEq for Bytes {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
-    }
-}
-
-impl_reflect!([] Bytes, "Bytes", reflect::Kind::Custom, Custom);
-
-impl Custom for Bytes {
-    fn to_value(&self, _: &dyn Links) -> Value {
-        BASE64_STANDARD.encode(&self.0).into()
-    }
-
-    fn apply(&mut self, value: &Value, _: &dyn Links) -> Result {
-        let bytes = value.as_str().and_then(|text| BASE64_STANDARD.decode(text).ok());
-        self.0 = bytes.ok_or_else(|| Error::new("expected Base64"))?.into();
-        Ok(())
-    }
-}
-
-impl Bytes {
-    pub(crate) fn of(value: &Value) -> Result<Self> {
-        value::encode(value).map(|bytes| Self(bytes.into()))
-    }
-
-    pub(crate) fn value(&self) -> Option<Value> {
-        value::decode(&self.0).ok()
-    }
-}
+use super::{Bytes, Malformed, Reader, Writer};
 
 /// A field's value, in the form that its [`Codec`] gives.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -136,7 +97,7 @@ impl Codec {
         match now {
             _ if before == now => {}
             Cell::Unknown => unreachable!("a field that has been sampled stays so"),
-            Cell::Data(bytes) => out.bytes(&bytes.0),
+            Cell::Data(bytes) => out.bytes(bytes),
             Cell::Numbers(now) => {
                 let before = if let Cell::Numbers(before) = before { *before } else { [0; 4] };
                 let changes: [u32; 4] = std::array::from_fn(|lane| {
@@ -166,7 +127,7 @@ impl Codec {
         if !bits.flag()? {
             return Ok(before.clone());
         } else if self == Self::Data {
-            return Ok(Cell::Data(Bytes(bits.bytes()?.into())));
+            return Ok(Cell::Data(Bytes::new(&bits.bytes()?)));
         }
         let width = match bits.bits(3)? as u32 {
             7 => bits.bits(5)? as u32 + 1,

@@ -134,7 +134,7 @@ impl Head {
             }
             Origin::Made(template) => {
                 out.small(2);
-                out.bytes(&template.0);
+                out.bytes(&template);
             }
         }
     }
@@ -144,7 +144,7 @@ impl Head {
         let origin = match bits.count(2)? {
             0 => Origin::Prefab { copy: read_id(bits)?, id: bits.text()? },
             1 => Origin::Placed(bits.text()?),
-            _ => Origin::Made(Bytes(bits.bytes()?.into())),
+            _ => Origin::Made(Bytes::new(&bits.bytes()?)),
         };
         Ok(Self { id, form, owner, origin })
     }

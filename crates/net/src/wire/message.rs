@@ -133,9 +133,9 @@ impl WireCall {
     pub(crate) fn new(entity: NetId, name: &str, arguments: &Value, reliable: bool) -> Result<Self> {
         let (arguments, most) =
             (Bytes::of(arguments)?, if reliable { limits::CALL } else { limits::UNRELIABLE_CALL });
-        if arguments.0.len() > most {
+        if arguments.len() > most {
             let cause =
-                format!("the arguments of `{name}` take {} bytes, and {most} is the most", arguments.0.len());
+                format!("the arguments of `{name}` take {} bytes, and {most} is the most", arguments.len());
             return Err(Error::new(cause).with_fix("put large data in a replicated field"));
         } else if name.len() > Self::LONGEST_NAME {
             return Err(
@@ -150,14 +150,14 @@ impl WireCall {
         out.number(self.tick);
         write_id(&mut out, self.entity);
         out.bytes(self.name.as_bytes());
-        out.bytes(&self.arguments.0);
+        out.bytes(&self.arguments);
         out.to_bytes()
     }
 
     pub(crate) fn read(bytes: &[u8], reliable: bool) -> Result<Self, Malformed> {
         let mut bits = Reader::new(bytes);
         let (tick, entity, name) = (bits.serial()?, read_id(&mut bits)?, bits.text()?);
-        let arguments = Bytes(bits.bytes()?.into());
+        let arguments = Bytes::new(&bits.bytes()?);
         bits.finish()?;
         let is_sound = name.len() <= Self::LONGEST_NAME && arguments.value().is_some();
         is_sound.then_some(Self { tick, entity, name, arguments, reliable }).ok_or(Malformed)

@@ -1,6 +1,7 @@
 //! What crosses the network, bit by bit. Every reader here takes any bytes at all.
 
 mod bits;
+mod bytes;
 mod cell;
 mod controls;
 mod form;
@@ -9,7 +10,8 @@ mod update;
 pub(crate) mod value;
 
 pub(crate) use self::bits::{Malformed, Reader, Writer};
-pub(crate) use self::cell::{Bytes, Cell, Codec};
+pub(crate) use self::bytes::Bytes;
+pub(crate) use self::cell::{Cell, Codec};
 pub(crate) use self::controls::{Acks, Button, Controls, Frame, Write};
 pub(crate) use self::form::{FieldForm, Form, Head, Holder, Origin, Sight};
 pub(crate) use self::message::{Hello, Kind, Notice, WireCall};

@@ -1,7 +1,7 @@
 //! Plain data as bytes. Equal data gives equal bytes, so a change is found by comparing those.
 
 use wigeon_core::data::Value;
-use wigeon_core::{Error, Result, varint};
+use wigeon_core::{Error, Result, Scratch, varint};
 
 use super::Malformed;
 use crate::limits::DEPTH;
@@ -20,8 +20,8 @@ const MAP: u8 = 8;
 const ZERO: u8 = 16;
 
 /// A number that is not finite becomes `null`.
-pub(crate) fn encode(value: &Value) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+pub(crate) fn encode(value: &Value) -> Result<Scratch<Vec<u8>>> {
+    let mut bytes = Scratch::default();
     let too_deep =
         || Error::new(format_args!("the value nests more than {DEPTH} deep")).with_fix("flatten it");
     put(value, &mut bytes, 0).map(|()| bytes).ok_or_else(too_deep)
