@@ -134,7 +134,7 @@ impl Head {
             }
             Origin::Made(template) => {
                 out.small(2);
-                out.bytes(&template);
+                out.bytes(template);
             }
         }
     }
