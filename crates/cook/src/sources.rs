@@ -156,7 +156,11 @@ impl Sources {
 
     /// Forgets what the file at `disk` held. Fails if it is new, gone or a sidecar, which takes a new survey.
     pub(crate) fn look_again(&mut self, disk: &Path) -> Option<()> {
-        let file = self.files.iter_mut().find(|file| file.disk.as_os_str() == disk)?;
+        let Some(file) = self.files.iter_mut().find(|file| file.disk.as_os_str() == disk) else {
+            // What came and went, as an editor's temporary file does, has changed nothing.
+            let was_folder = || self.files.iter().any(|file| file.disk.starts_with(disk));
+            return (disk.symlink_metadata().is_err() && !was_folder()).then_some(());
+        };
         let metadata = disk.metadata().ok().filter(|it| it.is_file() && file.role != Role::Sidecar)?;
         (file.stamp, file.known) = (FileStamp::of(&metadata), OnceLock::new());
         Some(())

@@ -93,7 +93,8 @@ fn a_saved_file_waits_for_no_scan_and_one_follows() {
     let came_later = (0..5).any(|round| {
         let text = round.to_string();
         project.write("../outside.txt", &text);
-        project.write("a.txt", &text);
+        project.write("sedX1Y2", &text);
+        project.rename("sedX1Y2", "a.txt");
         running.wait_for("linked.txt", &text);
         running.seen.last().unwrap().report.as_ref().unwrap().changed == ["linked.txt"]
             && text_in(&running.vfs, "a.txt") == Some(text)
