@@ -58,7 +58,7 @@ impl Machine {
 
     fn step(&mut self) -> Result {
         let mut input = TickInput::default();
-        input.arrivals = self.game.receive(&mut self.endpoint);
+        self.game.receive(&mut self.endpoint, &mut input);
         self.game.step(&input)?;
         self.game.send(&mut self.endpoint);
         Ok(())

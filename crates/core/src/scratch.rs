@@ -41,8 +41,9 @@ buffers! {
     [K: 'static, V: 'static, S: Default + 'static] HashMap<K, V, S>, (K, V);
 }
 
-/// A `Vec`, `String`, heap or map for work within a frame. It starts empty, with the memory of one
-/// that the thread has dropped. A map's order depends on that memory, so never let it show.
+/// A `Vec`, `String`, heap or map for work within a frame, or for a queue that frames fill and drain. It starts
+/// empty, with the memory of one that the thread has dropped. A map's order depends on that memory, so never
+/// let it show.
 #[derive(Debug)]
 pub struct Scratch<T: Buffer>(T);
 
@@ -131,7 +132,13 @@ impl PartialEq<Scratch<String>> for String {
     }
 }
 
-/// As a script function's argument or result, it is the same as a `T`.
+impl<T: PartialEq + 'static> PartialEq<Scratch<Vec<T>>> for Vec<T> {
+    fn eq(&self, other: &Scratch<Vec<T>>) -> bool {
+        *self == other.0
+    }
+}
+
+/// To scripts, recordings and snapshots, it is the same as a `T`.
 impl<T: Buffer + Reflect> Reflect for Scratch<T> {
     fn type_info() -> &'static TypeInfo {
         T::type_info()

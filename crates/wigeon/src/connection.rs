@@ -2,9 +2,9 @@
 
 use wigeon_core::{Error, Result};
 use wigeon_net::transport::{Access, Network, Udp, best_network};
-use wigeon_net::{Arrival, Endpoint, EndpointDesc, NetStatus};
+use wigeon_net::{Endpoint, EndpointDesc, NetStatus};
 
-use crate::{RunOptions, Simulation};
+use crate::{RunOptions, Simulation, TickInput};
 
 impl Simulation {
     /// A door to `network` for this game. Give each step what it [receives](Self::receive), and then
@@ -19,10 +19,10 @@ impl Simulation {
         })
     }
 
-    /// What has arrived for the next step.
+    /// Adds what has arrived to the next step's input.
     #[doc(hidden)]
-    pub fn receive(&mut self, endpoint: &mut Endpoint) -> Vec<Arrival> {
-        endpoint.receive(&mut self.state.net)
+    pub fn receive(&mut self, endpoint: &mut Endpoint, input: &mut TickInput) {
+        endpoint.receive(&mut self.state.net, &mut input.arrivals);
     }
 
     /// Sends what the latest step has for other machines.
@@ -64,8 +64,8 @@ impl Connection {
         })
     }
 
-    pub(crate) fn receive(&mut self, simulation: &mut Simulation) -> Vec<Arrival> {
-        simulation.receive(&mut self.endpoint)
+    pub(crate) fn receive(&mut self, simulation: &mut Simulation, input: &mut TickInput) {
+        simulation.receive(&mut self.endpoint, input);
     }
 
     pub(crate) fn needs_real_time(&self) -> bool {

@@ -98,13 +98,14 @@ impl Session {
             None => input.unloaded = self.simulation.state.scenes.unloaded(not_on_gpu),
         }
         if self.playback.is_none() {
-            input.arrivals = self.connection.receive(&mut self.simulation);
+            self.connection.receive(&mut self.simulation, &mut input);
         }
         self.record(|recorder| recorder.before_step(&mut input));
         self.kept_inputs.iter_mut().for_each(|kept| kept.push(input.clone()));
         self.simulation.step(&input)?;
         input.events.clear();
-        self.input.events = input.events;
+        input.arrivals.clear();
+        (self.input.events, self.input.arrivals) = (input.events, input.arrivals);
 
         if self.recorder.is_some() || self.playback.is_some() {
             let digest = self.simulation.digest();

@@ -4,6 +4,7 @@
 //! Actions have no state of their own: they are read from their keys, so a rebind leaves none stuck.
 
 use super::{Bindings, Device, InputEvent, Key, MAX_PLAYERS, Stick};
+use crate::Scratch;
 use crate::math::Vec2;
 use crate::reflect::Reflect;
 
@@ -40,7 +41,7 @@ pub(super) enum Source {
     #[default]
     Nothing,
     Key(Key),
-    Action(String),
+    Action(Scratch<String>),
 }
 
 /// One player's key, or an action that they hold by name.
@@ -150,6 +151,14 @@ impl Input {
         }
     }
 
+    /// Does what an [`InputEvent::Action`] would for the action at `index`, and needs no copy of its name.
+    #[doc(hidden)]
+    pub fn set_action(&mut self, index: usize, strength: f32) {
+        if let Some(action) = self.bindings.actions.get(index) {
+            self.set(0, Source::Action(action.name.as_str().into()), strength);
+        }
+    }
+
     /// Whether anyone holds `key`, even if it has been [consumed](Self::consume).
     pub fn is_down(&self, key: Key) -> bool {
         self.signals.iter().any(|signal| signal.held && signal.source == Source::Key(key))
@@ -239,7 +248,7 @@ impl Input {
             InputEvent::PadButton { player, key, value } => self.set(player, Source::Key(key), value),
             InputEvent::PadStick { player, stick, position } => self.tilt(player, stick, finite(position)),
             InputEvent::Action { player, ref name, strength } => {
-                self.set(player, Source::Action(name.clone()), strength);
+                self.set(player, Source::Action(name.as_str().into()), strength);
             }
             InputEvent::Rebind { ref action, ref keys } => self.bindings.rebind(action, keys),
             InputEvent::Resized { size, scale } => {

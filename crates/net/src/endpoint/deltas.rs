@@ -3,28 +3,39 @@
 //! Clients with much the same round trip have acknowledged the same few states, so an update encodes a
 //! few deltas for each entity, and copies their bits to all.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::FieldTraffic;
 use crate::wire::{Cell, Form, Head, Writer};
 
 /// An entity's fields at one time.
+#[derive(Clone)]
 pub(super) struct State {
     pub(super) tick: u64,
     pub(super) head: Rc<Head>,
     pub(super) cells: Box<[Cell]>,
 }
 
-impl State {
-    /// Makes `state` a later one, in the same memory unless a client has it.
-    pub(super) fn advance(state: &mut Rc<Self>, tick: u64, cells: &[Cell]) {
-        match Rc::get_mut(state) {
-            Some(unshared) => {
-                unshared.tick = tick;
-                unshared.cells.clone_from_slice(cells);
-            }
-            None => *state = Rc::new(Self { tick, head: state.head.clone(), cells: cells.into() }),
+/// The states that an entity had when clients were sent them, oldest first. They are kept for their memory.
+#[derive(Default)]
+pub(super) struct FormerStates(VecDeque<Rc<State>>);
+
+impl FormerStates {
+    /// About half a second of updates.
+    const MOST: usize = 16;
+
+    /// Makes `state` a later one, in memory that no client has.
+    pub(super) fn advance(&mut self, state: &mut Rc<State>, tick: u64, cells: &[Cell]) {
+        if Rc::strong_count(state) > 1 {
+            let is_full = self.0.len() == Self::MOST;
+            let oldest = self.0.pop_front_if(|oldest| is_full || Rc::strong_count(oldest) == 1);
+            let next = oldest.unwrap_or_else(|| state.clone());
+            self.0.push_back(std::mem::replace(state, next));
         }
+        let unshared = Rc::make_mut(state);
+        unshared.tick = tick;
+        unshared.cells.clone_from_slice(cells);
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use wigeon_core::Scratch;
+
 use super::link::{Link, Message};
 use super::receiver::Receiver;
 use super::{Game, Traffic};
@@ -45,7 +47,7 @@ impl Guest {
     ) -> Result<(), String> {
         let malformed = |Malformed| "the server sent a malformed packet".to_owned();
         self.link.iter_mut().for_each(|link| link.advance(game.step));
-        let (mut messages, mut outcome) = (Vec::new(), Ok(()));
+        let (mut messages, mut outcome) = (Scratch::<Vec<_>>::default(), Ok(()));
         self.transport.update(game.step, &mut |event| match (event, &mut self.link) {
             (Event::Opened(key), link) => {
                 link.insert(Link::new(key, 2 * ENTITY)).post(&game.hello().to_bytes())
@@ -53,14 +55,14 @@ impl Guest {
             (Event::Datagram(_, datagram), Some(link)) => {
                 traffic.received += datagram.len() as u64;
                 match link.receive(datagram) {
-                    Ok(more) => messages.extend(more),
+                    Ok(mut more) => messages.append(&mut more),
                     Err(error) => outcome = Err(malformed(error)),
                 }
             }
             (Event::Datagram(..), None) => {}
             (Event::Closed(_, reason), _) => outcome = Err(reason),
         });
-        for message in messages {
+        for message in messages.iter() {
             match (Kind::split(&message.bytes), self.is_welcome) {
                 (Ok((Kind::Bye, [])), false) => return Err("the server has closed".into()),
                 (Ok((Kind::Bye, reason)), is_welcome) => {
@@ -73,7 +75,7 @@ impl Guest {
                         reason
                     });
                 }
-                _ => self.hear(&message, arrived).map_err(malformed)?,
+                _ => self.hear(message, arrived).map_err(malformed)?,
             }
         }
         self.waited += game.step;
@@ -102,9 +104,13 @@ impl Guest {
         Ok(())
     }
 
-    pub(super) fn send(&mut self, wishes: Vec<Wish>, traffic: &mut Traffic) -> Result<(), String> {
+    pub(super) fn send(
+        &mut self,
+        wishes: impl Iterator<Item = Wish>,
+        traffic: &mut Traffic,
+    ) -> Result<(), String> {
         let (Some(link), transport) = (&mut self.link, &mut *self.transport) else { return Ok(()) };
-        for wish in wishes.into_iter().filter(|_| self.is_welcome) {
+        for wish in wishes.filter(|_| self.is_welcome) {
             match wish {
                 Wish::Ready(level) => link.post(&Notice::Ready(level).to_bytes()),
                 Wish::Controls(controls) => {
@@ -123,7 +129,7 @@ impl Guest {
 }
 
 /// The newest frame always fits beside the writes. Older ones go if there is room.
-fn packet(receiver: &Receiver, mut controls: Controls) -> Vec<u8> {
+fn packet(receiver: &Receiver, mut controls: Controls) -> Scratch<Vec<u8>> {
     loop {
         let mut out = Kind::Controls.writer();
         receiver.acks.write(&mut out);

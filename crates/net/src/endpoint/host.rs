@@ -44,7 +44,7 @@ struct Peer {
     viewer: Viewer,
     /// That of the latest sample, until it has had its turn to be sent it.
     owed: Option<Header>,
-    inbox: Vec<Message>,
+    inbox: Scratch<Vec<Message>>,
     /// How many more it may send.
     datagrams: u32,
     calls: u32,
@@ -71,7 +71,7 @@ impl Peer {
             told_forms: 0,
             viewer: Viewer::default(),
             owed: None,
-            inbox: Vec::new(),
+            inbox: Scratch::default(),
             datagrams: DATAGRAMS_PER_STEP * BURST_STEPS,
             calls: CALLS_PER_STEP * BURST_STEPS,
             call_bytes: CALL_BYTES_SAVED,
@@ -103,7 +103,7 @@ impl Peer {
             Some(left) => {
                 self.datagrams = left;
                 match self.link.receive(datagram) {
-                    Ok(messages) => self.inbox.extend(messages),
+                    Ok(mut messages) => self.inbox.append(&mut messages),
                     Err(Malformed) => self.drop_for(MALFORMED),
                 }
             }
@@ -184,7 +184,7 @@ impl Host {
 
         let mut room = (game.settings.max_players as usize).saturating_sub(self.players().len());
         for peer in self.peers.values_mut() {
-            for message in std::mem::take(&mut peer.inbox) {
+            for message in std::mem::take(&mut peer.inbox).iter() {
                 match Kind::split(&message.bytes) {
                     _ if peer.end.is_some() => break,
                     Ok((Kind::Bye, _)) => peer.drop_for(""),
@@ -203,7 +203,7 @@ impl Host {
                     }
                     _ if peer.player == NOBODY => peer.drop_for(MALFORMED),
                     _ => peer
-                        .hear(&message, self.level, arrived)
+                        .hear(message, self.level, arrived)
                         .unwrap_or_else(|Malformed| peer.drop_for(MALFORMED)),
                 }
             }
@@ -229,7 +229,7 @@ impl Host {
     pub(super) fn send(
         &mut self,
         game: &Game,
-        wishes: Vec<Wish>,
+        wishes: impl Iterator<Item = Wish>,
         net: &Net,
         names: &Names,
         scripts: &mut dyn ScriptState,

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
-use wigeon_core::varint;
+use wigeon_core::{Scratch, varint};
 
 use crate::limits::{BACKLOG, PAYLOAD};
 use crate::transport::{PeerKey, Transport};
@@ -40,7 +40,7 @@ pub(super) struct Link {
 }
 
 pub(super) struct Message {
-    pub(super) bytes: Vec<u8>,
+    pub(super) bytes: Scratch<Vec<u8>>,
     pub(super) reliable: bool,
 }
 
@@ -63,7 +63,8 @@ impl Link {
     }
 
     /// The messages that a datagram completes.
-    pub(super) fn receive(&mut self, datagram: &[u8]) -> Result<Vec<Message>, Malformed> {
+    pub(super) fn receive(&mut self, datagram: &[u8]) -> Result<Scratch<Vec<Message>>, Malformed> {
+        let message = |bytes: &[u8], reliable| Message { bytes: bytes.iter().collect(), reliable };
         self.silence = Duration::ZERO;
         match *datagram {
             _ if datagram.len() > PAYLOAD => return Err(Malformed),
@@ -71,21 +72,21 @@ impl Link {
                 self.owes_ack = has_only_whole_chunks(rest).ok_or(Malformed).map(|()| true)?
             }
             [ACK, ..] => {}
-            _ => return Ok(vec![Message { bytes: datagram.into(), reliable: false }]),
+            _ => return Ok(Scratch::from_iter([message(datagram, false)])),
         }
         self.renet.process_packet(datagram);
         while let Some(chunk) = self.renet.receive_message(CHANNEL) {
             self.incoming.extend_from_slice(&chunk);
         }
 
-        let (mut messages, mut rest) = (Vec::new(), &self.incoming[..]);
+        let (mut messages, mut rest) = (Scratch::<Vec<_>>::default(), &self.incoming[..]);
         loop {
             let mut after = rest;
             let Some(length) = varint::read(&mut after) else { break };
             let length =
                 usize::try_from(length).ok().filter(|&it| it <= self.longest_message).ok_or(Malformed)?;
             let Some(bytes) = after.split_off(..length) else { break };
-            messages.extend((length > 0).then(|| Message { bytes: bytes.into(), reliable: true }));
+            messages.extend((length > 0).then(|| message(bytes, true)));
             rest = after;
         }
         self.incoming.drain(..self.incoming.len() - rest.len());

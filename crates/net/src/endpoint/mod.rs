@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use wigeon_assets::Assets;
 use wigeon_assets::kinds::GameSettings;
-use wigeon_core::{Error, Result};
+use wigeon_core::{Error, Result, Scratch};
 use wigeon_scene::World;
 use wigeon_scene::api::ScriptState;
 
@@ -135,12 +135,15 @@ impl AddAssign for FieldTraffic {
 }
 
 impl Traffic {
-    fn count(&mut self, name: String, more: FieldTraffic) {
-        *self.fields.entry(name).or_default() += more;
+    fn count(&mut self, name: &str, more: FieldTraffic) {
+        match self.fields.get_mut(name) {
+            Some(so_far) => *so_far += more,
+            None => _ = self.fields.insert(name.into(), more),
+        }
     }
 
     fn count_call(&mut self, name: &str, message: &[u8]) {
-        self.count(format!("{name}()"), FieldTraffic { bits: 8 * message.len() as u64, changes: 1 });
+        self.count(&format!("{name}()"), FieldTraffic { bits: 8 * message.len() as u64, changes: 1 });
     }
 }
 
@@ -247,9 +250,9 @@ impl Endpoint {
         }
     }
 
-    /// Lets a step's time pass, and gives what has arrived for that step.
-    pub fn receive(&mut self, net: &mut Net) -> Vec<Arrival> {
-        self.wishes.append(&mut net.take_wishes());
+    /// Lets a step's time pass, and adds what has arrived for that step to `arrivals`.
+    pub fn receive(&mut self, net: &mut Net, arrivals: &mut Vec<Arrival>) {
+        self.wishes.extend(net.take_wishes());
         if let Some(address) = self.network.poll() {
             self.grant(Wish::Join(address, Access::Open));
         }
@@ -261,15 +264,16 @@ impl Endpoint {
                 guest.receive(game, arrived, traffic).unwrap_or_else(|reason| self.end(reason))
             }
         }
-        self.arrived.drain(..).map(Arrival).collect()
+        arrivals.extend(self.arrived.drain(..).map(Arrival));
     }
 
     /// Does what the step has asked for, and sends what it has changed. Gives the errors in the game's
     /// marks and values that it has come upon, each once.
     pub fn send(&mut self, net: &mut Net, world: &World, scripts: &mut dyn ScriptState) -> Vec<Error> {
+        let mut wishes: Scratch<Vec<_>> = self.wishes.drain(..).chain(net.take_wishes()).collect();
         // Goodbyes come last of all.
-        let (mut errors, wishes) = (Vec::new(), self.wishes.drain(..).chain(net.take_wishes()));
-        let (moves, wishes): (Vec<_>, Vec<_>) = wishes.partition(Wish::changes_side);
+        let moves: Vec<_> = wishes.extract_if(.., |wish| wish.changes_side()).collect();
+        let (mut errors, wishes) = (Vec::new(), wishes.drain(..));
         let Self { game, traffic, arrived, .. } = self;
         match &mut self.side {
             Side::Offline => {}

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use wigeon_core::Scratch;
+
 use crate::PlayerId;
 use crate::limits::FORMS;
 use crate::step::{Change, Report, Update};
@@ -25,7 +27,7 @@ pub(super) struct Receiver {
 struct Past {
     tick: u64,
     head: Rc<Head>,
-    cells: Vec<Cell>,
+    cells: Scratch<Vec<Cell>>,
 }
 
 impl Receiver {
@@ -62,8 +64,10 @@ impl Receiver {
         }
         self.tick = self.tick.max(tick);
 
-        let (mut update, mut coder) =
-            (Update { tick, input, waiting, is_late: is_large, reports: Vec::new() }, RecordCoder::default());
+        let (mut update, mut coder) = (
+            Update { tick, input, waiting, is_late: is_large, reports: Scratch::default() },
+            RecordCoder::default(),
+        );
         for _ in 0..count {
             let (slot, record) = coder.read(&mut bits)?;
             self.slots.resize_with(self.slots.len().max(slot + 1), VecDeque::new);
@@ -100,7 +104,7 @@ impl Receiver {
             true => field.codec.read_change(bits, baseline.map_or(&Cell::Unknown, |cells| &cells[index])),
             false => Ok(Cell::Unknown),
         });
-        let cells: Vec<_> = cells.collect::<Result<_, _>>()?;
+        let cells: Scratch<Vec<_>> = cells.collect::<Result<_, _>>()?;
 
         let displaced = pasts.back().filter(|latest| latest.head.id != head.id);
         update.reports.extend(displaced.map(|it| Report::Gone { id: it.head.id, is_destroyed: true }));

@@ -12,7 +12,7 @@ use wigeon_core::{Entity, Error, Scratch};
 use wigeon_scene::api::ScriptState;
 use wigeon_scene::{ComponentType, World, WriteCursor, Writes};
 
-use super::deltas::{Delta, Deltas, State};
+use super::deltas::{Delta, Deltas, FormerStates, State};
 use super::{FieldTraffic, Traffic};
 use crate::component::ancestry;
 use crate::fields::{Binding, Spot, Standing, describe, named_field, template};
@@ -43,6 +43,7 @@ struct Source {
     /// That of its prefab, if any.
     holder: Entity,
     state: Rc<State>,
+    former: FormerStates,
     /// Which of the watched components it had when its form was worked out.
     components: Vec<bool>,
     standing: u64,
@@ -125,7 +126,7 @@ impl Sampler {
         if let Some(source) = self.slots.get(&entity).and_then(|&slot| self.sources[slot].as_mut()) {
             let fields = self.layouts[source.state.head.form].form.fields.iter().zip(&mut source.timings);
             fields
-                .filter(|(field, _)| field.label() == label)
+                .filter(|(field, _)| *field.label() == label)
                 .for_each(|(_, timing)| timing.is_pushed = true);
         }
     }
@@ -211,10 +212,19 @@ impl Sampler {
                     head: Rc::new(head),
                     cells: vec![Cell::Unknown; fields].into(),
                 });
-                let (timings, (standing, sampled_at, deltas)) =
+                let (timings, (former, standing, sampled_at, deltas)) =
                     (vec![Timing::default(); fields], Default::default());
-                *source =
-                    Some(Source { entity, holder, state, components, standing, timings, sampled_at, deltas });
+                *source = Some(Source {
+                    entity,
+                    holder,
+                    state,
+                    former,
+                    components,
+                    standing,
+                    timings,
+                    sampled_at,
+                    deltas,
+                });
             }
         }
         Ok(slot)
@@ -302,12 +312,12 @@ impl Sampler {
                 Err(error) => self.errors.report(
                     world,
                     entity,
-                    error.about(format_args!("`{}` cannot be sent", field.label())),
+                    error.about(format_args!("`{}` cannot be sent", *field.label())),
                 ),
             }
         }
         if let Some(cells) = cells {
-            State::advance(&mut source.state, tick, &cells);
+            source.former.advance(&mut source.state, tick, &cells);
         }
         source.sampled_at = tick;
 
@@ -346,7 +356,7 @@ impl Sampler {
         }
         for Layout { form, costs, .. } in &mut self.layouts {
             let used = form.fields.iter().zip(costs).filter(|(_, cost)| cost.changes > 0);
-            used.for_each(|(field, cost)| traffic.count(field.label(), std::mem::take(cost)));
+            used.for_each(|(field, cost)| traffic.count(&field.label(), std::mem::take(cost)));
         }
     }
 }

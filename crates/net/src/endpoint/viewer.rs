@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use wigeon_core::Scratch;
 use wigeon_core::math::Vec3;
 
 use super::deltas::State;
@@ -43,11 +44,14 @@ struct View {
     is_held: bool,
 }
 
-/// A packet that has yet to be acknowledged. A record without a state is a removal.
+/// The slots in a packet, each with its state. One without is a removal.
+type Records = Scratch<Vec<(u32, Option<Rc<State>>)>>;
+
+/// A packet that has yet to be acknowledged.
 struct Flight {
     sequence: u64,
     tick: u64,
-    records: Vec<(u32, Option<Rc<State>>)>,
+    records: Records,
 }
 
 #[derive(Clone, Copy)]
@@ -95,8 +99,8 @@ impl Viewer {
         }
     }
 
-    fn land(&mut self, Flight { tick, records, .. }: Flight, has_arrived: bool) {
-        for (slot, state) in records {
+    fn land(&mut self, Flight { tick, mut records, .. }: Flight, has_arrived: bool) {
+        for (slot, state) in records.drain(..) {
             let view = &mut self.views[slot as usize];
             match state {
                 _ if !has_arrived && view.sent_at == tick => view.sent_at = 0,
@@ -248,8 +252,8 @@ impl Viewer {
         self.sequence += 1;
         let bytes =
             Header { sequence: self.sequence, ..header }.packet(packet.records.len() as u32, &packet.bits);
-        let room = Vec::with_capacity(packet.records.len());
-        let records = std::mem::replace(&mut packet.records, room);
+        let records = std::mem::take(&mut packet.records);
+        packet.records.reserve(records.len());
         self.flights.push_back(Flight { sequence: self.sequence, tick: header.tick, records });
         let is_crowded = self.flights.len() > MOST_FLIGHTS;
         self.flights.pop_front_if(|_| is_crowded).into_iter().for_each(|oldest| self.land(oldest, false));
@@ -261,9 +265,9 @@ impl Viewer {
 
 #[derive(Default)]
 struct Packet {
-    bits: Writer,
+    bits: Scratch<Writer>,
     coder: RecordCoder,
-    records: Vec<(u32, Option<Rc<State>>)>,
+    records: Records,
 }
 
 impl Packet {

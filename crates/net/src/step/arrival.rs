@@ -1,6 +1,6 @@
 //! What goes into a step from the network, and what comes out for it.
 
-use wigeon_core::{Entity, Reflect};
+use wigeon_core::{Entity, Reflect, Scratch};
 
 use crate::PlayerId;
 use crate::transport::Access;
@@ -56,7 +56,7 @@ pub(crate) struct Update {
     pub(crate) waiting: u32,
     /// Whether it came reliably, and so says nothing of the time.
     pub(crate) is_late: bool,
-    pub(crate) reports: Vec<Report>,
+    pub(crate) reports: Scratch<Vec<Report>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -65,7 +65,7 @@ pub(crate) enum Report {
     State {
         id: NetId,
         head: Option<Head>,
-        changes: Vec<Change>,
+        changes: Scratch<Vec<Change>>,
     },
     Gone {
         id: NetId,

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use wigeon_core::{Entity, Reflect};
+use wigeon_core::{Entity, Reflect, Scratch};
 use wigeon_scene::World;
 use wigeon_scene::api::Time;
 
@@ -120,7 +120,7 @@ impl Client {
         self.frames.push(frame);
     }
 
-    pub(super) fn receive(&mut self, update: Update, me: PlayerId, time: &Time) {
+    pub(super) fn receive(&mut self, update: &Update, me: PlayerId, time: &Time) {
         let (tick, input) = (update.tick as f64, update.input.min(self.step));
         if !update.is_late {
             self.set_clock(tick, time);
@@ -131,13 +131,13 @@ impl Client {
             self.confirmed = input;
         }
         let now = self.arriving - self.delay;
-        for report in update.reports {
-            let (Report::State { id, .. } | Report::Gone { id, .. }) = report;
+        for report in update.reports.iter() {
+            let (Report::State { id, .. } | Report::Gone { id, .. }) = *report;
             let found = self.replicas.binary_search_by_key(&id, |replica| replica.head.id);
             match (report, found) {
-                (Report::Gone { is_destroyed, .. }, Ok(at)) => self.replicas[at].end_at(tick, is_destroyed),
+                (&Report::Gone { is_destroyed, .. }, Ok(at)) => self.replicas[at].end_at(tick, is_destroyed),
                 (Report::State { head, changes, .. }, _) => {
-                    let head = head.and_then(|head| Some((self.forms.get(head.form)?, head)));
+                    let head = head.clone().and_then(|head| Some((self.forms.get(head.form)?, head)));
                     let (Ok(at) | Err(at)) = found;
                     match (head, found) {
                         (None, Err(_)) => continue,
@@ -221,7 +221,7 @@ impl Client {
         now: f64,
         news: &mut Vec<News>,
     ) {
-        let (is_playing, mut waiting) = (self.phase == Phase::Playing, Vec::new());
+        let (is_playing, mut waiting) = (self.phase == Phase::Playing, Scratch::<Vec<_>>::default());
         self.calls.retain_mut(|HeldCall { level, waited, call }| {
             let is_last_chance = *level < self.level;
             let entity = directory.entity(stage.world, call.entity).filter(|_| is_playing != is_last_chance);

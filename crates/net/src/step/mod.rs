@@ -169,39 +169,39 @@ impl Net {
         self.passing.wishes.clear();
         (self.tick, self.step_seconds) = (time.count + 1, time.step);
         self.client.iter_mut().for_each(|client| client.advance(settings, time));
-        for Arrival(arrived) in arrivals.iter().cloned() {
+        for Arrival(arrived) in arrivals {
             match (arrived, &mut self.client) {
                 (Arrived::Hosting { address, plays }, _) => {
-                    self.begin(NetStatus::Hosting, if plays { HOST } else { NOBODY }, address);
+                    self.begin(NetStatus::Hosting, if *plays { HOST } else { NOBODY }, address.clone());
                     (self.client, self.passing.has_begun_hosting) = (None, true);
                 }
                 (Arrived::Joining(address), _) => {
-                    self.begin(NetStatus::Joining, NOBODY, address);
+                    self.begin(NetStatus::Joining, NOBODY, address.clone());
                     self.client = Some(Client::after(self.client.as_ref()));
                 }
-                (Arrived::Ended(reason), _) => self.end(reason),
-                (Arrived::Notice(Notice::Welcome(me)), _) => {
+                (Arrived::Ended(reason), _) => self.end(reason.clone()),
+                (&Arrived::Notice(Notice::Welcome(me)), _) => {
                     (self.me, self.players) = (me, vec![Player::new(me, &self.idle)]);
                 }
-                (Arrived::Notice(Notice::Players(roster)), _) => self.roster = roster,
-                (Arrived::Notice(notice), Some(client)) => client.note(notice),
+                (Arrived::Notice(Notice::Players(roster)), _) => self.roster.clone_from(roster),
+                (Arrived::Notice(notice), Some(client)) => client.note(notice.clone()),
                 (Arrived::Update(update), Some(client)) => client.receive(update, self.me, time),
-                (Arrived::Call { call, .. }, Some(client)) => client.hold(call),
-                (Arrived::Call { player, call }, None) => self.passing.calls.push((player, call)),
-                (Arrived::Joined(player), None) => {
+                (Arrived::Call { call, .. }, Some(client)) => client.hold(call.clone()),
+                (Arrived::Call { player, call }, None) => self.passing.calls.push((*player, call.clone())),
+                (&Arrived::Joined(player), None) => {
                     self.roster.push(player);
                     self.players.push(Player::new(player, &self.idle));
                 }
-                (Arrived::Ready(player), None) => {
+                (&Arrived::Ready(player), None) => {
                     self.players.iter_mut().filter(|it| it.id == player).for_each(|it| it.level = self.level);
                     self.passing.news.push(News::Joined(player));
                 }
                 (Arrived::Controls { player, controls }, None) => {
-                    if let Some(player) = self.players.iter_mut().find(|it| it.id == player) {
+                    if let Some(player) = self.players.iter_mut().find(|it| it.id == *player) {
                         player.hear(controls);
                     }
                 }
-                (Arrived::Left(player), None) => self.remove(player),
+                (&Arrived::Left(player), None) => self.remove(player),
                 _ => {}
             }
         }
@@ -312,7 +312,7 @@ impl Net {
             inputs.for_each(|other| other.set_bindings(unbound(input.bindings())));
         }
         if let Some(me) = self.players.iter_mut().find(|player| player.id == self.me) {
-            let frame = me.frame_of(input);
+            let frame = Player::frame_of(input);
             self.client.iter_mut().for_each(|client| client.note_input(frame.clone()));
             me.play(frame);
         }
@@ -335,8 +335,8 @@ impl Net {
         std::mem::take(&mut self.passing.errors)
     }
 
-    pub(crate) fn take_wishes(&mut self) -> Vec<Wish> {
-        std::mem::take(&mut self.passing.wishes)
+    pub(crate) fn take_wishes(&mut self) -> impl Iterator<Item = Wish> {
+        self.passing.wishes.drain(..)
     }
 
     pub(crate) fn level(&self) -> u32 {
@@ -372,6 +372,7 @@ fn is_reported(field: &FieldForm) -> bool {
 
 fn change_of(spot: Spot, stage: &mut Stage, old: Value) -> Option<News> {
     let script = if let Holder::Script(script) = spot.form.holder { Some(script) } else { None };
-    (spot.value(stage) != old)
-        .then(|| News::Changed(Changed { entity: spot.entity, script, field: spot.form.label(), old }))
+    (spot.value(stage) != old).then(|| {
+        News::Changed(Changed { entity: spot.entity, script, field: spot.form.label().to_string(), old })
+    })
 }

@@ -3,9 +3,9 @@
 //! It is made from frames even for the player at this machine, so a prediction reads the very numbers
 //! that the server will.
 
+use wigeon_core::Reflect;
 use wigeon_core::input::{Bindings, Input, InputEvent, Stick};
 use wigeon_core::math::Vec2;
-use wigeon_core::{Reflect, Scratch};
 
 use crate::PlayerId;
 use crate::wire::{Button, Controls, Frame, Write};
@@ -29,9 +29,6 @@ pub(super) struct Player {
     pub(super) input: Input,
     /// The frame that `input` has been brought to.
     frame: Frame,
-    /// The memory of the frame before.
-    #[reflect(skip)]
-    spare: Vec<Button>,
     /// The round trip, in steps.
     pub(super) ping: u32,
     /// It evens out jitter. Each time that it runs dry, it is one longer afterwards.
@@ -64,7 +61,7 @@ impl Player {
     }
 
     /// What this machine's player is doing.
-    pub(super) fn frame_of(&mut self, input: &Input) -> Frame {
+    pub(super) fn frame_of(input: &Input) -> Frame {
         let arrows = input.arrows();
         let arrows = [-arrows.x, arrows.x, -arrows.y, arrows.y].map(|strength| (strength, false));
         let actions =
@@ -74,54 +71,42 @@ impl Player {
         });
         let buttons =
             buttons.filter(|button| button.strength > 0 || button.pressed).take(Frame::MOST_BUTTONS);
-        self.spare.clear();
-        self.spare.extend(buttons);
-        Frame {
-            buttons: std::mem::take(&mut self.spare),
-            mouse_motion: input.mouse_motion().clamp_length_max(1e5),
-        }
+        Frame { buttons: buttons.collect(), mouse_motion: input.mouse_motion().clamp_length_max(1e5) }
     }
 
     /// Begins a step in which the player does this.
     pub(super) fn play(&mut self, frame: Frame) {
-        let bindings = self.input.bindings();
-        let event = |number: u32, strength: f32| match Stick::Left.keys().get(number as usize) {
-            Some(&key) => Some(InputEvent::PadButton { player: 0, key, value: strength }),
-            None => {
-                let name = bindings.actions.get(number as usize - ARROWS)?.name.clone();
-                Some(InputEvent::Action { player: 0, name, strength })
-            }
-        };
         let is_let_go = |old: &&Button| frame.buttons.iter().all(|button| button.number != old.number);
-        let mut events: Scratch<Vec<_>> =
-            self.frame.buttons.iter().filter(is_let_go).filter_map(|it| event(it.number, 0.0)).collect();
-        for &Button { number, strength, pressed } in &frame.buttons {
-            let strength = f32::from(strength) / 255.0;
-            let action = (number as usize).checked_sub(ARROWS).and_then(|at| bindings.actions.get(at));
-            // An action's event has a copy of its name, so one that stays as it is gets none.
-            if pressed || action.is_none_or(|it| self.input.strength(&*it.name) != strength) {
-                let strengths = [0.0, 1.0, strength].into_iter().skip(if pressed { 0 } else { 2 });
-                events.extend(strengths.filter_map(|strength| event(number, strength)));
-            }
+        let let_go = self.frame.buttons.iter().filter(is_let_go).map(|old| (old.number as usize, 0.0));
+        let held = frame.buttons.iter().flat_map(|button| {
+            let strengths = [0.0, 1.0, f32::from(button.strength) / 255.0].into_iter();
+            strengths.skip(if button.pressed { 0 } else { 2 }).map(|it| (button.number as usize, it))
+        });
+        let changes = let_go.chain(held);
+
+        let arrows = changes.clone().filter_map(|(number, value)| {
+            Some(InputEvent::PadButton { player: 0, key: *Stick::Left.keys().get(number)?, value })
+        });
+        let motion =
+            (frame.mouse_motion != Vec2::ZERO).then_some(InputEvent::MouseMotion(frame.mouse_motion));
+        self.input.advance(arrows.chain(motion));
+        for (number, strength) in changes.filter(|&(number, _)| number >= ARROWS) {
+            self.input.set_action(number - ARROWS, strength);
         }
-        events.extend(
-            (frame.mouse_motion != Vec2::ZERO).then_some(InputEvent::MouseMotion(frame.mouse_motion)),
-        );
-        self.input.advance(events.drain(..));
-        self.spare = std::mem::replace(&mut self.frame, frame).buttons;
+        self.frame = frame;
     }
 
     /// Keeps what is new in a packet.
-    pub(super) fn hear(&mut self, Controls { step, ping, frames, writes }: Controls) {
+    pub(super) fn hear(&mut self, &Controls { step, ping, ref frames, ref writes }: &Controls) {
         let (first, known) = ((step + 1).saturating_sub(frames.len() as u64), self.newest);
         self.queue.extend(
             frames
-                .into_iter()
+                .iter()
                 .zip(first..)
                 .filter(|it| it.1 > known)
-                .map(|(frame, step)| Queued { step, frame }),
+                .map(|(frame, step)| Queued { step, frame: frame.clone() }),
         );
-        self.writes.extend(writes.into_iter().filter(|write| write.step > known));
+        self.writes.extend(writes.iter().filter(|write| write.step > known).cloned());
         self.writes.drain(..self.writes.len().saturating_sub(MOST_WRITES));
         (self.newest, self.ping) = (known.max(step), ping);
     }
@@ -154,7 +139,7 @@ impl Queued {
     /// Two steps as one, which loses no press and no turn of the mouse.
     fn merged(self, mut later: Self) -> Self {
         later.frame.mouse_motion += self.frame.mouse_motion;
-        for earlier in self.frame.buttons.into_iter().filter(|button| button.pressed) {
+        for &earlier in self.frame.buttons.iter().filter(|button| button.pressed) {
             match later.frame.buttons.iter_mut().find(|button| button.number == earlier.number) {
                 Some(button) => button.pressed = true,
                 None => later.frame.buttons.push(Button { strength: 0, ..earlier }),

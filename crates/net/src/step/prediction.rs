@@ -6,7 +6,7 @@
 use wigeon_core::data::Value;
 use wigeon_core::math::{Quat, Vec3, exp};
 use wigeon_core::reflect::{read_state, write_state};
-use wigeon_core::{Entity, Error, Reflect};
+use wigeon_core::{Entity, Error, Reflect, Scratch};
 use wigeon_scene::api::ScriptField;
 use wigeon_scene::{ComponentType, Transform, World};
 
@@ -14,7 +14,7 @@ use super::client::{Client, HISTORY};
 use super::replica::{Replica, Role};
 use super::spawning::despawn_with_holder;
 use super::{Directory, Net, NetStatus, Stage, change_of, is_reported};
-use crate::fields::{Spot, field_mut, field_of};
+use crate::fields::{Binding, Spot, field_mut, field_of};
 use crate::limits::WRITES;
 use crate::wire::{Cell, Controls, FieldForm, Form, Frame, Holder, Write, Writer};
 use crate::{Control, Networked, PlayerId};
@@ -30,7 +30,7 @@ const REDUNDANCY: usize = 8;
 #[derive(Default, Reflect)]
 pub(super) struct Moment {
     step: u64,
-    cells: Vec<Cell>,
+    cells: Scratch<Vec<Cell>>,
 }
 
 /// How far from its true place an entity is shown, so that it glides to where it was corrected to.
@@ -97,9 +97,20 @@ struct Before {
 }
 
 impl Replica {
-    fn fields<'f>(&self, form: &'f Form, role: Role, world: &World) -> Vec<(usize, Spot<'f>)> {
+    /// Those with this role. They borrow only the form, so that they can be written to.
+    fn fields<'f>(
+        &self,
+        form: &'f Form,
+        role: Role,
+        world: &World,
+    ) -> impl Iterator<Item = (usize, Spot<'f>)> + use<'f> {
         let wanted = form.fields.iter().enumerate().filter(|(_, field)| Role::of(field, form, true) == role);
-        wanted.filter_map(|(index, field)| Some((index, Spot::new(self.entity, field, world)?))).collect()
+        let bound = wanted.filter_map(|(index, field)| Some((index, Binding::of(field, world.registry())?)));
+        let (entity, bound) = (self.entity, bound.collect::<Scratch<Vec<_>>>());
+        (0..bound.len()).map(move |at| {
+            let (index, binding) = bound[at];
+            (index, Spot { entity, form: &form.fields[index], binding })
+        })
     }
 
     fn is_predicted(&self, forms: &[Form], me: PlayerId, world: &World) -> bool {
@@ -115,7 +126,7 @@ impl Replica {
         let Some(moment) = self.past.iter().find(|moment| moment.step == self.confirmed) else {
             return false;
         };
-        let mut fields = form.fields.iter().zip(&self.tracks).zip(&moment.cells);
+        let mut fields = form.fields.iter().zip(&self.tracks).zip(moment.cells.iter());
         fields.all(|((field, track), own)| {
             Role::of(field, form, true) != Role::Predicted || agree(field, own, &track.latest)
         })
@@ -125,7 +136,7 @@ impl Replica {
     fn note(&mut self, stage: &mut Stage, directory: &Directory, form: &Form, role: Role, step: u64) {
         let at = self.past.partition_point(|moment| moment.step < step);
         if self.past.get(at).is_none_or(|moment| moment.step != step) {
-            self.past.insert(at, Moment { step, cells: vec![Cell::Unknown; form.fields.len()] });
+            self.past.insert(at, Moment { step, cells: form.fields.iter().map(|_| Cell::Unknown).collect() });
         }
         for (index, spot) in self.fields(form, role, stage.world) {
             self.past[at].cells[index] =
@@ -134,7 +145,7 @@ impl Replica {
     }
 
     fn before(&self, stage: &mut Stage, form: &Form) -> Before {
-        let predicted = self.fields(form, Role::Predicted, stage.world);
+        let predicted: Vec<_> = self.fields(form, Role::Predicted, stage.world).collect();
         let is_predicted = |is_holder: &dyn Fn(&FieldForm) -> bool, name: &str| {
             predicted.iter().any(|(_, spot)| spot.form.name == name && is_holder(spot.form))
         };
@@ -211,7 +222,7 @@ impl Client {
         me: PlayerId,
         errors: &mut Vec<Error>,
     ) -> Controls {
-        let (mut writes, mut size) = (Vec::new(), Writer::default());
+        let (mut writes, mut size) = (Vec::new(), Scratch::<Writer>::default());
         for replica in self.replicas.iter_mut().filter(|it| it.head.owner == me && !it.entity.is_none()) {
             let form = &self.forms[replica.head.form];
             replica.past.retain(|moment| {
@@ -223,7 +234,7 @@ impl Client {
 
             let written = replica.fields(form, Role::Written, stage.world);
             let Some(now) = replica.past.last() else { continue };
-            for (index, spot) in written.into_iter().filter(|(index, _)| now.cells[*index] != Cell::Unknown) {
+            for (index, spot) in written.filter(|(index, _)| now.cells[*index] != Cell::Unknown) {
                 let track = &mut replica.tracks[index];
                 let is_new = track.written != Cell::Unknown && track.written != now.cells[index];
                 if is_new {
@@ -242,14 +253,14 @@ impl Client {
                     } else if is_new {
                         let cause = format!(
                             "`{}` cannot be sent: an owner can write {WRITES} bytes at a time",
-                            spot.form.label()
+                            *spot.form.label()
                         );
                         errors.push(Error::new(cause).with_fix("use a remote call"));
                     }
                 }
             }
         }
-        let frames = self.frames[self.frames.len().saturating_sub(REDUNDANCY)..].to_vec();
+        let frames = self.frames[self.frames.len().saturating_sub(REDUNDANCY)..].iter().cloned().collect();
         Controls { step: self.step, ping: self.ping.round() as u32, frames, writes }
     }
 }
@@ -266,7 +277,7 @@ impl Net {
         let is_due = |it: &Replica| {
             it.confirmed == *confirmed && it.is_predicted(forms, me, stage.world) && !it.past.is_empty()
         };
-        let due: Vec<_> = (0..replicas.len()).filter(|&at| is_due(&replicas[at])).collect();
+        let due: Scratch<Vec<_>> = (0..replicas.len()).filter(|&at| is_due(&replicas[at])).collect();
         let is_wrong = |&&at: &&usize| {
             let replica = &mut replicas[at];
             !std::mem::replace(&mut replica.is_checked, true) && !replica.was_right(&forms[replica.head.form])

@@ -96,14 +96,14 @@ impl Replica {
     pub(super) fn receive(
         &mut self,
         form: &Form,
-        changes: Vec<Change>,
+        changes: &[Change],
         me: PlayerId,
         [now, tick]: [f64; 2],
         input: u64,
         time: &Time,
     ) {
         let (is_mine, heard_at) = (self.head.owner == me, std::mem::replace(&mut self.heard_at, tick));
-        for Change { field, cell } in changes {
+        for Change { field, cell } in changes.iter().cloned() {
             let (Some(track), Some(field)) = (self.tracks.get_mut(field), form.fields.get(field)) else {
                 continue;
             };

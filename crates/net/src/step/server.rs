@@ -1,6 +1,6 @@
 //! A server's side of the step: what it takes from its clients, and what it does not.
 
-use wigeon_core::{Entity, Error};
+use wigeon_core::{Entity, Error, Scratch};
 use wigeon_scene::World;
 
 use super::spawning::despawn_with_holder;
@@ -20,7 +20,8 @@ impl Net {
         }
 
         let guests = self.players.iter_mut().filter(|player| player.id != self.me);
-        for (player, mut writes) in guests.map(|player| (player.id, player.play_next())).collect::<Vec<_>>() {
+        let mut written: Scratch<Vec<_>> = guests.map(|player| (player.id, player.play_next())).collect();
+        for (player, mut writes) in written.drain(..) {
             writes.sort_by_key(|write| write.entity);
             writes
                 .chunk_by(|a, b| a.entity == b.entity)
@@ -61,7 +62,7 @@ impl Net {
         for (entity, label) in self.passing.pushes.drain(..).filter(|_| self.client.is_none()) {
             let Some(networked) = stage.world.get::<Networked>(entity) else { continue };
             let form = describe(stage.world, stage.scripts, entity, networked, &mut drop);
-            let labels: Vec<_> = form.fields.iter().map(|field| field.label()).collect();
+            let labels: Vec<_> = form.fields.iter().map(|field| field.label().to_string()).collect();
             if !labels.contains(&label) && self.misspelt.insert(label.clone()) {
                 let error = Error::unknown("replicated field", &label, labels.iter().map(String::as_str));
                 let name = stage.world.name(entity).unwrap_or("without a name");

@@ -1,5 +1,7 @@
 //! Streams of bits, lowest first.
 
+use wigeon_core::{Buffer, Scratch};
+
 /// Bytes that no honest peer would send.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Malformed;
@@ -8,6 +10,13 @@ pub(crate) struct Malformed;
 pub(crate) struct Writer {
     words: Vec<u64>,
     bits: usize,
+}
+
+impl Buffer for Writer {
+    fn empty(&mut self) -> usize {
+        self.bits = 0;
+        self.words.empty()
+    }
 }
 
 impl Writer {
@@ -21,8 +30,7 @@ impl Writer {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.words.clear();
-        self.bits = 0;
+        self.empty();
     }
 
     /// `value` must fit in `count` bits, which are at most 64.
@@ -79,8 +87,8 @@ impl Writer {
         }
     }
 
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.words.len() * 8);
+    pub(crate) fn to_bytes(&self) -> Scratch<Vec<u8>> {
+        let mut bytes = Scratch::<Vec<u8>>::default();
         self.words.iter().for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()));
         bytes.truncate(self.byte_count());
         bytes
@@ -143,12 +151,12 @@ impl<'a> Reader<'a> {
         Some(self.number()?).filter(|&number| number < 1 << 48).ok_or(Malformed)
     }
 
-    pub(crate) fn bytes(&mut self) -> Result<Vec<u8>, Malformed> {
+    pub(crate) fn bytes(&mut self) -> Result<Scratch<Vec<u8>>, Malformed> {
         (0..self.count(self.left() / 8)?).map(|_| self.bits(8).map(|byte| byte as u8)).collect()
     }
 
     pub(crate) fn text(&mut self) -> Result<String, Malformed> {
-        String::from_utf8(self.bytes()?).map_err(|_| Malformed)
+        str::from_utf8(&self.bytes()?).map(str::to_owned).map_err(|_| Malformed)
     }
 
     /// Refuses whole bytes that are left over.

@@ -1,7 +1,7 @@
 //! The packet that a client sends in every step: what it has received, and what its player does.
 
-use wigeon_core::Reflect;
 use wigeon_core::math::Vec2;
+use wigeon_core::{Reflect, Scratch};
 
 use super::form::{read_id, write_id};
 use super::{Bytes, Cell, Codec, Malformed, NetId, Reader, Writer};
@@ -26,7 +26,7 @@ pub(crate) struct Controls {
     pub(crate) step: u64,
     /// The round trip, in steps.
     pub(crate) ping: u32,
-    pub(crate) frames: Vec<Frame>,
+    pub(crate) frames: Scratch<Vec<Frame>>,
     /// All that the server has yet to confirm.
     pub(crate) writes: Vec<Write>,
 }
@@ -35,7 +35,7 @@ pub(crate) struct Controls {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 pub(crate) struct Frame {
     /// Those that are doing something.
-    pub(crate) buttons: Vec<Button>,
+    pub(crate) buttons: Scratch<Vec<Button>>,
     pub(crate) mouse_motion: Vec2,
 }
 
@@ -82,7 +82,7 @@ impl Controls {
         out.small(self.ping);
         out.small(self.frames.len() as u32);
         let mut before = &Frame::default();
-        for frame in &self.frames {
+        for frame in self.frames.iter() {
             out.flag(frame != before);
             if frame != before {
                 frame.write(out);
@@ -95,7 +95,7 @@ impl Controls {
 
     pub(crate) fn read(bits: &mut Reader) -> Result<Self, Malformed> {
         let (step, ping) = (bits.serial()?, bits.small()?);
-        let (mut frames, mut frame) = (Vec::new(), Frame::default());
+        let (mut frames, mut frame) = (Scratch::<Vec<_>>::default(), Frame::default());
         for _ in 0..bits.count(Self::MOST_FRAMES.min(step as usize))? {
             if bits.flag()? {
                 frame = Frame::read(bits)?;
@@ -112,7 +112,7 @@ impl Frame {
 
     fn write(&self, out: &mut Writer) {
         out.small(self.buttons.len() as u32);
-        for button in &self.buttons {
+        for button in self.buttons.iter() {
             out.small(button.number);
             out.bits(button.strength.into(), 8);
             out.flag(button.pressed);

@@ -1,7 +1,7 @@
 //! What an entity is, as against the state that it is in.
 
 use wigeon_core::reflect::Replicate;
-use wigeon_core::{Entity, Reflect};
+use wigeon_core::{Entity, Reflect, Scratch};
 
 use super::{Bytes, Codec, Malformed, NetId, Reader, Writer};
 use crate::{Control, PlayerId};
@@ -55,17 +55,17 @@ impl Sight {
 
 impl FieldForm {
     /// As scripts and people call it: `Sprite.color`, or for a script's field just `health`.
-    pub(crate) fn label(&self) -> String {
+    pub(crate) fn label(&self) -> Scratch<String> {
         match &self.holder {
-            Holder::Component(component) => format!("{component}.{}", self.name),
-            _ => self.name.clone(),
+            Holder::Component(component) => Scratch::from_iter([component.as_str(), ".", &self.name]),
+            _ => self.name.as_str().into(),
         }
     }
 
     /// What an owner's write names it by.
     pub(crate) fn key(&self) -> u32 {
         let script = if let Holder::Script(script) = self.holder { script } else { 0 };
-        let hash = blake3::hash(format!("{script}{}", self.label()).as_bytes());
+        let hash = blake3::hash(format!("{script}{}", *self.label()).as_bytes());
         u32::from_le_bytes(std::array::from_fn(|byte| hash.as_bytes()[byte]))
     }
 

@@ -2,7 +2,7 @@
 
 use wigeon_core::data::Value;
 use wigeon_core::reflect::{NoLinks, from_value, to_value};
-use wigeon_core::{Error, Reflect, Result};
+use wigeon_core::{Error, Reflect, Result, Scratch};
 
 use super::form::{read_id, write_id};
 use super::{Bytes, Form, Malformed, NetId, PROTOCOL, Reader, Writer, value};
@@ -20,8 +20,8 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    pub(crate) fn writer(self) -> Writer {
-        let mut out = Writer::default();
+    pub(crate) fn writer(self) -> Scratch<Writer> {
+        let mut out = Scratch::<Writer>::default();
         out.bits(self as u64, 8);
         out
     }
@@ -145,7 +145,7 @@ impl WireCall {
         Ok(Self { tick: 0, entity, name: name.into(), arguments, reliable })
     }
 
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Scratch<Vec<u8>> {
         let mut out = Kind::Call.writer();
         out.number(self.tick);
         write_id(&mut out, self.entity);

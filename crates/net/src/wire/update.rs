@@ -4,6 +4,8 @@
 //! server lends to an entity. After a [`Record::Full`] come the entity's head and its fields, and
 //! after a [`Record::Delta`] how its fields differ from those in an earlier packet.
 
+use wigeon_core::Scratch;
+
 use super::{Kind, Malformed, Reader, Writer};
 use crate::limits::ENTITIES;
 
@@ -25,7 +27,7 @@ impl Header {
     /// The most that it takes, with the count after it.
     pub(crate) const BYTES: usize = 40;
 
-    pub(crate) fn packet(&self, count: u32, records: &Writer) -> Vec<u8> {
+    pub(crate) fn packet(&self, count: u32, records: &Writer) -> Scratch<Vec<u8>> {
         let mut out = Kind::Update.writer();
         out.small(self.level);
         [self.sequence, self.tick, self.input].into_iter().for_each(|number| out.number(number));

@@ -1,10 +1,9 @@
 //! Without `net`, a game is offline for good.
 
 use wigeon_core::{Error, Result};
-use wigeon_net::Arrival;
 use wigeon_net::transport::Network;
 
-use crate::{RunOptions, Simulation};
+use crate::{RunOptions, Simulation, TickInput};
 
 pub(crate) struct Connection;
 
@@ -17,9 +16,7 @@ impl Connection {
         Ok(Self)
     }
 
-    pub(crate) fn receive(&mut self, _: &mut Simulation) -> Vec<Arrival> {
-        Vec::new()
-    }
+    pub(crate) fn receive(&mut self, _: &mut Simulation, _: &mut TickInput) {}
 
     pub(crate) fn after_step(&mut self, _: &mut Simulation) {}
 

@@ -2,7 +2,7 @@
 
 use wigeon_anim::Animator;
 use wigeon_core::data::Value;
-use wigeon_core::{Entity, Result};
+use wigeon_core::{Entity, Result, Scratch};
 use wigeon_net::{Call, Control, NOBODY, Net, NetStatus, Networked, News, Stage};
 use wigeon_scene::api::Audience;
 
@@ -48,7 +48,7 @@ impl Simulation {
         }
         let (net, mut stage) = self.staging();
         net.begin_step(&mut stage, scene_starts);
-        for entity in self.shared_animators(Cueing::Follows) {
+        for &entity in self.shared_animators(Cueing::Follows).iter() {
             self.world.get_mut::<Animator>(entity).into_iter().for_each(|mut it| it.follow_cues());
         }
         if let Some(scene) =
@@ -72,9 +72,9 @@ impl Simulation {
     }
 
     /// The networked entities whose animators do this on this machine.
-    fn shared_animators(&self, wanted: Cueing) -> Vec<Entity> {
+    fn shared_animators(&self, wanted: Cueing) -> Scratch<Vec<Entity>> {
         if self.net().status() == NetStatus::Offline {
-            return Vec::new();
+            return Scratch::default();
         }
         let cueing = |entity, networked: &Networked| match self.net().is_server() {
             true => Some(Cueing::Gives),
@@ -93,7 +93,7 @@ impl Simulation {
         if !self.systems.control.is_empty() {
             let owned = self.world.read::<(Entity, &Networked)>().filter(|(_, it)| it.owner != NOBODY);
             let simulated = owned.map(|(entity, _)| entity).filter(|&entity| !self.world.is_remote(entity));
-            self.control(&simulated.collect::<Vec<_>>())?;
+            self.control(&simulated.collect::<Scratch<Vec<_>>>())?;
         }
         for _ in 0..MOST_ROUNDS {
             self.state.net.take_news().iter().try_for_each(|news| self.react(news))?;

@@ -144,7 +144,7 @@ fn state_waits_for_a_client_that_takes_two_seconds_to_load() {
         party.run(1);
         let mut input: wigeon::TickInput =
             wigeon::data::parse_json(br#"{ "unloaded": 0.5 }"#).unwrap().read().unwrap();
-        input.arrivals = client.game.receive(&mut client.endpoint);
+        client.game.receive(&mut client.endpoint, &mut input);
         client.game.step(&input).unwrap();
         client.game.send(&mut client.endpoint);
     }

@@ -113,7 +113,7 @@ impl Machine {
 
     pub(super) fn step(&mut self) {
         let mut input = TickInput::new(self.events.drain(..));
-        input.arrivals = self.game.receive(&mut self.endpoint);
+        self.game.receive(&mut self.endpoint, &mut input);
         self.game.step(&input).unwrap();
         self.game.send(&mut self.endpoint);
         self.inputs.push(input);
