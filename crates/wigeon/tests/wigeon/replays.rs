@@ -23,7 +23,8 @@ fn shooter() -> App {
         at.position += (tick.input.arrows() * tick.seconds + tick.input.mouse_motion()).extend(0.0);
         let at = *at;
         if tick.input.pressed(Key::Space) {
-            tick.world.spawn((at, Bullet { life: 1 + tick.rng.below(200) as u32 }));
+            // Each run has a new seed, and with any of them a few bullets must be in flight.
+            tick.world.spawn((at, Bullet { life: 200 + tick.rng.below(200) as u32 }));
         }
         let mut spent = Vec::new();
         for (entity, mut transform, mut bullet) in tick.world.query::<(Entity, &mut Transform, &mut Bullet)>()
