@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use wigeon_core::math::Rng;
-use wigeon_core::{Error, Result, Scratch};
+use wigeon_core::{Error, Result};
 
 use super::secure::{SecureClient, SecureServer, Socket};
 use super::{Network, Place, Transport};
@@ -46,7 +46,7 @@ struct Ether {
 struct Mailbox {
     now: Duration,
     /// By when they are due, and then by when they were sent.
-    datagrams: BTreeMap<(Duration, u64), (Scratch<Vec<u8>>, SocketAddr)>,
+    datagrams: BTreeMap<(Duration, u64), (Vec<u8>, SocketAddr)>,
 }
 
 fn address(number: u32) -> SocketAddr {
@@ -139,7 +139,7 @@ impl Socket for MemorySocket {
             // A little early, so that rounding cannot add a step to a delay of whole steps.
             let delay = Duration::try_from_secs_f32(seconds.min(3600.0) - 1e-5).unwrap_or_default();
             *sent += 1;
-            mailbox.datagrams.insert((mailbox.now + delay, *sent), (datagram.iter().collect(), self.address));
+            mailbox.datagrams.insert((mailbox.now + delay, *sent), (datagram.to_vec(), self.address));
         }
     }
 
