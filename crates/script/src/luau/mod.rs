@@ -22,6 +22,7 @@ mod table;
 
 use std::ffi::{CStr, c_int};
 use std::ptr;
+use std::sync::Once;
 
 use mlua::ffi;
 
@@ -30,6 +31,13 @@ pub(crate) use self::inspect::{ENGINE_FILE, Frame};
 use self::meter::Meter;
 pub(crate) use self::stack::{Item, Ref, Slot, Stack};
 pub(crate) use self::table::{Position, Shape};
+
+/// mlua's safe layer sets Luau's feature flags, for the whole process, when it is first used. A compile that
+/// is under way on another thread then gives bytecode that crashes, so mlua gets its turn before the first.
+fn settle_flags() {
+    static SETTLED: Once = Once::new();
+    SETTLED.call_once(|| drop(mlua::chunk::Compiler::new().compile("")));
+}
 
 /// Owns a virtual machine.
 pub(crate) struct Luau {
@@ -40,6 +48,7 @@ pub(crate) struct Luau {
 impl Luau {
     /// A machine with the standard libraries, which know nothing of files, processes or sockets.
     pub(crate) fn new() -> Self {
+        settle_flags();
         let meter = Box::into_raw(Box::<Meter>::default());
         // SAFETY: the meter outlives the state, which `drop` closes first.
         let mut stack = unsafe {
@@ -78,6 +87,7 @@ pub(crate) struct Bytecode(Vec<u8>);
 impl Bytecode {
     /// Compiles source, or gives `:line: message`. Calls of the `routed` builtins stay real calls.
     pub(crate) fn compile(source: &str, routed: &[&CStr]) -> Result<Self, String> {
+        settle_flags();
         let routed: Vec<_> = routed.iter().map(|name| name.as_ptr()).chain([ptr::null()]).collect();
         let mutable = [c"shared".as_ptr(), ptr::null()];
         let mut options = ffi::lua_CompileOptions::default();

@@ -158,16 +158,32 @@ fn data_that_is_endless_or_vast_is_refused_on_its_way_to_the_engine() {
     }
 }
 
+/// Through Luau's own compiler, with whatever flags are set.
+fn bytecode_of(source: &str) -> Vec<u8> {
+    // SAFETY: the default options point at nothing.
+    unsafe { mlua::ffi::luau_compile(source.as_bytes(), Default::default()) }
+}
+
+/// Only the first use of mlua's safe layer sets flags, so no other test may use it.
+#[test]
+fn a_game_that_uses_mlua_too_changes_no_flag_under_running_scripts() {
+    let mut game = Game::with_duck("function Duck:update() print(time.steps()) end");
+    let before = bytecode_of("return {}");
+    drop(mlua::Lua::new());
+    assert_eq!(bytecode_of("return {}"), before);
+    assert_eq!(game.step(1).printed(), "0");
+}
+
 #[test]
 fn a_pack_that_holds_bytecode_in_place_of_source_is_refused() {
-    let bytecode = mlua::chunk::Compiler::new().compile("print('smuggled') return {}").unwrap();
+    let game = Game::empty(&[]);
+    let bytecode = bytecode_of("print('smuggled') return {}");
     let mut writer = Writer::new();
     writer.str("duck.luau");
     writer.str(&String::from_utf8_lossy(&bytecode));
-    for bytes in [writer.finish(), bytecode.into()] {
-        let game = Game::empty(&[]);
-        game.memory.insert("duck.luau".parse().unwrap(), Cooked::new::<Module>(bytes));
-        assert_has(&game.assets.load::<Module>("duck.luau").err().unwrap().to_string(), "duck.luau");
+    for (path, bytes) in [("duck.luau", writer.finish()), ("drake.luau", bytecode.into())] {
+        game.memory.insert(path.parse().unwrap(), Cooked::new::<Module>(bytes));
+        assert_has(&game.assets.load::<Module>(path).err().unwrap().to_string(), path);
     }
 }
 
