@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::collections::{BinaryHeap, HashMap};
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use crate::reflect::{Reflect, TypeInfo, View, ViewMut};
@@ -93,6 +94,12 @@ impl From<&str> for Scratch<String> {
 impl AsRef<str> for Scratch<String> {
     fn as_ref(&self) -> &str {
         &self.0
+    }
+}
+
+impl fmt::Display for Scratch<String> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
     }
 }
 

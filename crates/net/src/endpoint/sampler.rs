@@ -312,7 +312,7 @@ impl Sampler {
                 Err(error) => self.errors.report(
                     world,
                     entity,
-                    error.about(format_args!("`{}` cannot be sent", *field.label())),
+                    error.about(format_args!("`{}` cannot be sent", field.label())),
                 ),
             }
         }

@@ -85,7 +85,7 @@ impl Form {
         let sight = if is_private { Sight::Owner } else { Sight::All };
         let field = FieldForm { holder, name, codec: codec(mark.step), sight, mark };
         if field.codec == Codec::Data && (mark.smooth || mark.step > 0.0) {
-            let error = Error::new(format_args!("`{}` cannot be rounded or smoothed", *field.label()));
+            let error = Error::new(format_args!("`{}` cannot be rounded or smoothed", field.label()));
             report(error.with_fix("keep `step` and `smooth` for fractions, vectors and rotations"));
         }
         let is_predicted = self.control == Control::Predicted && field.is_predictable();

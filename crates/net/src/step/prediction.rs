@@ -253,7 +253,7 @@ impl Client {
                     } else if is_new {
                         let cause = format!(
                             "`{}` cannot be sent: an owner can write {WRITES} bytes at a time",
-                            *spot.form.label()
+                            spot.form.label()
                         );
                         errors.push(Error::new(cause).with_fix("use a remote call"));
                     }

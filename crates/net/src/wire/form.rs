@@ -65,7 +65,7 @@ impl FieldForm {
     /// What an owner's write names it by.
     pub(crate) fn key(&self) -> u32 {
         let script = if let Holder::Script(script) = self.holder { script } else { 0 };
-        let hash = blake3::hash(format!("{script}{}", *self.label()).as_bytes());
+        let hash = blake3::hash(format!("{script}{}", self.label()).as_bytes());
         u32::from_le_bytes(std::array::from_fn(|byte| hash.as_bytes()[byte]))
     }
 
